@@ -1,0 +1,26 @@
+/** Why a call was refused. Later releases may add codes; these keep their meaning. */
+export type ErrorCode =
+  | "not-found"
+  | "unreadable"
+  | "empty-input"
+  | "unknown-format"
+  | "malformed-input"
+  | "unsupported-version"
+  | "not-enough-evidence"
+  | "ambiguous-job"
+  | "invalid-setting"
+  | "too-large"
+  | "write-failed"
+  | "aborted"
+  | "worker-failed";
+
+/** The one error that heapcast throws. Its message names the file or setting, the place and the cure. */
+export class HeapcastError extends Error {
+  override readonly name = "HeapcastError";
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
