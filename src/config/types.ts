@@ -1,0 +1,97 @@
+import type { Collector, PropertyRecord } from "../read/types.ts";
+
+export type { Collector, PropertyRecord };
+
+export type HadoopVersion = 1 | 2 | 3;
+
+/** An effective value and where it came from, as in `mapreduce.task.io.sort.mb in mapred-site.xml`. */
+export interface Setting<T> {
+  value: T;
+  origin: string;
+  /** False for Hadoop's default, whether assumed or listed in a job's XML, and for a value left unset. */
+  explicit: boolean;
+}
+
+/** What the JVM options of one kind of task say. Null means unset. Sizes can be fractions of a MB. */
+export interface JvmConfig {
+  xmxMB: Setting<number | null>;
+  xmsMB: Setting<number | null>;
+  /** The largest young generation: -Xmn or MaxNewSize, or else NewSize. */
+  youngMB: Setting<number | null>;
+  newRatio: Setting<number | null>;
+  survivorRatio: Setting<number | null>;
+  collector: Setting<Collector | null>;
+  regionMB: Setting<number | null>;
+  maxRamMB: Setting<number | null>;
+  processors: Setting<number | null>;
+  gcThreads: Setting<number | null>;
+}
+
+export interface TaskConfig extends JvmConfig {
+  /** The container as requested, before any derivation or rounding. Null where unset or not positive. */
+  memoryMB: Setting<number | null>;
+  vcores: Setting<number>;
+  /** Hadoop 1's slots of this kind on a node; null from Hadoop 2. */
+  slots: Setting<number | null>;
+}
+
+export type CombinerKind = "none" | "old-api" | "new-api";
+
+/** Percentages are fractions, as Hadoop writes them. Values that Hadoop would refuse are passed on. */
+export interface JobConfig {
+  hadoop: HadoopVersion;
+
+  sortMB: Setting<number>;
+  sortFactor: Setting<number>;
+  spillPercent: Setting<number>;
+  /** Only Hadoop 1 reads it. */
+  recordPercent: Setting<number>;
+  minSpillsForCombine: Setting<number>;
+  compressMapOutput: Setting<boolean>;
+  /** The codec's class name. */
+  mapOutputCodec: Setting<string>;
+
+  shuffleInputPercent: Setting<number>;
+  shuffleLimitPercent: Setting<number>;
+  shuffleMergePercent: Setting<number>;
+  /** Only Hadoop 1 reads it. */
+  inMemoryMergeThreshold: Setting<number>;
+  reduceInputPercent: Setting<number>;
+  reduceTotalBytes: Setting<number | null>;
+  parallelCopies: Setting<number>;
+
+  reducers: Setting<number>;
+  requestedMaps: Setting<number>;
+  splitMinBytes: Setting<number>;
+  splitMaxBytes: Setting<number | null>;
+  blockBytes: Setting<number>;
+  fileBufferBytes: Setting<number>;
+  /** Whether the mapper, and so the input format, uses the `mapreduce` API. */
+  newApi: Setting<boolean>;
+  combiner: Setting<CombinerKind>;
+  combinesInputFiles: Setting<boolean>;
+  /** Class names, null where the job sets none. They tell one application from another. */
+  mapperClass: Setting<string | null>;
+  reducerClass: Setting<string | null>;
+  inputFormatClass: Setting<string | null>;
+
+  /** Only Hadoop 3 reads it. */
+  heapRatio: Setting<number>;
+  minAllocationMB: Setting<number>;
+  maxAllocationMB: Setting<number>;
+  /** The Fair Scheduler's increment; under any other scheduler, the minimum allocation. */
+  allocationStepMB: Setting<number>;
+  /** Both are false in Hadoop 1, which has no containers. */
+  physicalCheck: Setting<boolean>;
+  virtualCheck: Setting<boolean>;
+  virtualRatio: Setting<number>;
+  /** Null where unset, -1, or only listed as a default: a client's defaults say nothing about the nodes. */
+  nodeManagerMB: Setting<number | null>;
+  nodeVcores: Setting<number | null>;
+
+  map: TaskConfig;
+  reduce: TaskConfig;
+
+  /** Settings that had no effect, such as an override of a `final` property. One sentence each. */
+  notes: string[];
+}
