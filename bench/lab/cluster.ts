@@ -1,0 +1,116 @@
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { networkInterfaces } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { startJava } from "./process.ts";
+import { CLASSPATH, javaHome, LAB_HOME } from "./setup.ts";
+import { configurationXml } from "./spec.ts";
+
+export const CLUSTER = join(LAB_HOME, "cluster");
+export const NODES = [0, 1];
+/** The daemons, the client and the ApplicationMaster are not measured, so they run as cheaply as they can. */
+export const LIGHT_JVM = ["-Xmx400m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Djava.net.preferIPv4Stack=true"];
+const HOST = "127.0.0.1";
+const LOG4J = `log4j.rootLogger=INFO,out
+log4j.appender.out=org.apache.log4j.ConsoleAppender
+log4j.appender.out.layout=org.apache.log4j.PatternLayout
+log4j.appender.out.layout.ConversionPattern=%d{ISO8601} %p %c{2}: %m%n
+`;
+
+function siteFiles(virtualCheck: boolean): Record<string, Record<string, string>> {
+  return {
+    "core-site.xml": { "hadoop.tmp.dir": join(CLUSTER, "tmp") },
+    "capacity-scheduler.xml": {
+      "yarn.scheduler.capacity.root.queues": "default",
+      "yarn.scheduler.capacity.root.default.capacity": "100",
+      "yarn.scheduler.capacity.maximum-am-resource-percent": "1",
+      "yarn.scheduler.capacity.resource-calculator": "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator",
+    },
+    "yarn-site.xml": {
+      "yarn.resourcemanager.hostname": HOST,
+      "yarn.nodemanager.hostname": HOST,
+      "yarn.nodemanager.aux-services": "mapreduce_shuffle",
+      "yarn.nodemanager.resource.memory-mb": "8192",
+      "yarn.nodemanager.vmem-check-enabled": String(virtualCheck),
+      "yarn.nodemanager.disk-health-checker.enable": "false",
+      "yarn.resourcemanager.nodemanagers.heartbeat-interval-ms": "200",
+      "yarn.scheduler.minimum-allocation-mb": "128",
+    },
+    "mapred-site.xml": {
+      "mapreduce.framework.name": "yarn",
+      "mapreduce.application.classpath": `${CLUSTER}/conf,${CLASSPATH.replace(":", ",")}`,
+      "mapreduce.jobhistory.address": `${HOST}:10020`,
+      "mapreduce.jobhistory.admin.address": `${HOST}:10033`,
+      "mapreduce.jobhistory.webapp.address": `${HOST}:19888`,
+      "mapreduce.job.reduce.slowstart.completedmaps": "1",
+      "mapreduce.map.speculative": "false",
+      "mapreduce.reduce.speculative": "false",
+      "mapreduce.map.maxattempts": "1",
+      "mapreduce.reduce.maxattempts": "1",
+      "mapreduce.client.completion.pollinterval": "500",
+      "yarn.app.mapreduce.am.staging-dir": join(CLUSTER, "staging"),
+      "yarn.app.mapreduce.am.command-opts": LIGHT_JVM.join(" "),
+      "yarn.app.mapreduce.am.env": `JAVA_HOME=${javaHome(8)}`,
+      "yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms": "200",
+    },
+  };
+}
+
+function writeConf(folder: string, virtualCheck: boolean, node: Record<string, string> = {}): string {
+  mkdirSync(folder, { recursive: true });
+  for (const [name, properties] of Object.entries(siteFiles(virtualCheck))) {
+    writeFileSync(join(folder, name), configurationXml({ ...properties, ...node }));
+  }
+  writeFileSync(join(folder, "log4j.properties"), LOG4J);
+  return folder;
+}
+
+/** Three cores in all: the ApplicationMaster and two tasks at a time. Two nodes give a reducer two fetchers. */
+function nodeProperties(node: number): Record<string, string> {
+  return {
+    "yarn.nodemanager.address": `${HOST}:${8050 + node}`,
+    "yarn.nodemanager.localizer.address": `${HOST}:${8060 + node}`,
+    "yarn.nodemanager.webapp.address": `${HOST}:${8070 + node}`,
+    "yarn.nodemanager.local-dirs": join(CLUSTER, `node${node}/local`),
+    "yarn.nodemanager.log-dirs": join(CLUSTER, `node${node}/logs`),
+    "yarn.nodemanager.resource.cpu-vcores": String(2 - node),
+    "mapreduce.shuffle.port": String(13562 + node),
+  };
+}
+
+async function activeNodes(): Promise<number> {
+  try {
+    const reply = await fetch(`http://${HOST}:8088/ws/v1/cluster/metrics`);
+    return ((await reply.json()) as { clusterMetrics: { activeNodes: number } }).clusterMetrics.activeNodes;
+  } catch {
+    return 0;
+  }
+}
+
+/** Starts a ResourceManager, two NodeManagers and a History Server, and returns the call that stops them. */
+export async function startCluster(virtualCheck: boolean): Promise<() => Promise<void>> {
+  // The shuffle handler and the ApplicationMaster listen on every interface, and no property changes that.
+  if (Object.values(networkInterfaces()).some((addresses) => addresses?.some((address) => !address.internal))) {
+    throw new Error("the cluster runs only where loopback is the one interface: start it with `npm run lab`");
+  }
+  rmSync(CLUSTER, { recursive: true, force: true });
+  const conf = writeConf(join(CLUSTER, "conf"), virtualCheck);
+  const daemon = (name: string, folder: string, main: string): ReturnType<typeof startJava> =>
+    startJava(8, [...LIGHT_JVM, "-cp", `${folder}:${CLASSPATH}`, main], join(CLUSTER, `${name}.log`));
+  const daemons = [
+    daemon("resourcemanager", conf, "org.apache.hadoop.yarn.server.resourcemanager.ResourceManager"),
+    daemon("historyserver", conf, "org.apache.hadoop.mapreduce.v2.hs.JobHistoryServer"),
+    ...NODES.map((node) => {
+      const folder = writeConf(join(CLUSTER, `node${node}/conf`), virtualCheck, nodeProperties(node));
+      return daemon(`node${node}`, folder, "org.apache.hadoop.yarn.server.nodemanager.NodeManager");
+    }),
+  ];
+  for (let waited = 0; (await activeNodes()) < NODES.length; waited++) {
+    if (waited > 180) throw new Error(`YARN did not start: see the logs in ${CLUSTER}`);
+    await sleep(1000);
+  }
+  return async () => {
+    daemons.forEach((process) => process.stop());
+    await Promise.all(daemons.map((process) => process.ended));
+  };
+}

@@ -1,0 +1,95 @@
+import { join } from "node:path";
+import { APP_NAMES, type AppName } from "./apps.ts";
+import { startCluster } from "./cluster.ts";
+import { gridOutputs, gridSpecs, gridTask } from "./paper-grid.ts";
+import * as plan from "./plan.ts";
+import { appendRecord, keepLogs, readRecords, recordId, type Kind, type TaskSpec } from "./records.ts";
+import { LAB_HOME } from "./setup.ts";
+import { recordTask } from "./single-task.ts";
+import { runJob } from "./whole-job.ts";
+
+// Records whatever the corpus lacks: `main.ts [tasks] [grid] [jobs]`, all three by default.
+
+const KINDS: Kind[] = ["map", "reduce"];
+const SPREAD_TURNS = 21;
+
+/** One run that goes wrong is reported, and tried again the next time that the lab runs. */
+async function attempt(work: () => Promise<unknown>): Promise<void> {
+  await work().catch((error: unknown) => {
+    console.error(String(error));
+    process.exitCode = 1;
+  });
+}
+
+/** Narrows the smallest -Xmx that passes to within 4% or 8 MB. */
+async function bisect(spec: TaskSpec): Promise<void> {
+  const maps = spec.kind === "reduce" ? plan.outputTasks(spec.app, 1) : [];
+  let failsMB = spec.kind === "map" ? spec.sortMB : 12;
+  let passesMB = 2 * failsMB + 500;
+  while (passesMB - failsMB > Math.max(8, 0.04 * passesMB)) {
+    const xmxMB = 2 * Math.round(Math.sqrt(failsMB * passesMB) / 2);
+    if ((await recordTask({ ...spec, xmxMB }, maps)).outcome === "ok") passesMB = xmxMB;
+    else failsMB = xmxMB;
+  }
+}
+
+async function recordSpread(app: AppName, kind: Kind, turn: number, changes: Partial<TaskSpec> = {}): Promise<void> {
+  await attempt(() => recordTask({ ...plan.spreadTask(app, kind, turn), ...changes }, plan.outputTasks(app, turn % 2)));
+}
+
+async function recordTasks(): Promise<void> {
+  for (const platform of plan.ALL_PLATFORMS) {
+    for (const app of APP_NAMES) {
+      const maps = plan.sampleTasks(app, platform, "map");
+      for (const reducer of plan.sampleTasks(app, platform, "reduce")) await attempt(() => recordTask(reducer, maps));
+    }
+  }
+  for (const turn of plan.range(SPREAD_TURNS)) {
+    for (const app of APP_NAMES) for (const kind of KINDS) await recordSpread(app, kind, turn);
+  }
+  for (const platform of plan.MAIN_PLATFORMS) {
+    for (const app of APP_NAMES) await attempt(() => bisect(plan.bisectTask(app, platform, "map")));
+    for (const app of ["keygroup", "index"] as const)
+      await attempt(() => bisect(plan.bisectTask(app, platform, "reduce")));
+  }
+  for (const [place, app] of APP_NAMES.entries()) {
+    const xms = place % 4 < 2 ? "unset" : "xmx";
+    for (const repeat of plan.range(5)) {
+      await recordSpread(app, "map", place % 2, { set: "repeat", sortMB: 100, xmxMB: 1000, xms, repeat });
+      await recordSpread(app, "reduce", (place + 1) % 2, { set: "repeat", xmxMB: 820, xms, repeat });
+    }
+  }
+}
+
+async function recordGrid(): Promise<void> {
+  for (const spec of [...gridSpecs("sample"), ...gridSpecs("big")]) {
+    for (const kind of KINDS) await attempt(() => recordTask(gridTask(spec, kind), gridOutputs(spec)));
+  }
+}
+
+async function recordJobs(): Promise<void> {
+  const recorded = new Set(readRecords("jobs").map((job) => job.id));
+  const missing = plan.wholeJobs().filter((spec) => !recorded.has(recordId(spec)));
+  for (const virtualCheck of [false, true]) {
+    const specs = missing.filter((spec) => (spec.virtualCheck ?? false) === virtualCheck);
+    if (specs.length === 0) continue;
+    const stop = await startCluster(virtualCheck);
+    for (const spec of specs) {
+      await attempt(async () => {
+        const job = await runJob(recordId(spec), spec);
+        if (spec.set === "sample") keepLogs(job.id, join(LAB_HOME, "raw", job.id));
+        appendRecord("jobs", job);
+        console.log(job.id, spec.set, job.outcome, `${job.seconds} s`);
+      });
+    }
+    await stop();
+  }
+}
+
+const PARTS: Record<string, () => Promise<void>> = { tasks: recordTasks, grid: recordGrid, jobs: recordJobs };
+const asked = process.argv.slice(2);
+for (const name of asked.length > 0 ? asked : Object.keys(PARTS)) {
+  const part = PARTS[name];
+  if (!part) throw new Error(`no such part: ${name}; the parts are ${Object.keys(PARTS).join(", ")}`);
+  await part();
+}

@@ -1,0 +1,29 @@
+import { spawn, type ChildProcess } from "node:child_process";
+import { closeSync, openSync } from "node:fs";
+import { javaHome, LAB_HOME } from "./setup.ts";
+
+const running = new Set<ChildProcess>();
+process.on("exit", () => running.forEach((child) => child.kill()));
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+
+export interface JavaProcess {
+  ended: Promise<void>;
+  stop: () => void;
+}
+
+/** Starts a JVM with a plain environment: YARN's malloc setting, and the JVM_PID that Hadoop's memory counters need. */
+export function startJava(jdk: 8 | 17, args: string[], outputFile: string, timeoutMs?: number): JavaProcess {
+  const output = openSync(outputFile, "a");
+  const env = { PATH: "/usr/bin:/bin", JAVA_HOME: javaHome(jdk), HADOOP_HOME: LAB_HOME, MALLOC_ARENA_MAX: "4" };
+  const child = spawn("sh", ["-c", 'JVM_PID=$$ exec "$JAVA_HOME/bin/java" "$@"', "java", ...args], {
+    env,
+    cwd: LAB_HOME,
+    stdio: ["ignore", output, output],
+    timeout: timeoutMs,
+    killSignal: "SIGKILL",
+  });
+  closeSync(output);
+  running.add(child);
+  const ended = new Promise<void>((resolve) => child.on("exit", () => resolve(void running.delete(child))));
+  return { ended, stop: () => void child.kill() };
+}

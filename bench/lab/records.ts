@@ -1,0 +1,91 @@
+import { createHash } from "node:crypto";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { zipSync } from "fflate";
+import type { Spec } from "./spec.ts";
+
+/** The corpus: one JSON line a recording, and the logs of the samples. */
+export const CORPUS = join(dirname(fileURLToPath(import.meta.url)), "../corpus");
+
+export type Kind = "map" | "reduce";
+export type Outcome = "ok" | "heap-error" | "gc-crawl" | "physical-kill" | "virtual-kill";
+
+/** What one task JVM really used. A JVM that was cut off has no figures. */
+export interface Measured {
+  outcome: Outcome;
+  oldMB?: number;
+  youngMB?: number;
+  heapMB?: number;
+  rssMB?: number;
+  vmemMB?: number;
+  seconds?: number;
+  gcSeconds: number;
+  spills: number;
+  counters: Record<string, number>;
+}
+
+export interface TaskSpec extends Spec {
+  set: "sample" | "outputs" | "spread" | "repeat" | "bisect" | "grid-sample" | "grid";
+  kind: Kind;
+  /** Which split or partition; a reducer's -1 asks for the largest partition. */
+  index: number;
+  repeat?: number;
+}
+
+export interface JobSpec extends Spec {
+  set: "sample" | "big";
+  virtualCheck?: boolean;
+  repeat?: number;
+}
+
+interface Recording {
+  id: string;
+  /** The machine's one-minute load average as the run ended. */
+  load: number;
+}
+export type TaskRecord = TaskSpec & Recording & Measured;
+export interface JobRecord extends JobSpec, Recording {
+  outcome: Outcome;
+  failedKind: Kind | null;
+  seconds: number;
+  map: Measured[];
+  reduce: Measured[];
+}
+
+export function recordId(spec: TaskSpec | JobSpec): string {
+  const fields = Object.entries(spec).sort(([a], [b]) => a.localeCompare(b));
+  const hash = createHash("sha256").update(JSON.stringify(fields)).digest("hex").slice(0, 8);
+  return `${spec.app}-${"kind" in spec ? spec.kind : "job"}-${hash}`;
+}
+
+interface Tables {
+  tasks: TaskRecord;
+  jobs: JobRecord;
+}
+
+export function readRecords<T extends keyof Tables>(table: T): Tables[T][] {
+  const file = join(CORPUS, `${table}.jsonl`);
+  const lines = existsSync(file) ? readFileSync(file, "utf8").split("\n") : [];
+  return lines.filter(Boolean).map((line) => JSON.parse(line) as Tables[T]);
+}
+
+export function appendRecord<T extends keyof Tables>(table: T, record: Tables[T]): void {
+  mkdirSync(CORPUS, { recursive: true });
+  appendFileSync(join(CORPUS, `${table}.jsonl`), `${JSON.stringify(record)}\n`);
+}
+
+export function logsFile(id: string): string {
+  return join(CORPUS, "logs", `${id}.zip`);
+}
+
+/** Keeps what a user would have of a sample, which leaves out the lab's own peaks.tsv. */
+export function keepLogs(id: string, folder: string): void {
+  const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) =>
+    /(syslog(\.shuffle)?|gc\.log|\.jhist|_conf\.xml)$/.test(name),
+  );
+  const files = Object.fromEntries(names.sort().map((name) => [name, readFileSync(join(folder, name))]));
+  mkdirSync(dirname(logsFile(id)), { recursive: true });
+  writeFileSync(`${logsFile(id)}.part`, zipSync(files, { level: 9 }));
+  renameSync(`${logsFile(id)}.part`, logsFile(id));
+}
