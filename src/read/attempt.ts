@@ -1,0 +1,20 @@
+import { parseAttemptId } from "./names.ts";
+import type { AttemptRecord, TaskKind } from "./types.ts";
+
+export function emptyAttempt(id: string, kind: TaskKind): AttemptRecord {
+  return {
+    id,
+    kind,
+    taskIndex: parseAttemptId(id)?.taskIndex ?? null,
+    containerId: null,
+    status: null,
+    failure: null,
+    startMs: null,
+    finishMs: null,
+    mapFinishMs: null,
+    shuffleFinishMs: null,
+    sortFinishMs: null,
+    counters: {},
+    physMemKbytes: [],
+  };
+}

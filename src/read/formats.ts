@@ -1,0 +1,139 @@
+// The table of formats. A new one needs a row here and, unless it yields an existing kind of finding, a kind of its own.
+
+import type { ErrorCode } from "../errors.ts";
+import type { Content } from "./content.ts";
+import { classifyFailure } from "./failure.ts";
+import { isGcLog, readGcLog, type GcReading } from "./gc/index.ts";
+import { isJhist, readJhist, type History } from "./jhist.ts";
+import { isJstat, isOtherJstat, readJstat, type JstatReading } from "./jstat.ts";
+import { isMasterSyslog, isTaskSyslog, readSyslog, type Syslog } from "./syslog.ts";
+import type { Failure } from "./types.ts";
+import { isConfigurationXml, readConfiguration, type Configuration } from "./xml.ts";
+
+export type Finding =
+  | { kind: "history"; history: History }
+  | { kind: "configuration"; configuration: Configuration }
+  | { kind: "task-log"; syslog: Syslog }
+  | ({ kind: "gc-log" } & GcReading)
+  | ({ kind: "jstat" } & JstatReading)
+  | { kind: "crash"; failure: Failure }
+  | { kind: "master-log" }
+  | { kind: "profile"; json: unknown };
+
+/** A finding with the file that it came from. */
+export type Piece<Kind extends Finding["kind"] = Finding["kind"]> = Extract<Finding, { kind: Kind }> & {
+  file: string;
+  fingerprint: string;
+};
+
+export function piecesOf<Kind extends Finding["kind"]>(pieces: readonly Piece[], kind: Kind): Piece<Kind>[] {
+  return pieces.filter((piece) => piece.kind === kind) as unknown as Piece<Kind>[];
+}
+
+export type Report = (code: ErrorCode, text: string) => void;
+
+interface Format {
+  recognises(text: string): boolean;
+  /** Null, after a report, where the file holds nothing usable. */
+  read(content: Content, report: Report): Finding | null;
+  /** It can share a file with later formats in the table, as a GC log does with a task's output. */
+  mixes?: boolean;
+}
+
+export const CUT_SHORT = "cut short or damaged, so only part was read. Copy it again to use all of it.";
+export const CUT_TOO_SHORT = "cut short before anything usable. Copy it again, after the job has ended.";
+const ONE_TASK_A_FILE = "Give the job's .jhist file, or each container's logs in a folder of their own.";
+const UNCAUGHT_OUT_OF_MEMORY = /^(?:Exception in thread "[^"\n]{0,200}" |Caused by: |# )?java\.lang\.OutOfMemoryError/m;
+
+export const FORMATS: Format[] = [
+  { recognises: isJhist, read: history },
+  { recognises: isConfigurationXml, read: configuration },
+  { recognises: (text) => /^\s*\{/.test(text) && text.includes('"formatVersion"'), read: savedProfile },
+  refused(
+    /^LogType:|\b(?:Job|JobClient)(?: \(main\))?: Running job: job_/m,
+    `the output of a whole job. ${ONE_TASK_A_FILE}`,
+  ),
+  { recognises: isMasterSyslog, read: () => ({ kind: "master-log" }) },
+  { recognises: isTaskSyslog, read: taskLog, mixes: true },
+  { recognises: isGcLog, read: gcLog, mixes: true },
+  { recognises: isJstat, read: jstat },
+  refused({ test: isOtherJstat }, "jstat output without the bytes in use. Record it with: jstat -gc -t PID 1000"),
+  {
+    recognises: (text) => UNCAUGHT_OUT_OF_MEMORY.test(text) && !isTaskSyslog(text),
+    read: ({ text }) => ({ kind: "crash", failure: classifyFailure(text) }),
+  },
+];
+
+/** A format that is recognised only so that it is not mistaken for one further down. */
+function refused(pattern: { test(text: string): boolean }, why: string): Format {
+  return {
+    recognises: (text) => pattern.test(text),
+    read: (_, report) => unusable(report, "unsupported-version", why),
+  };
+}
+
+function unusable(report: Report, code: ErrorCode, text: string): null {
+  report(code, text);
+  return null;
+}
+
+function history(content: Content, report: Report): Finding | null {
+  const history = readJhist(content);
+  if (history.jobId === null) return unusable(report, "malformed-input", CUT_TOO_SHORT);
+  if (history.damaged) report("malformed-input", CUT_SHORT);
+  else if (history.status === null && !content.cutShort) {
+    report("malformed-input", "cut short before the job's end. If the job was still running, copy it again.");
+  }
+  return { kind: "history", history };
+}
+
+function configuration(content: Content, report: Report): Finding | null {
+  const configuration = readConfiguration(content);
+  if (configuration.includes) report("not-found", "includes other files, which were not read. Give those too.");
+  if (configuration.properties.length === 0) {
+    return configuration.cutShort
+      ? unusable(report, "malformed-input", CUT_TOO_SHORT)
+      : unusable(report, "empty-input", "sets no properties. Give the job's _conf.xml instead.");
+  }
+  if (configuration.cutShort) report("malformed-input", CUT_SHORT);
+  return { kind: "configuration", configuration };
+}
+
+function savedProfile({ text }: Content, report: Report): Finding | null {
+  try {
+    const json = JSON.parse(text) as object;
+    if ("formatVersion" in json) return { kind: "profile", json };
+    return unusable(report, "unknown-format", "JSON, but not a saved profile. Give the output of heapcast profile.");
+  } catch {
+    return unusable(report, "malformed-input", "a saved profile that is cut short or not valid JSON. Save it again.");
+  }
+}
+
+function taskLog({ text }: Content, report: Report): Finding | null {
+  const syslog = readSyslog(text);
+  if (syslog.finishedAttempts > 1) {
+    return unusable(report, "unsupported-version", `the logs of several tasks in one file. ${ONE_TASK_A_FILE}`);
+  }
+  if (syslog.firstMs === null) {
+    return unusable(
+      report,
+      "malformed-input",
+      "no whole line in Hadoop's log layout. Give the task's syslog as written.",
+    );
+  }
+  if (syslog.cutShort) report("malformed-input", CUT_SHORT);
+  return { kind: "task-log", syslog };
+}
+
+function gcLog({ text }: Content, report: Report): Finding {
+  const reading = readGcLog(text);
+  if (reading.cutShort) report("malformed-input", CUT_SHORT);
+  return { kind: "gc-log", ...reading };
+}
+
+function jstat({ text }: Content, report: Report): Finding | null {
+  const reading = readJstat(text);
+  if (reading.jstat.rows.length === 0) return unusable(report, "malformed-input", CUT_TOO_SHORT);
+  if (reading.brokenRows > 0) report("malformed-input", CUT_SHORT);
+  return { kind: "jstat", ...reading };
+}

@@ -1,0 +1,150 @@
+// Builds a run's record from the files that were joined into it.
+
+import { emptyAttempt } from "./attempt.ts";
+import { bestHint, counterClues, type Clue } from "./clues.ts";
+import { groupBy, maxBy, uniqueBy } from "./collections.ts";
+import { homeless, type Container } from "./containers.ts";
+import { sumCounters } from "./counters.ts";
+import { combineFailures } from "./failure.ts";
+import { piecesOf, type Piece } from "./formats.ts";
+import { combineGcLogs } from "./gc/index.ts";
+import type { History } from "./jhist.ts";
+import type { RunFiles } from "./join.ts";
+import type { Problem } from "./problems.ts";
+import { buildTaskLog } from "./task-log.ts";
+import type { AttemptRecord, EvidenceKind, FailurePhase, RunRecord, TaskKind, TaskLog } from "./types.ts";
+
+const EVIDENCE: EvidenceKind[] = ["history", "configuration", "task-log", "gc-log", "jstat"];
+
+/** Null where there is no history and none of the logs could be tied to a task. */
+export function buildRun(files: RunFiles, problems: Problem[]): RunRecord | null {
+  const history = files.history?.history;
+  const byId = new Map(history?.attempts);
+  const logs = [...assignLogs(files.containers, byId, history, problems)].flatMap(([attempt, pieces]) => {
+    const distinct = uniqueBy(pieces, (piece) => `${piece.kind} ${piece.fingerprint}`);
+    addLogs(attempt, distinct);
+    if (attempt.status === null && attempt.log && !history) problems.push(unfinished(distinct));
+    return distinct;
+  });
+  if (!history && byId.size === 0) return null;
+
+  const attempts = [...byId.values()].sort(inTaskOrder);
+  const tasks = [...groupBy(attempts, (attempt) => `${attempt.kind} ${attempt.taskIndex ?? attempt.id}`).values()];
+  const count = (kind: TaskKind): number => tasks.filter(([attempt]) => attempt?.kind === kind).length;
+  const succeeded = tasks.flatMap((task) => task.findLast((attempt) => attempt.status === "SUCCEEDED") ?? []);
+  const counters = history?.totalCounters ?? sumCounters(succeeded.map((attempt) => attempt.counters));
+  const pieces: Piece[] = [files.history ?? [], files.configuration ?? [], logs].flat();
+  const clues = [counterClues(counters), pieces.flatMap(cluesOf)].flat();
+  return {
+    id: files.jobId ?? "job_unknown",
+    name: history?.jobName ?? nameIn(files.configuration),
+    status: history?.status ?? null,
+    maps: history?.maps ?? count("map"),
+    reduces: history?.reduces ?? count("reduce"),
+    uber: history?.uber ?? false,
+    counters,
+    properties: files.configuration?.configuration.properties ?? [],
+    attempts,
+    evidence: EVIDENCE.filter((kind) => pieces.some((piece) => piece.kind === kind)),
+    files: [...new Set(pieces.map((piece) => piece.file))],
+    hadoop: bestHint(clues, "hadoop") as RunRecord["hadoop"],
+    jdk: bestHint(clues, "jdk"),
+  };
+}
+
+/** Finds each container's attempt, by attempt id or else container id, and adds to `byId` those that are new. */
+function assignLogs(
+  containers: readonly Container[],
+  byId: Map<string, AttemptRecord>,
+  history: History | undefined,
+  problems: Problem[],
+): Map<AttemptRecord, Piece[]> {
+  const byContainer = new Map([...byId.values()].map((attempt) => [attempt.containerId, attempt]));
+  const assigned = new Map<AttemptRecord, Piece[]>();
+  // A container that says less, such as a lone GC log, can then join an attempt that another has introduced.
+  const known = ({ attemptId, kind }: Container): number => Number(attemptId !== null) + Number(kind !== null);
+  for (const container of containers.toSorted((a, b) => known(b) - known(a))) {
+    const { attemptId, containerId, kind, pieces } = container;
+    if (kind === null && isMaster(containerId, history)) continue;
+    const id = attemptId ?? containerId ?? container.file;
+    const inContainer = attemptId === null && containerId !== null ? byContainer.get(containerId) : undefined;
+    const attempt = byId.get(id) ?? inContainer ?? (kind && emptyAttempt(id, kind));
+    if (!attempt) {
+      for (const piece of pieces) problems.push(homeless(piece));
+      continue;
+    }
+    attempt.containerId ??= containerId;
+    byId.set(attempt.id, attempt);
+    byContainer.set(attempt.containerId, attempt);
+    assigned.set(attempt, [assigned.get(attempt) ?? [], pieces].flat());
+  }
+  return assigned;
+}
+
+/** Without a history to name it, the ApplicationMaster's container is the first. */
+function isMaster(containerId: string | null, history: History | undefined): boolean {
+  if (containerId === null) return false;
+  return history ? history.masterContainerIds.has(containerId) : containerId.endsWith("_000001");
+}
+
+function addLogs(attempt: AttemptRecord, pieces: readonly Piece[]): void {
+  const gc = combineGcLogs(piecesOf(pieces, "gc-log").map((piece) => piece.gc));
+  const jstat = maxBy(piecesOf(pieces, "jstat"), (piece) => piece.jstat.rows.length)?.jstat;
+  const syslogs = piecesOf(pieces, "task-log").map((piece) => piece.syslog);
+  const log = syslogs.length > 0 ? buildTaskLog(syslogs, attempt.kind) : undefined;
+  if (gc) attempt.gc = gc;
+  if (jstat) attempt.jstat = jstat;
+  if (log) attempt.log = log;
+
+  const logged = combineFailures(syslogs.map((syslog) => syslog.failure));
+  const crashes = piecesOf(pieces, "crash").map((piece) => piece.failure);
+  if (!logged && syslogs.some((syslog) => syslog.finishedAttempts > 0)) attempt.status ??= "SUCCEEDED";
+  if (logged || crashes.length > 0) attempt.status ??= "FAILED";
+  // A task that is killed on request often logs an exception as it goes, and that is no failure of its own.
+  if (attempt.status === "FAILED") attempt.failure = combineFailures([attempt.failure, logged, ...crashes]);
+  if (!log) return;
+
+  if (attempt.failure) attempt.failure.phase ??= lastPhase(log);
+  attempt.counters = { ...log.counters, ...attempt.counters };
+  // The history's clock is UTC and the log's is local, so one attempt's times never mix the two.
+  if (attempt.startMs !== null || attempt.finishMs !== null) return;
+  attempt.startMs = log.firstMs;
+  attempt.finishMs = attempt.status === null ? null : log.lastMs;
+  attempt.mapFinishMs = log.flushMs;
+  attempt.shuffleFinishMs = log.finalMergeMs;
+  attempt.sortFinishMs = log.reduceStartMs;
+}
+
+function lastPhase(log: TaskLog): FailurePhase | null {
+  if (log.reduceStartMs !== null) return "reduce";
+  if (log.finalMergeMs !== null || log.partitionMerges.length > 0) return "merge";
+  if (log.shuffleMs !== null) return "shuffle";
+  if (log.flushMs !== null) return "spill";
+  return log.bufferMs === null ? null : "map";
+}
+
+function unfinished(pieces: readonly Piece[]): Problem {
+  return {
+    file: pieces.find((piece) => piece.kind === "task-log")?.file ?? "",
+    code: "not-enough-evidence",
+    text: "ends before its task did: it was cut short, or the task was killed. The job's .jhist file would say which.",
+  };
+}
+
+function cluesOf(piece: Piece): Clue[] {
+  if (piece.kind === "history") return piece.history.clues;
+  if (piece.kind === "task-log") return piece.syslog.clues;
+  return "clues" in piece ? piece.clues : [];
+}
+
+function nameIn(piece: Piece<"configuration"> | undefined): string | null {
+  return (
+    piece?.configuration.properties.findLast(({ name }) => /^mapred(?:uce)?\.job\.name$/.test(name))?.value ?? null
+  );
+}
+
+function inTaskOrder(a: AttemptRecord, b: AttemptRecord): number {
+  if (a.kind !== b.kind) return a.kind === "map" ? -1 : 1;
+  const indexOf = (attempt: AttemptRecord): number => attempt.taskIndex ?? Number.MAX_SAFE_INTEGER;
+  return indexOf(a) - indexOf(b) || a.id.length - b.id.length || (a.id < b.id ? -1 : 1);
+}
