@@ -1,0 +1,116 @@
+// The heap and collector flags in a JVM's options. Nothing else in them is looked at, kept or quoted.
+
+import { HeapcastError } from "../errors.ts";
+import type { Collector, JvmConfig, Setting } from "./types.ts";
+import { firstReference } from "./variables.ts";
+
+type NumericField = Exclude<keyof JvmConfig, "collector">;
+/** NewSize gives the young generation's size only where nothing gives its maximum. */
+type Target = NumericField | "initialYoungMB";
+
+const FLAGS: [prefix: string, target: Target][] = [
+  ["-Xmx", "xmxMB"],
+  ["-XX:MaxHeapSize=", "xmxMB"],
+  ["-Xms", "xmsMB"],
+  ["-XX:InitialHeapSize=", "xmsMB"],
+  ["-Xmn", "youngMB"],
+  ["-XX:MaxNewSize=", "youngMB"],
+  ["-XX:NewSize=", "initialYoungMB"],
+  ["-XX:NewRatio=", "newRatio"],
+  ["-XX:SurvivorRatio=", "survivorRatio"],
+  ["-XX:G1HeapRegionSize=", "regionMB"],
+  ["-XX:MaxRAM=", "maxRamMB"],
+  ["-XX:ActiveProcessorCount=", "processors"],
+  ["-XX:ParallelGCThreads=", "gcThreads"],
+];
+
+const COLLECTORS = new Map<string, Collector>([
+  ["Serial", "serial"],
+  ["Parallel", "parallel"],
+  ["ParallelOld", "parallel"],
+  ["G1", "g1"],
+  ["ConcMarkSweep", "cms"],
+  ["Z", "other"],
+  ["Shenandoah", "other"],
+  ["Epsilon", "other"],
+  ["ParNew", "other"],
+]);
+const COLLECTOR_FLAG = new RegExp(`^-XX:([+-])Use(${[...COLLECTORS.keys()].join("|")})GC$`);
+
+/** A number, perhaps mistyped, or a reference that may yet give one. */
+const HARMLESS_VALUE = /^(?:-?[\d.]{0,20}|\$\{[\w.-]{1,200}\})[a-z]{0,3}$/i;
+
+/** Splits as the shell that launches the task does, so that a flag inside a quoted value is not taken for one. */
+function wordsOf(options: string): string[] {
+  return (options.match(/(?:"[^"]*"|'[^']*'|\\.|\S)+/g) ?? []).map((word) => word.replace(/["']/g, ""));
+}
+
+const flagOf = (word: string): (typeof FLAGS)[number] | undefined => FLAGS.find(([prefix]) => word.startsWith(prefix));
+
+/** The word, or only the flag's name if what follows it could be anything. */
+function harmless(word: string, prefix: string): string {
+  return HARMLESS_VALUE.test(word.slice(prefix.length)) ? word : `${prefix}?`;
+}
+
+/** The flags that the model reads, and the words for which `alsoKeep` holds, in their order. */
+export function memoryFlags(options: string, alsoKeep: (word: string) => boolean = () => false): string[] {
+  return wordsOf(options).flatMap((word) => {
+    const flag = flagOf(word);
+    if (flag) return harmless(word, flag[0]);
+    return COLLECTOR_FLAG.test(word) || alsoKeep(word) ? word : [];
+  });
+}
+
+/** Reads option strings in the order that the JVM gets them: the last of a flag wins. */
+export function readJvmOptions(sources: readonly Setting<string>[]): JvmConfig {
+  const numbers = new Map<Target, Setting<number | null>>();
+  const collectors = new Map<string, Setting<Collector | null>>();
+  for (const { value, origin, explicit } of sources) {
+    for (const word of memoryFlags(value)) {
+      const flag = flagOf(word);
+      if (flag) {
+        numbers.set(flag[1], { value: readValue(word, flag, origin), origin, explicit });
+        continue;
+      }
+      const [, sign, name = ""] = COLLECTOR_FLAG.exec(word) ?? [];
+      collectors.delete(name);
+      if (sign === "+") collectors.set(name, { value: COLLECTORS.get(name) ?? null, origin, explicit });
+    }
+  }
+  // ParNew is a collector of its own only when alone; beside CMS it is the young half of CMS.
+  if (collectors.size > 1) collectors.delete("ParNew");
+
+  const unset = { value: null, origin: "not in the JVM options", explicit: false };
+  const field = (target: Target): Setting<number | null> => numbers.get(target) ?? unset;
+  return {
+    xmxMB: field("xmxMB"),
+    xmsMB: field("xmsMB"),
+    youngMB: numbers.get("youngMB") ?? field("initialYoungMB"),
+    newRatio: field("newRatio"),
+    survivorRatio: field("survivorRatio"),
+    collector: [...collectors.values()].at(-1) ?? unset,
+    regionMB: field("regionMB"),
+    maxRamMB: field("maxRamMB"),
+    processors: field("processors"),
+    gcThreads: field("gcThreads"),
+  };
+}
+
+function readValue(word: string, [prefix, target]: (typeof FLAGS)[number], origin: string): number | null {
+  const text = word.slice(prefix.length);
+  if (target === "processors" && text === "-1") return null;
+  const isSize = target.endsWith("MB");
+  const [, digits, unit = ""] = (isSize ? /^(\d+)([kmgt]?)$/i : /^(\d+)$/).exec(text) ?? [];
+  if (digits === undefined) {
+    const reference = firstReference(text);
+    const cure = reference
+      ? `Nothing sets ${reference}: set it, or write the value in its place.`
+      : `Write a whole number, as in ${prefix}${isSize ? "1536m" : "2"}.`;
+    throw new HeapcastError("invalid-setting", `${origin}: the JVM cannot read ${word}. ${cure}`);
+  }
+  const value = isSize
+    ? Number(digits) * 1024 ** (["", "k", "m", "g", "t"].indexOf(unit.toLowerCase()) - 2)
+    : Number(digits);
+  // For these, zero asks the JVM to choose.
+  return value === 0 && ["xmsMB", "regionMB", "gcThreads"].includes(target) ? null : value;
+}

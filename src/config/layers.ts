@@ -1,0 +1,85 @@
+// Which record gives each property its value: aliases, layers, `final` and defaults.
+
+import { CLUSTER, nameIn, propertyNamed, type Property } from "./properties.ts";
+import type { HadoopVersion, PropertyRecord, Setting } from "./types.ts";
+import { expandVariables } from "./variables.ts";
+
+const CLUSTER_PROPERTIES = new Set<Property | string>(Object.values(CLUSTER));
+
+/** A job's XML lists every default too, and names the file that each came from. */
+const isListedDefault = (record: PropertyRecord): boolean => record.source?.endsWith("-default.xml") ?? false;
+const isFromFlag = (record: PropertyRecord): boolean => record.origin.startsWith("-");
+
+function originOf(record: PropertyRecord): string {
+  if (isFromFlag(record)) return `${record.name} from ${record.origin}`;
+  return `${record.name} in ${record.origin}${isListedDefault(record) ? " (default)" : ""}`;
+}
+
+export class Layers {
+  readonly hadoop: HadoopVersion;
+  readonly notes = new Set<string>();
+  /** Keyed by the property, or by name for one that the model does not read but a `${reference}` may. */
+  private readonly winners = new Map<Property | string, { record: PropertyRecord; layer: number }>();
+  private readonly finals = new Map<Property | string, PropertyRecord>();
+
+  constructor(layers: readonly (readonly PropertyRecord[])[], hadoop: HadoopVersion) {
+    this.hadoop = hadoop;
+    layers.forEach((records, layer) => records.forEach((record) => this.add(record, layer)));
+  }
+
+  /** The property's text, with references expanded; null where it is unset and has no default. */
+  text(property: Property): Setting<string | null> {
+    const record = this.winners.get(property)?.record;
+    if (!record) {
+      const origin = `${nameIn(property, this.hadoop)}, Hadoop ${this.hadoop}'s default`;
+      return { value: this.defaultOf(property), origin, explicit: false };
+    }
+    const value = expandVariables(record.value, (name) => this.rawValue(name));
+    return { value, origin: originOf(record), explicit: !isListedDefault(record) };
+  }
+
+  private defaultOf(property: Property): string | null {
+    return property.defaults[this.hadoop - 1] ?? null;
+  }
+
+  private rawValue(name: string): string | undefined {
+    const property = propertyNamed(name);
+    return this.winners.get(property ?? name)?.record.value ?? (property && this.defaultOf(property)) ?? undefined;
+  }
+
+  private add(record: PropertyRecord, layer: number): void {
+    const property = propertyNamed(record.name);
+    const key = property ?? record.name;
+    if (property && !this.reads(property, record)) return;
+
+    const current = this.winners.get(key);
+    const final = this.finals.get(key);
+    if (final) {
+      if (property && !isListedDefault(record) && record.value.trim() !== current?.record.value.trim()) {
+        this.notes.add(`${originOf(record)} is ignored, because ${originOf(final)} is final.`);
+      }
+      return;
+    }
+    if (record.final) this.finals.set(key, record);
+    // Hadoop passes over an empty <value> in a file.
+    if (record.value === "" && !isFromFlag(record)) return;
+    // A listed default is what the job ran with, so it beats an earlier layer. It does not beat an alias set in its
+    // own file, whose order means nothing, nor the cluster's own value for a setting that the job has no say in.
+    const yields =
+      current && !isListedDefault(current.record) && (current.layer === layer || CLUSTER_PROPERTIES.has(key));
+    if (!(isListedDefault(record) && yields)) this.winners.set(key, { record, layer });
+  }
+
+  /** Whether this version of Hadoop takes any notice of the record. If not, and someone chose it, that is noted. */
+  private reads(property: Property, record: PropertyRecord): boolean {
+    const [first, last] = property.versions;
+    const known = first <= this.hadoop && this.hadoop <= last;
+    const ownName = nameIn(property, this.hadoop);
+    if (known && (this.hadoop > 1 || record.name === ownName || isFromFlag(record))) return true;
+    if (!isListedDefault(record) && (known || isFromFlag(record))) {
+      const advice = known ? `, which calls it ${ownName}` : "";
+      this.notes.add(`${originOf(record)} does nothing in Hadoop ${this.hadoop}${advice}.`);
+    }
+    return false;
+  }
+}

@@ -1,0 +1,131 @@
+import { HeapcastError } from "../errors.ts";
+import { memoryFlags, readJvmOptions } from "./jvm-options.ts";
+import { Layers } from "./layers.ts";
+import { CLUSTER, JOB, MAP, NEW_API, OLD_API, REDUCE, type Property, type TaskProperties } from "./properties.ts";
+import type { CombinerKind, HadoopVersion, JobConfig, PropertyRecord, Setting, TaskConfig } from "./types.ts";
+import { BOOLEAN, BYTES, CLASS_NAME, FLOAT, INTEGER, parseSetting, type ValueType } from "./values.ts";
+
+/**
+ * A job's effective settings. Later layers win, unless an earlier record is final. Records whose origin starts with
+ * `-` are the user's flags, which may use either name of a property in any version.
+ */
+export function resolveConfig(records: readonly (readonly PropertyRecord[])[], hadoop: HadoopVersion): JobConfig {
+  const layers = new Layers(records, hadoop);
+  const integer = (property: Property): Setting<number> => required(layers, property, INTEGER);
+  const float = (property: Property): Setting<number> => required(layers, property, FLOAT);
+  const boolean = (property: Property): Setting<boolean> => required(layers, property, BOOLEAN);
+
+  const newApi = usesNewApi(layers, JOB.newMapperApi, "mapper");
+  const newReducerApi = usesNewApi(layers, JOB.newReducerApi, "reducer");
+  const mapClasses = newApi.value ? NEW_API : OLD_API;
+  const inputFormatClass = optional(layers, mapClasses.inputFormat, CLASS_NAME);
+  const minAllocationMB = integer(CLUSTER.minAllocationMB);
+  const fairScheduler = layers.text(CLUSTER.scheduler).value?.includes("FairScheduler");
+  return {
+    hadoop,
+    sortMB: integer(JOB.sortMB),
+    sortFactor: integer(JOB.sortFactor),
+    spillPercent: float(JOB.spillPercent),
+    recordPercent: float(JOB.recordPercent),
+    minSpillsForCombine: integer(JOB.minSpillsForCombine),
+    compressMapOutput: boolean(JOB.compressMapOutput),
+    mapOutputCodec: required(layers, JOB.mapOutputCodec, CLASS_NAME),
+
+    shuffleInputPercent: float(JOB.shuffleInputPercent),
+    shuffleLimitPercent: float(JOB.shuffleLimitPercent),
+    shuffleMergePercent: float(JOB.shuffleMergePercent),
+    inMemoryMergeThreshold: integer(JOB.inMemoryMergeThreshold),
+    reduceInputPercent: float(JOB.reduceInputPercent),
+    reduceTotalBytes: optional(layers, JOB.reduceTotalBytes, INTEGER),
+    parallelCopies: integer(JOB.parallelCopies),
+
+    reducers: integer(JOB.reducers),
+    requestedMaps: integer(JOB.requestedMaps),
+    splitMinBytes: integer(JOB.splitMinBytes),
+    splitMaxBytes: optional(layers, JOB.splitMaxBytes, INTEGER),
+    blockBytes: required(layers, JOB.blockBytes, hadoop === 1 ? INTEGER : BYTES),
+    fileBufferBytes: integer(JOB.fileBufferBytes),
+    newApi,
+    combiner: combinerOf(layers),
+    combinesInputFiles: { ...inputFormatClass, value: /Combine\w*InputFormat/.test(inputFormatClass.value ?? "") },
+    mapperClass: optional(layers, mapClasses.mapper, CLASS_NAME),
+    reducerClass: optional(layers, (newReducerApi.value ? NEW_API : OLD_API).reducer, CLASS_NAME),
+    inputFormatClass,
+
+    heapRatio: float(JOB.heapRatio),
+    minAllocationMB,
+    maxAllocationMB: integer(CLUSTER.maxAllocationMB),
+    allocationStepMB: fairScheduler ? integer(CLUSTER.incrementMB) : minAllocationMB,
+    physicalCheck: boolean(CLUSTER.physicalCheck),
+    virtualCheck: boolean(CLUSTER.virtualCheck),
+    virtualRatio: float(CLUSTER.virtualRatio),
+    nodeManagerMB: nodeResource(layers, CLUSTER.nodeManagerMB),
+    nodeVcores: nodeResource(layers, CLUSTER.nodeVcores),
+
+    map: resolveTask(layers, MAP),
+    reduce: resolveTask(layers, REDUCE),
+    notes: [...layers.notes],
+  };
+}
+
+function optional<T>(layers: Layers, property: Property, type: ValueType<T>): Setting<T | null> {
+  return parseSetting(layers.text(property), type);
+}
+
+function required<T>(layers: Layers, property: Property, type: ValueType<T>): Setting<T> {
+  const { value, ...rest } = optional(layers, property, type);
+  if (value === null) throw new HeapcastError("invalid-setting", `${property.name} has no value. Set it with -D.`);
+  return { value, ...rest };
+}
+
+/** Hadoop writes -1 for a size that is left to be worked out. */
+function positive(layers: Layers, property: Property): Setting<number | null> {
+  const setting = optional(layers, property, INTEGER);
+  return setting.value !== null && setting.value > 0 ? setting : { ...setting, value: null, explicit: false };
+}
+
+function nodeResource(layers: Layers, property: Property): Setting<number | null> {
+  const setting = positive(layers, property);
+  return setting.explicit ? setting : { ...setting, value: null };
+}
+
+/** Job.submit() sets the flag, to true unless an old-API class is set. Without the flag, that rule is applied here. */
+function usesNewApi(layers: Layers, flag: Property, role: "mapper" | "reducer"): Setting<boolean> {
+  const stated = optional(layers, flag, BOOLEAN);
+  if (stated.value !== null) return { ...stated, value: stated.value };
+  const oldClass = layers.text(OLD_API[role]);
+  return oldClass.value === null ? { ...stated, value: true } : { ...oldClass, value: false };
+}
+
+/** Hadoop looks for an old-API combiner first, whichever API the job uses. */
+function combinerOf(layers: Layers): Setting<CombinerKind> {
+  const oldApi = layers.text(OLD_API.combiner);
+  if (oldApi.value?.trim()) return { ...oldApi, value: "old-api" };
+  const newApi = layers.text(NEW_API.combiner);
+  return { ...newApi, value: newApi.value?.trim() ? "new-api" : "none" };
+}
+
+function resolveTask(layers: Layers, task: TaskProperties): TaskConfig {
+  const own = layers.text(task.options);
+  const shared = layers.text(JOB.childOptions);
+  const options = [layers.text(task.adminOptions), own.value === null ? shared : own].map((setting) => ({
+    ...setting,
+    value: setting.value ?? "",
+  }));
+  const jvm = readJvmOptions(options);
+  const hasXmx = (text: string | null): boolean => memoryFlags(text ?? "").some((flag) => flag.startsWith("-Xmx"));
+
+  if (own.value !== null && shared.explicit && hasXmx(shared.value) && !hasXmx(own.value)) {
+    layers.notes.add(`The -Xmx of ${shared.origin} is ignored, because ${own.origin} replaces those options.`);
+  }
+  if (layers.hadoop === 3 && jvm.xmxMB.value !== null && !options.some(({ value }) => hasXmx(value))) {
+    layers.notes.add(`The -XX:MaxHeapSize of ${jvm.xmxMB.origin} is ignored: Hadoop 3 adds its own -Xmx after it.`);
+    jvm.xmxMB = readJvmOptions([]).xmxMB;
+  }
+  return {
+    ...jvm,
+    memoryMB: positive(layers, task.memoryMB),
+    vcores: required(layers, task.vcores, INTEGER),
+    slots: optional(layers, task.slots, INTEGER),
+  };
+}

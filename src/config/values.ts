@@ -1,0 +1,58 @@
+// A property's text as a value, read as Hadoop's Configuration class reads it.
+
+import { HeapcastError } from "../errors.ts";
+import type { Setting } from "./types.ts";
+import { firstReference } from "./variables.ts";
+
+export interface ValueType<T> {
+  /** Undefined for text that is not of this type. */
+  parse(text: string): T | undefined;
+  expected: string;
+}
+
+export const INTEGER: ValueType<number> = {
+  parse(text) {
+    const [, sign, digits] = /^([+-]?)(\d{1,19}|0x[\da-f]{1,16})$/i.exec(text) ?? [];
+    return digits === undefined ? undefined : sign === "-" ? 0 - Number(digits) : Number(digits);
+  },
+  expected: "a whole number with no unit",
+};
+
+/** Hadoop takes a unit only where it calls getLongBytes. */
+export const BYTES: ValueType<number> = {
+  parse(text) {
+    const [, digits, unit = ""] = /^(\d{1,19})([kmgtpe]?)$/i.exec(text) ?? [];
+    const power = unit === "" ? 0 : "kmgtpe".indexOf(unit.toLowerCase()) + 1;
+    return digits === undefined ? undefined : Number(digits) * 1024 ** power;
+  },
+  expected: "a number of bytes, or a size such as 128m",
+};
+
+export const FLOAT: ValueType<number> = {
+  parse(text) {
+    const value = /^[+-]?(?:\d{1,20}(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?[fd]?$/i.test(text) ? parseFloat(text) : NaN;
+    return Number.isFinite(value) ? value : undefined;
+  },
+  expected: "a decimal number, such as 0.7",
+};
+
+export const BOOLEAN: ValueType<boolean> = {
+  parse: (text) => (/^(?:true|false)$/i.test(text) ? text.toLowerCase() === "true" : undefined),
+  expected: "true or false",
+};
+
+export const CLASS_NAME: ValueType<string> = { parse: (text) => text, expected: "a class name" };
+
+export function parseSetting<T>(setting: Setting<string | null>, type: ValueType<T>): Setting<T | null> {
+  if (setting.value === null) return { ...setting, value: null };
+  const text = setting.value.trim();
+  const value = type.parse(text);
+  if (value !== undefined) return { ...setting, value };
+
+  const reference = firstReference(text);
+  const shown = /^[\w.,%+ -]{0,24}$/.test(text) ? `"${text}"` : "its value";
+  const problem = reference
+    ? `nothing gives ${reference} a value. Set it, or write ${type.expected} in its place.`
+    : `Hadoop cannot read ${shown}. Write ${type.expected}.`;
+  throw new HeapcastError("invalid-setting", `${setting.origin}: ${problem}`);
+}
