@@ -18,6 +18,8 @@ const MAX_BYTES = 500 * 2 ** 20;
 const GZIP_CHUNK_BYTES = 16 * 1024;
 /** A browser or a log shipper can compress a `.gz` again. */
 const MAX_GZIP_LAYERS = 3;
+const ESCAPE = "\u001b";
+const COLOUR_CODE = new RegExp(String.raw`${ESCAPE}\[[\d;]{0,20}[mK]`, "g");
 
 export function openFile({ name, bytes }: InputFile): Content {
   let cutShort = false;
@@ -27,7 +29,7 @@ export function openFile({ name, bytes }: InputFile): Content {
     cutShort ||= inflated.cutShort;
   }
   if (bytes.length > MAX_BYTES) throw tooLarge(name);
-  return { name, bytes, text: decodeText(bytes).replace(/\r{1,2}\n|\r/g, "\n"), cutShort };
+  return { name, bytes, text: tidy(decodeText(bytes)), cutShort };
 }
 
 /** The lines of a text, one at a time, without an array of them all. */
@@ -72,6 +74,14 @@ function gunzip(name: string, compressed: Uint8Array): { bytes: Uint8Array; cutS
     offset += part.length;
   }
   return { bytes, cutShort: cutShort || (length === 0 && compressed.length < 20) };
+}
+
+/** Undoes line ends, and what a copy from a terminal or a web page adds: colour codes and no-break spaces. */
+function tidy(text: string): string {
+  return text
+    .replace(/\r{1,2}\n|\r/g, "\n")
+    .replace(COLOUR_CODE, "")
+    .replaceAll("\u00a0", " ");
 }
 
 function decodeText(bytes: Uint8Array): string {

@@ -36,13 +36,9 @@ export function joinRuns(pieces: readonly Piece[], containers: readonly Containe
     return joined;
   });
 
-  // A configuration that names no job goes to the one run that is nearer to it than all others.
   for (const piece of configurationsByJob.get(null) ?? []) {
-    const depthOf = (run: Tree): number => sharedDepth(run.root, folderOf(piece.file));
-    const nearest = maxBy(runs, depthOf);
-    if (nearest && runs.every((run) => run === nearest || depthOf(run) < depthOf(nearest))) {
-      nearest.configuration ??= piece;
-    }
+    const run = nearestTo(folderOf(piece.file), runs);
+    if (run) run.configuration ??= piece;
   }
   return runs;
 }
@@ -52,6 +48,13 @@ function rootOf(file: string): string[] {
   const root = folderOf(file);
   while (/^(?:application|container|attempt)_/.test(root.at(-1) ?? "") && jobIdIn(root.at(-1) ?? "")) root.pop();
   return root;
+}
+
+/** The run that shares more folders with the path than any other does. A tie gives none, rather than a guess. */
+function nearestTo(folder: readonly string[], runs: readonly Tree[]): Tree | undefined {
+  const depthOf = (run: Tree): number => sharedDepth(run.root, folder);
+  const nearest = maxBy(runs, depthOf);
+  return nearest && runs.every((run) => run === nearest || depthOf(run) < depthOf(nearest)) ? nearest : undefined;
 }
 
 /** Higher for a file that shares more folders with the tree and, among those, for one that lies less deep. */
@@ -98,10 +101,8 @@ function joinTrees(trees: readonly Tree[]): Tree[] {
     .sort((a, b) => b.depth - a.depth);
 
   for (const { tree } of logs) {
-    const run = maxBy(
-      runs.filter((candidate) => agree(candidate, tree)),
-      (candidate) => sharedDepth(candidate.root, tree.root),
-    );
+    const agreeing = runs.filter((run) => agree(run, tree));
+    const run = nearestTo(tree.root, agreeing);
     if (!run) {
       runs.push(tree);
       continue;

@@ -13,7 +13,7 @@ export interface JstatReading {
 }
 
 const HEADER = /^[ \t]*(?:Timestamp[ \t]+)?S0C[ \t]+S1C[ \t]+S0U[ \t]/m;
-const CELL = /^(?:\d{1,20}(?:[.,]\d+)?|-)$/;
+const CELL = /^(?:\d{1,20}(?:[.,]\d*)?|-)$/;
 
 export const isJstat = (text: string): boolean => HEADER.test(text);
 

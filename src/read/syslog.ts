@@ -87,8 +87,13 @@ export function readSyslog(text: string): Syslog {
     finishedAttempts: finished.size,
     failure: combineFailures(fatal.map((entry) => classifyFailure(`${entry.message}\n${entry.more.join("\n")}`))),
     clues: cluesIn(whole),
-    cutShort: endsInNumber || (!text.endsWith("\n") && finished.size === 0),
+    cutShort: endsInNumber || (!text.endsWith("\n") && finished.size === 0) || (open !== null && lacksCounters(open)),
   };
+}
+
+function lacksCounters({ message, more }: LogEntry): boolean {
+  const announced = Number(/^Final Counters for \S+ Counters: (\d+)/.exec(message)?.[1] ?? 0);
+  return more.filter((line) => line.includes("=")).length < announced;
 }
 
 function kindOf(entries: readonly LogEntry[], text: string): TaskKind | null {
