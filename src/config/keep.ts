@@ -5,7 +5,7 @@ import { expandVariables } from "./variables.ts";
 
 const SECRET_NAME = /passw|pwd|secret|token|credential|[._-]key$|(?:access|account|api|private)[._-]?key/i;
 /** Numbers, sizes, class names and references. A URL or a command line is none of these. */
-const PLAIN_VALUE = /^\s*[\w.$+{}%, -]{0,300}\s*$/;
+const PLAIN_VALUE = /^[\w.$+{}%, -]{0,300}$/;
 const PLAIN_SOURCE = /^[\w. -]{1,100}$/;
 
 /**
@@ -25,13 +25,15 @@ export function keepModelProperties(records: readonly PropertyRecord[]): Propert
     const expanded = expandVariables(value, (reference) => dropped.get(reference)?.value);
     return {
       name,
-      value: property.jvmOptions ? keepFlags(expanded) : PLAIN_VALUE.test(expanded) ? expanded.trim() : "?",
+      value: property.jvmOptions ? keepFlags(expanded) : keepPlain(expanded.trim()),
       origin,
       ...(final && { final }),
       ...(source !== undefined && PLAIN_SOURCE.test(source) && { source }),
     };
   });
 }
+
+const keepPlain = (value: string): string => (PLAIN_VALUE.test(value) ? value : "?");
 
 /** Options with no memory flag become one space: still set, so that they still hide mapred.child.java.opts. */
 function keepFlags(options: string): string {

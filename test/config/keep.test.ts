@@ -1,0 +1,66 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { isModelProperty, keepModelProperties, resolveConfig } from "../../src/config/index.ts";
+import { layer } from "./layer.ts";
+
+const OPTS = "mapreduce.map.java.opts";
+const keep = (properties) => keepModelProperties(layer(properties));
+
+describe("keepModelProperties", () => {
+  it("keeps the model's properties under either name, and no others", () => {
+    expect(keep({ "io.sort.mb": "7", "fs.s3a.secret.key": "hunter2" })).toEqual(layer({ "io.sort.mb": "7" }));
+    expect(["dfs.blocksize", "dfs.replication"].map(isModelProperty)).toEqual([true, false]);
+  });
+
+  it("expands references to dropped properties, and lets the others follow an override", () => {
+    const kept = keep({ [OPTS]: "${mine} -Xmx${mapreduce.map.memory.mb}m", mine: "-Xms1m -Da=b" });
+    expect(kept[0].value).toBe("-Xms1m -Xmx${mapreduce.map.memory.mb}m");
+    expect(resolveConfig([kept, layer({ "mapreduce.map.memory.mb": "900" })], 3).map.xmxMB.value).toBe(900);
+  });
+
+  it.each([
+    [OPTS, "-Xmx1g -Djavax.net.ssl.keyStorePassword=hunter2"],
+    [OPTS, "-XX:OnOutOfMemoryError='login -Xmx1 hunter2' hunter2"],
+    [OPTS, "-Xmx1g-Dpassword=hunter2 -XX:+Usehunter2GC"],
+    [OPTS, "-Dpassword=${db.password} ${db.password} -Xmx${db.password}"],
+    ["yarn.app.mapreduce.am.command-opts", "-Dtoken=hunter2"],
+    ["mapred.mapper.class", "${db.password}"],
+    ["io.sort.mb", "${db.url}"],
+  ])("lets no secret through %s=%s", (name, value) => {
+    const kept = keep({ [name]: value, "db.password": "hunter2", "db.url": "jdbc://ann:hunter2@db" });
+    expect(kept).toHaveLength(1);
+    expect(JSON.stringify(kept)).not.toContain("hunter2");
+  });
+
+  it("stops expanding references that multiply", () => {
+    const bomb = Object.fromEntries(Array.from({ length: 40 }, (_, i) => [`v${i}`, `\${v${i + 1}} \${v${i + 1}}`]));
+    expect(keep({ ...bomb, [OPTS]: "-Xmx1g ${v0}" })[0].value).toBe("-Xmx1g");
+  });
+
+  it("is idempotent, survives JSON and changes no setting", () => {
+    const word = fc.constantFrom(
+      "-Xmx1g",
+      "-Xms${size}m",
+      "-XX:+UseG1GC",
+      "-Da='b -Xmx2g'",
+      "${extra}",
+      "${unset}",
+      "",
+    );
+    const options = fc.array(word, { maxLength: 4 }).map((words) => words.join(" "));
+    fc.assert(
+      fc.property(options, options, options, fc.boolean(), (own, shared, extra, inherit) => {
+        const records = layer({
+          [OPTS]: inherit ? `\${mapred.child.java.opts} ${own}` : own,
+          "mapred.child.java.opts": shared,
+          extra,
+          size: "64",
+        });
+        const kept = keepModelProperties(records);
+        expect(keepModelProperties(JSON.parse(JSON.stringify(kept)))).toStrictEqual(kept);
+        expect(resolveConfig([kept], 2)).toEqual(resolveConfig([records], 2));
+      }),
+      { seed: 1, numRuns: 300 },
+    );
+  });
+});
