@@ -1,0 +1,65 @@
+import { readdir, realpath, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { HeapcastError } from "../errors.ts";
+import { readFailure, reading } from "./system-error.ts";
+
+export interface FoundFile {
+  path: string;
+  sizeBytes: number;
+  /** False for a pipe or a device, which is found only where the user names it. */
+  regular: boolean;
+  /** Whether the user named the file itself, and not a folder that holds it. */
+  named: boolean;
+}
+
+export interface WalkOptions {
+  /** Entries of a folder to leave out, by name. */
+  skip: RegExp;
+  warn(message: string): void;
+}
+
+const URL_SCHEME = /^([a-z][a-z0-9+.-]+):\/\//i;
+
+/** Only the scheme is repeated, since a URL can hold a password. */
+export function refuseUrl(source: string, cure: string): void {
+  const scheme = URL_SCHEME.exec(source)?.[1];
+  if (scheme !== undefined) throw new HeapcastError("unreadable", `Cannot read a URL (${scheme}://…). ${cure}`);
+}
+
+/**
+ * Lists the files under each path, depth first and by code point, so that the order is the same on every machine.
+ * Symbolic links are followed, and a file or folder that is reached twice counts once.
+ */
+export async function findFiles(paths: readonly string[], options: WalkOptions): Promise<FoundFile[]> {
+  const found: FoundFile[] = [];
+  const seen = new Set<string>();
+
+  async function visit(path: string, named: boolean): Promise<void> {
+    const stats = await stat(path);
+    if (!stats.isFile() && !stats.isDirectory()) {
+      if (named) found.push({ path, sizeBytes: 0, regular: false, named });
+      return;
+    }
+    const identity = await realpath(path).catch(() => path);
+    if (seen.has(identity)) return;
+    seen.add(identity);
+    if (stats.isFile()) {
+      found.push({ path, sizeBytes: stats.size, regular: true, named });
+      return;
+    }
+    for (const name of (await readdir(path)).sort()) {
+      if (options.skip.test(name)) continue;
+      const entry = join(path, name);
+      await visit(entry, false).catch((error: unknown) => options.warn(skipped(readFailure(entry, error))));
+    }
+  }
+
+  for (const path of paths) await reading(path, () => visit(path, true));
+  return found;
+}
+
+/** Turns the failure to read one entry of a folder into a warning. */
+export function skipped(error: unknown): string {
+  if (!(error instanceof HeapcastError)) throw error;
+  return `${error.message} It was skipped.`;
+}
