@@ -185,7 +185,7 @@ export type TaskColumns = Record<keyof Figures | "tasks" | `${Ranged}${"Low" | "
   causes: Uint32Array;
 };
 
-/** A map-only row has 0 reduce tasks. In `xmxMB` and `xmsMB`, 0 stands for the row's null. */
+/** A map-only row has 0 reduce tasks. In `xmxMB` and `xmsMB`, 0 stands for the row's null, and -1 for its "xmx". */
 export interface SweepColumns {
   /** An index into `samples`. */
   sample: Uint32Array;

@@ -24,8 +24,12 @@ export interface RunProfile {
   evidence: EvidenceKind[];
   /** Only the properties that the model reads, with JVM options cut down to their memory flags. */
   properties: PropertyRecord[];
+  /** The same, from the site files that were given with the run. */
+  siteProperties: PropertyRecord[];
   platform: ObservedPlatform;
-  /** Every attempt that succeeded or failed. */
+  /** False for tasks that were run on their own, which load fewer classes. */
+  underYarn: boolean;
+  /** Every attempt that was not killed. */
   tasks: TaskProfile[];
 }
 
@@ -34,6 +38,8 @@ export interface ObservedPlatform {
   jdk: number | null;
   cpus: number | null;
   machineMB: number | null;
+  /** Whether the maps read compressed files that cannot be split. */
+  compressedInput: boolean | null;
 }
 
 export interface TaskProfile {
@@ -51,6 +57,8 @@ export interface TaskProfile {
   /** A reducer's limit for segments in memory, and the most that it reserved, from its log. */
   shuffleLimitMB: number | null;
   shufflePeakMB: number | null;
+  /** How many segments it fetched. */
+  segments: number | null;
   peaks: Peaks;
   phases: PhaseProfile[];
   /** From a GC log or jstat. */
@@ -90,21 +98,23 @@ export interface HeapEvidence {
   collector: Collector | null;
   initialMB: number | null;
   maxMB: number | null;
+  regionMB: number | null;
   collections: number;
+  /** Whether loading classes set off a collection. */
+  metaspaceCollected: boolean | null;
   /** All that the task allocated, apart from the sort buffer and the fetched segments. */
   allocatedMB: number;
   /** The part of that which came before the first record, where the clocks allow it to be told apart. */
   startupMB: number | null;
-  /** The most live data seen beyond Hadoop's buffers: the framework's own objects and what user code holds. */
-  liveMB: number | null;
-  /** The part of that which user code holds. */
+  /** Hadoop's own live objects, apart from its buffers. */
+  frameworkMB: number;
+  /** The most that user code was seen to hold; null if no collection fell while it ran. */
   heldMB: number | null;
-  /** How far through the task's allocation the held data stopped growing, from 0 to 1. */
-  heldReachedAt: number | null;
+  /** What user code had allocated when its held data stopped growing, and when a collection last showed it. */
+  heldReachedMB: number | null;
+  lastSeenMB: number | null;
   /** Pause time as a share of all time, times the eden that filled: an eden 100 times this spends 1% in pauses. */
   pressureMB: number | null;
-  /** The heap pages that the task touched. */
-  touchedMB: number;
 }
 
 /** A quantity that is `value` at `atBytes` of input, and grows as input to the power `exponent`. */
@@ -119,7 +129,7 @@ export interface Growth {
 export interface Fits {
   /** The run whose settings and platform are the defaults of an estimate. */
   baseRun: number;
-  /** Whether the memory fits rest on GC logs or jstat, on each task's counters, or on job totals. */
+  /** Whether the memory fits rest on GC logs or jstat, or on each task's counters. Later releases may add levels. */
   evidence: "gc" | "counters" | "totals";
   inputBytes: number;
   /** One map's output by the size of its split, before the combiner. */
@@ -136,22 +146,30 @@ export interface Fits {
   /** The share of the shuffle that no number of reducers divides, and the most that it may plausibly be. */
   hotKeyShare: number;
   hotKeyShareHigh: number;
+  /** MB that a reducer holds of the hot key's group for each MB of the whole shuffle, and the most that it may. */
+  hotKeyHeld: number;
+  hotKeyHeldHigh: number;
   /** The largest partition over the mean one, in the base run. */
   skew: number;
   map: MemoryFit;
   reduce: MemoryFit;
 }
 
-/** Memory figures are in MB. A map's growth is by its split; a reducer's by its partition, apart from `hotKeyHeld`. */
+/** Memory figures are in MB. A map's growth is by its split, and a reducer's by its partition. */
 export interface MemoryFit {
-  measured: boolean;
+  /** Whether GC evidence showed the garbage, and the held data. Otherwise they are priors. */
+  garbageSeen: boolean;
+  heldSeen: boolean;
   startupMB: number;
+  startupCollects: boolean;
   frameworkMB: number;
   garbage: Growth;
   pressureMB: number;
+  /** What user code holds, and the most that it may plausibly hold. An exponent of 0 is side data. */
   held: Growth;
-  /** What is held for the largest key group, by the whole job's input. */
-  hotKeyHeld: Growth;
+  heldHigh: Growth;
+  /** The garbage made while side data loads; 0 where the held data grows to the end. */
+  heldSpanMB: number;
   startupSeconds: number;
   secondsPerMB: number;
 }

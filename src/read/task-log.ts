@@ -93,6 +93,7 @@ export function buildTaskLog(files: readonly Syslog[], kind: TaskKind): TaskLog 
   times.sort((a, b) => a - b);
   const log = emptyTaskLog(times[0] ?? null, times.at(-1) ?? null);
   const entries = files.flatMap((file) => file.entries);
+  log.yarnChild = entries.some((entry) => entry.logger === "YarnChild" && entry.message.startsWith("Executing"));
   if (files.length > 1) entries.sort((a, b) => (a.timeMs ?? 0) - (b.timeMs ?? 0));
 
   const rules = [...(kind === "map" ? MAP_RULES : REDUCE_RULES), ...COMMON_RULES];
@@ -145,6 +146,7 @@ function emptyTaskLog(firstMs: number | null, lastMs: number | null): TaskLog {
   return {
     firstMs,
     lastMs,
+    yarnChild: false,
     splitBytes: null,
     splitCompressed: null,
     sortMB: null,

@@ -112,6 +112,8 @@ export interface AttemptRecord {
 export interface TaskLog {
   firstMs: number | null;
   lastMs: number | null;
+  /** Whether YARN started the task, rather than a local runner. */
+  yarnChild: boolean;
   /** Summed over the pieces of a combined split. */
   splitBytes: number | null;
   /** Whether the split's file name ends in a codec's extension. */

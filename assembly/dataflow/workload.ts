@@ -1,0 +1,82 @@
+import { MB, param, taskParam } from "../job";
+import { Load, LOAD_BYTES, set } from "../lanes";
+import { Cause, MAP_AT, Param, REDUCE_AT, TaskParam } from "../layout";
+import { grow } from "./growth";
+import { MapOutput, ofFull, ofTail, ofWorst, overMaps } from "./spills";
+import { mapCount, splits } from "./splits";
+
+/** One entry of a spill's index, for each partition. The final merge loads them all. */
+const INDEX_ENTRY_BYTES: f64 = 24;
+/** The sort buffer is one Java array. */
+const MAX_SORT_MB: f64 = 2047;
+const DISK_MB_PER_SECOND: f64 = 100;
+
+/** The map whose output is the usual segment. */
+export function usualMap(): MapOutput {
+  return splits.full > 0 ? ofFull : ofTail;
+}
+
+export function shuffleMB(): f64 {
+  return overMaps(ofFull.rawBytes, ofTail.rawBytes) / MB;
+}
+
+/** Hashing spreads every key but the hot one, so more reducers shrink only the rest of the largest partition. */
+export function largestShare(hotShare: f64): f64 {
+  return hotShare + (1 - hotShare) / param(Param.reducers);
+}
+
+function setUserData(record: usize, task: i32, bytes: f64): void {
+  const ratio = bytes / taskParam(task, TaskParam.growthAtBytes);
+  const heldMB = grow(taskParam(task, TaskParam.heldMB), ratio, taskParam(task, TaskParam.heldExponent));
+  const highMB = grow(taskParam(task, TaskParam.heldHighMB), ratio, taskParam(task, TaskParam.heldHighExponent));
+  set(
+    record,
+    Load.garbageMB,
+    grow(taskParam(task, TaskParam.garbageMB), ratio, taskParam(task, TaskParam.garbageExponent)),
+  );
+  set(record, Load.heldMB, heldMB);
+  set(record, Load.heldHighMB, max(heldMB, highMB));
+}
+
+function workSeconds(task: i32, tasks: f64, inputMB: f64): f64 {
+  return tasks * taskParam(task, TaskParam.startupSeconds) + inputMB * taskParam(task, TaskParam.secondsPerMB);
+}
+
+export function writeMapLoad(record: usize): void {
+  memory.fill(record, 0, LOAD_BYTES);
+  let seconds = workSeconds(MAP_AT, mapCount(), splits.totalBytes / MB);
+  set(record, Load.tasks, mapCount());
+  setUserData(record, MAP_AT, splits.worstBytes);
+  if (param(Param.reducers) > 0) {
+    // Each level of merging reads the output and writes it again.
+    const spills = usualMap().spills;
+    const levels = spills > 1 ? ceil(Math.log(spills) / Math.log(param(Param.sortFactor)) - 1e-9) : 0;
+    seconds += (shuffleMB() * param(Param.compressionRatio) * 2 * levels) / DISK_MB_PER_SECOND;
+    const indexMB = floor((INDEX_ENTRY_BYTES * param(Param.reducers) * ofWorst.spills) / MB);
+    const percent = param(Param.spillPercent);
+    const invalid = percent > 0 && percent <= 1 ? 0 : 1 << Cause.invalidSetting;
+    const refused: i32 = invalid | (param(Param.sortMB) > MAX_SORT_MB ? 1 << Cause.sortBufferOverLimit : 0);
+    set(record, Load.refused, refused);
+    set(record, Load.spills, ofWorst.spills);
+    set(record, Load.bufferMB, param(Param.sortMB) + indexMB);
+  }
+  set(record, Load.seconds, seconds);
+}
+
+export function writeReduceLoad(record: usize): void {
+  memory.fill(record, 0, LOAD_BYTES);
+  const reducers = param(Param.reducers);
+  if (reducers == 0) return;
+  const totalMB = shuffleMB();
+  const mapMB = usualMap().rawBytes / MB;
+  const hotShare = param(Param.hotKeyShare);
+  setUserData(record, REDUCE_AT, totalMB * largestShare(hotShare) * MB);
+  set(record, Load.tasks, reducers);
+  set(record, Load.groupMB, param(Param.hotKeyHeld) * totalMB);
+  set(record, Load.groupHighMB, max(param(Param.hotKeyHeld), param(Param.hotKeyHeldHigh)) * totalMB);
+  set(record, Load.segmentMB, mapMB * largestShare(hotShare));
+  set(record, Load.typicalSegmentMB, reducers == 1 ? mapMB : (mapMB * (1 - hotShare)) / reducers);
+  set(record, Load.segmentHighMB, mapMB * largestShare(param(Param.hotKeyShareHigh)));
+  set(record, Load.segments, mapMB > 0 ? totalMB / mapMB : 0);
+  set(record, Load.seconds, workSeconds(REDUCE_AT, reducers, totalMB));
+}

@@ -1,0 +1,146 @@
+// What Serial, Parallel and CMS share: an eden that fills, two survivor spaces, and an old generation of fixed maximum.
+import { taskParam, tuning } from "../job";
+import { jvm, Jvm } from "../lanes";
+import { Collector, MAP_AT, TaskParam, Tuning } from "../layout";
+import {
+  above,
+  add,
+  all,
+  atLeast,
+  both,
+  div,
+  least,
+  most,
+  mul,
+  pick,
+  positive,
+  scale,
+  sub,
+  unless,
+  when,
+  wholeTimes,
+} from "../simd";
+import { begin, end, h, notePeaks, NOTHING_MB, run, STEPS } from "./heap";
+import { parallelResizeOld, parallelResizeYoung, parallelSkipsEden, parallelTenures } from "./parallel";
+import { serialResize, serialSkipsEden, serialTenures } from "./serial";
+
+/** The size of one of the task's big arrays: its sort buffer, or a segment. */
+let arrayMB = f32x4.splat(0);
+
+function isParallel(): bool {
+  return run.collector == Collector.parallel;
+}
+
+export function start(): void {
+  h.eden = jvm(Jvm.edenMB);
+  h.survivor = jvm(Jvm.survivorMB);
+  h.old = jvm(Jvm.oldMB);
+  arrayMB = all(0);
+}
+
+/** A full collection leaves all live data in the old generation. */
+function collectFully(mask: v128): void {
+  if (!v128.any_true(mask)) return;
+  h.oldUsed = pick(mask, least(h.live, jvm(Jvm.oldMaxMB)), h.oldUsed);
+  h.edenUsed = unless(mask, h.edenUsed);
+  h.survivorUsed = unless(mask, h.survivorUsed);
+  h.survivorLive = unless(mask, h.survivorLive);
+  h.fresh = unless(mask, h.fresh);
+  h.arrays = unless(mask, h.arrays);
+  if (isParallel()) parallelResizeOld(mask);
+  else serialResize(mask);
+}
+
+/**
+ * Several references lead to the sort buffer, so two of Parallel's threads race to copy it. The loser's copy is dead
+ * weight in the old generation, unless both fit in a survivor space.
+ */
+function copySortBufferTwice(): void {
+  const room = above(jvm(Jvm.oldMaxMB), add(h.oldUsed, h.arrays));
+  const copies: f64 = run.timing == 0 ? tuning(Tuning.parallelCopies) : run.timing > 0 ? 1 : 0;
+  h.oldUsed = add(h.oldUsed, when(both(room, above(scale(h.arrays, 2), h.survivor)), scale(h.arrays, copies)));
+}
+
+/** A young collection promotes what is old enough, and what does not fit in a survivor space. */
+function collect(): void {
+  h.collections = add(h.collections, all(1));
+  const surviving = add(h.fresh, h.survivorLive);
+  const young = pick(isParallel() ? parallelTenures() : serialTenures(), h.fresh, surviving);
+  const staying = least(h.survivor, positive(sub(young, when(above(arrayMB, h.survivor), h.arrays))));
+  h.oldUsed = add(h.oldUsed, sub(surviving, staying));
+  if (isParallel() && run.task == MAP_AT && taskParam(MAP_AT, TaskParam.gcThreads) > 1) copySortBufferTwice();
+  h.arrays = when(atLeast(staying, h.arrays), h.arrays);
+  h.survivorUsed = h.survivorLive = staying;
+  h.survivorPeak = most(h.survivorPeak, staying);
+  h.edenUsed = h.fresh = all(0);
+  notePeaks();
+  if (isParallel()) parallelResizeYoung(surviving);
+  collectFully(above(h.oldUsed, h.old));
+}
+
+function wholeArrays(roomMB: v128): v128 {
+  return positive(mul(wholeTimes(roomMB, arrayMB), arrayMB));
+}
+
+/** Fills eden and collects, over and over. What stays live is spread evenly over the amount. */
+function fill(amount: v128, keptMB: v128, ofArrays: bool, liveLimit: v128): void {
+  let active = above(amount, all(0));
+  const rate = when(active, least(all(1), div(keptMB, amount)));
+  for (let step = 0; step < STEPS; step++) {
+    const room = sub(h.eden, h.edenUsed);
+    const taken = when(active, least(amount, ofArrays ? wholeArrays(room) : positive(room)));
+    let placed = taken;
+    h.edenUsed = add(h.edenUsed, taken);
+    h.fresh = add(h.fresh, mul(taken, rate));
+    if (ofArrays) {
+      const skips = both(active, isParallel() ? parallelSkipsEden(arrayMB) : serialSkipsEden(arrayMB));
+      const direct = when(skips, least(sub(amount, taken), wholeArrays(sub(jvm(Jvm.oldMaxMB), h.oldUsed))));
+      h.arrays = add(h.arrays, taken);
+      h.oldUsed = add(h.oldUsed, direct);
+      placed = add(taken, direct);
+    }
+    amount = sub(amount, placed);
+    h.live = least(liveLimit, add(h.live, mul(placed, rate)));
+    h.edenPeak = most(h.edenPeak, h.edenUsed);
+    notePeaks();
+    if (!isParallel()) collectFully(both(active, above(h.oldUsed, h.old)));
+    active = both(active, atLeast(amount, all(NOTHING_MB)));
+    if (!v128.any_true(active)) return;
+    begin(active);
+    collect();
+    end(active);
+  }
+  const rest = when(active, mul(amount, rate));
+  h.live = least(liveLimit, add(h.live, rest));
+  h.oldUsed = pick(active, least(add(h.oldUsed, rest), most(h.old, scale(h.live, 1 / 0.6))), h.oldUsed);
+  h.edenUsed = pick(active, least(amount, h.eden), h.edenUsed);
+  h.edenPeak = most(h.edenPeak, h.edenUsed);
+  notePeaks();
+}
+
+export function allocate(amountMB: v128, keptMB: v128): void {
+  fill(amountMB, keptMB, false, all(Infinity));
+}
+
+export function allocateArrays(amountMB: v128, oneMB: v128, peakMB: v128): void {
+  arrayMB = oneMB;
+  fill(amountMB, amountMB, true, add(h.live, peakMB));
+}
+
+/** Passing MetaspaceSize brings a young collection and a full one. */
+export function collectForMetaspace(): void {
+  collect();
+  collectFully(i32x4.splat(-1));
+}
+
+export function release(liveMB: v128): void {
+  h.live = liveMB;
+  h.fresh = h.arrays = all(0);
+  h.survivorLive = least(h.survivorLive, liveMB);
+}
+
+/** A page stays resident once it is touched: all that eden, both survivor spaces and old ever held. */
+export function residentMB(): v128 {
+  const young = least(jvm(Jvm.youngMaxMB), add(h.edenPeak, scale(h.survivorPeak, 2)));
+  return scale(add(h.oldPeak, young), tuning(Tuning.parallelTouched));
+}

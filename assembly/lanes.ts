@@ -1,0 +1,93 @@
+// What the scalar stages hand to the vector stage: one f32 record of each kind a task, turned into one vector a field.
+
+/** One task's JVM and container before it has done any work. */
+export enum Jvm {
+  xmxMB,
+  containerMB,
+  /** Bits of `Cause`. */
+  refused,
+  heapMB,
+  initialMB,
+  floorMB,
+  youngMaxMB,
+  oldMaxMB,
+  edenMB,
+  survivorMB,
+  oldMB,
+  regionMB,
+  /** Beside long-lived data of some size, a heap needs min(youngCapMB, youngBaseMB + youngPerOld * size). */
+  youngPerOld,
+  youngBaseMB,
+  youngCapMB,
+  fixedYoung,
+  shuffleLimitMB,
+  singleLimitMB,
+  mergeThresholdMB,
+  keepMB,
+  physicalLimitMB,
+  virtualLimitMB,
+  tasksPerNode,
+  COUNT,
+}
+
+/** What the heap of the worst task of one kind has to carry. */
+export enum Load {
+  tasks,
+  spills,
+  /** Bits of `Cause`, for sort settings that MapOutputBuffer refuses. */
+  refused,
+  bufferMB,
+  garbageMB,
+  heldMB,
+  heldHighMB,
+  /** Held for the hot key alone. */
+  groupMB,
+  groupHighMB,
+  /** One map's output for the largest partition, for one without the hot key, and for the largest at worst. */
+  segmentMB,
+  typicalSegmentMB,
+  segmentHighMB,
+  segments,
+  /** Of all tasks of this kind together. */
+  seconds,
+  COUNT,
+}
+
+export const JVM_BYTES: usize = Jvm.COUNT * 4;
+export const LOAD_BYTES: usize = Load.COUNT * 4;
+
+const JVM_LANES = memory.data(Jvm.COUNT * 16, 16);
+const LOAD_LANES = memory.data(Load.COUNT * 16, 16);
+
+export function set(record: usize, field: i32, value: f64): void {
+  store<f32>(record + ((<usize>field) << 2), <f32>value);
+}
+
+export function field(record: usize, name: i32): f64 {
+  return load<f32>(record + ((<usize>name) << 2));
+}
+
+export function jvm(name: Jvm): v128 {
+  return v128.load(JVM_LANES + ((<usize>name) << 4));
+}
+
+export function work(name: Load): v128 {
+  return v128.load(LOAD_LANES + ((<usize>name) << 4));
+}
+
+function transpose(pointers: usize, lanes: usize, bytes: usize): void {
+  const a = load<usize>(pointers);
+  const b = load<usize>(pointers, 4);
+  const c = load<usize>(pointers, 8);
+  const d = load<usize>(pointers, 12);
+  for (let at: usize = 0; at < bytes; at += 4) {
+    const ab = v128.load32_lane(b + at, v128.load32_zero(a + at), 1);
+    v128.store(lanes + (at << 2), v128.load32_lane(d + at, v128.load32_lane(c + at, ab, 2), 3));
+  }
+}
+
+/** Loads four tasks, given where the four pointers to their records of each kind are. */
+export function gather(jvmPointers: usize, loadPointers: usize): void {
+  transpose(jvmPointers, JVM_LANES, JVM_BYTES);
+  transpose(loadPointers, LOAD_LANES, LOAD_BYTES);
+}

@@ -1,0 +1,115 @@
+// From three runs of a task (a late, a usual and an early collector) to its figures, their ranges and its verdict.
+import { param, taskParam, tuning } from "./job";
+import { run } from "./jvm/heap";
+import { jvm, Jvm, Load, work } from "./lanes";
+import { Cause, Collector, Column, COLUMN_LENGTH, Param, Symptom, TaskParam, Tuning, Verdict } from "./layout";
+import { above, add, all, atLeast, least, most, mul, pick, positive, scale, sub, when } from "./simd";
+import { cause, newOutcome, runTask } from "./task";
+
+/** A container this far above the heap has room for any ordinary JVM, so a kill there is not the heap's doing. */
+const ORDINARY_NON_HEAP_MB: f64 = 200;
+const RANGE_FLOOR_MB: f64 = 4;
+/** The collector reserves its card table and mark bitmaps for the whole heap. */
+const RESERVED_PER_HEAP_MB: f64 = 1.04;
+/** Thread stacks and malloc arenas differ between runs. */
+const RESERVED_DOUBT: f64 = 0.08;
+
+const low = newOutcome();
+const usual = newOutcome();
+const high = newOutcome();
+let columns: usize = 0;
+let width: f64 = 0;
+
+function write(column: Column, value: v128): void {
+  v128.store(columns + <usize>column * COLUMN_LENGTH * 4, value);
+}
+
+/** Writes a figure and its range, and returns the range's top. */
+function writeFigure(column: Column, a: v128, b: v128, c: v128, limitMB: v128): v128 {
+  const top = least(limitMB, add(scale(most(a, most(b, c)), 1 + width), all(RANGE_FLOOR_MB)));
+  write(column, b);
+  write(column + Column.oldLowMB, positive(sub(scale(least(a, least(b, c)), 1 - width), all(RANGE_FLOOR_MB))));
+  write(column + Column.oldHighMB, top);
+  return top;
+}
+
+/** ContainersMonitorImpl's two checks, and the node's own memory shared by the tasks that run on it together. */
+function causesOutsideHeap(rssMB: v128, virtualMB: v128): v128 {
+  const roomy = atLeast(jvm(Jvm.containerMB), add(jvm(Jvm.xmxMB), all(ORDINARY_NON_HEAP_MB)));
+  const kill = pick(roomy, cause(Cause.nonHeapExceedsContainer), cause(Cause.heapFillsContainer));
+  const killed = v128.or(
+    when(above(rssMB, jvm(Jvm.physicalLimitMB)), kill),
+    when(above(virtualMB, jvm(Jvm.virtualLimitMB)), cause(Cause.virtualMemoryLimit)),
+  );
+  if (param(Param.nodeMB) == 0) return killed;
+  const together = most(all(1), least(work(Load.tasks), jvm(Jvm.tasksPerNode)));
+  return v128.or(killed, when(above(mul(rssMB, together), all(param(Param.nodeMB))), cause(Cause.nodeOvercommitted)));
+}
+
+function isAny(causes: v128): v128 {
+  return i32x4.ne(causes, i32x4.splat(0));
+}
+
+function hasUpTo(causes: v128, last: Cause): v128 {
+  return isAny(v128.and(causes, i32x4.splat((2 << last) - 1)));
+}
+
+/** The symptom of the cause that a task meets first. Parallel and CMS crawl before they give up on small objects. */
+function symptomOf(causes: v128): v128 {
+  const crawls = run.collector == Collector.parallel || run.collector == Collector.cms;
+  let symptom = when(isAny(causes), all(Symptom.heapError));
+  symptom = pick(hasUpTo(causes, Cause.nodeOvercommitted), all(Symptom.physicalKill), symptom);
+  symptom = pick(hasUpTo(causes, Cause.keyGroupInMemory), all(crawls ? Symptom.gcCrawl : Symptom.heapError), symptom);
+  symptom = pick(hasUpTo(causes, Cause.shuffleBufferExceedsHeap), all(Symptom.heapError), symptom);
+  symptom = pick(hasUpTo(causes, Cause.virtualMemoryLimit), all(Symptom.virtualKill), symptom);
+  return pick(hasUpTo(causes, Cause.requestAboveMaximum), all(Symptom.refused), symptom);
+}
+
+/** A task `fails` if its usual run does, and is at risk if a run anywhere in its ranges does. */
+function writeVerdict(rssHighMB: v128, virtualLowMB: v128, virtualHighMB: v128): void {
+  const refused = v128.or(i32x4.trunc_sat_f32x4_s(jvm(Jvm.refused)), i32x4.trunc_sat_f32x4_s(work(Load.refused)));
+  const usually = v128.or(usual.causes, causesOutsideHeap(scale(usual.rssMB, 1 - width), virtualLowMB));
+  const certain = pick(isAny(refused), refused, usually);
+  const possible = v128.or(v128.or(low.causes, high.causes), causesOutsideHeap(rssHighMB, virtualHighMB));
+  const causes = pick(isAny(certain), certain, possible);
+  write(Column.verdict, pick(isAny(certain), all(Verdict.fails), when(isAny(causes), all(Verdict.atRisk))));
+  write(Column.symptom, symptomOf(causes));
+  write(Column.causes, f32x4.convert_i32x4_s(causes));
+}
+
+/** Estimates the four gathered tasks into the columns that start at `out`. A kind that has no tasks reads 0 in all. */
+export function estimateTasks(task: i32, out: usize): void {
+  columns = out;
+  width = tuning(Tuning.rangeWidth) * taskParam(task, TaskParam.doubt);
+  runTask(task, -1, low);
+  runTask(task, 0, usual);
+  runTask(task, 1, high);
+  writeFigure(Column.oldMB, low.oldMB, usual.oldMB, high.oldMB, jvm(Jvm.oldMaxMB));
+  writeFigure(Column.youngMB, low.youngMB, usual.youngMB, high.youngMB, jvm(Jvm.youngMaxMB));
+  writeFigure(Column.heapMB, low.heapMB, usual.heapMB, high.heapMB, jvm(Jvm.heapMB));
+  writeFigure(Column.minHeapMB, low.minHeapMB, usual.minHeapMB, high.minHeapMB, all(Infinity));
+  const rssHighMB = writeFigure(Column.rssMB, low.rssMB, usual.rssMB, high.rssMB, all(Infinity));
+
+  // Virtual size counts reservations: the whole heap, class space, the code cache, stacks and malloc arenas.
+  const reservedMB = taskParam(task, TaskParam.reservedMB);
+  const virtualMB = add(scale(jvm(Jvm.heapMB), RESERVED_PER_HEAP_MB), all(reservedMB));
+  const doubtMB = all(reservedMB * RESERVED_DOUBT * taskParam(task, TaskParam.doubt));
+  write(Column.vmemMB, virtualMB);
+  write(Column.vmemLowMB, sub(virtualMB, doubtMB));
+  write(Column.vmemHighMB, add(virtualMB, doubtMB));
+  writeVerdict(rssHighMB, sub(virtualMB, doubtMB), add(virtualMB, doubtMB));
+
+  const container = jvm(Jvm.containerMB);
+  const reserved = pick(above(container, all(0)), container, jvm(Jvm.xmxMB));
+  write(Column.xmxMB, jvm(Jvm.xmxMB));
+  write(Column.containerMB, container);
+  write(Column.tasks, work(Load.tasks));
+  write(Column.spills, work(Load.spills));
+  write(Column.costGBHours, scale(mul(reserved, work(Load.seconds)), 1.0 / (1024 * 3600)));
+
+  const present = above(work(Load.tasks), all(0));
+  if (i32x4.all_true(present)) return;
+  for (let column = 0; column < Column.COUNT; column++) {
+    write(column, when(present, v128.load(out + <usize>column * COLUMN_LENGTH * 4)));
+  }
+}

@@ -1,0 +1,112 @@
+import { MAP_AT, Param, REDUCE_AT, TaskParam, XMS_AS_XMX } from "../../assembly/layout.ts";
+import { HeapcastError } from "../errors.ts";
+import { packJob, type Job } from "../kernel/job.ts";
+import { describeJob, type Grid, type GridAxis } from "../kernel/run.ts";
+import { profileOf } from "../profile/index.ts";
+import { finishedTasks } from "../profile/select.ts";
+import { MB } from "../profile/timeline.ts";
+import type { Profile } from "../profile/types.ts";
+import { assumptionsOf } from "./assumptions.ts";
+import { prepare, xmsParam } from "./prepare.ts";
+import { checkSweepSettings } from "./settings.ts";
+import type { Settings, SweepSettings } from "./types.ts";
+
+/** The dimensions, outermost first, which is the order of the kernel's stages. */
+const DIMENSIONS = [
+  "splitMB",
+  "sortMB",
+  "reducers",
+  "xmxMB",
+  "mapXmxMB",
+  "reduceXmxMB",
+  "xmsMB",
+  "containerMB",
+] as const;
+export type Dimension = (typeof DIMENSIONS)[number];
+type Value = Exclude<Settings[Dimension], undefined>;
+
+/** What a row has where its dimension was not given. `xmsMB` is missing if maps and reducers differ in it. */
+export interface SampleDefaults {
+  id: string;
+  splitMB: number;
+  sortMB: number;
+  reducers: number;
+  xmsMB?: number | null | "xmx";
+}
+
+/** A sweep as plain data, which a worker can be sent. */
+export interface SweepPlan {
+  grid: Grid;
+  configurations: number;
+  top: number | null;
+  samples: SampleDefaults[];
+  /** Those that were given, in order. */
+  dimensions: { key: Dimension; values: Value[] }[];
+  /** The settings that are not dimensions. */
+  shared: Settings;
+  assumptions: string[];
+}
+
+function gridAxis(key: Dimension, values: Value[], given: Dimension[]): GridAxis[] {
+  const numbers = values.map((value) => (key === "xmsMB" ? xmsParam(value) : Number(value)));
+  if (key === "splitMB")
+    return [{ targets: [Param.splitBytes], values: numbers.map((sizeMB) => Math.round(sizeMB * MB)) }];
+  if (key === "sortMB" || key === "reducers") return [{ targets: [Param[key]], values: numbers }];
+  const [map, reduce] = [MAP_AT, REDUCE_AT].map(
+    (at) => at + TaskParam[key === "xmsMB" || key === "containerMB" ? key : "xmxMB"],
+  );
+  const forMaps = key !== "reduceXmxMB" && !(key === "xmxMB" && given.includes("mapXmxMB"));
+  const forReducers = key !== "mapXmxMB" && !(key === "xmxMB" && given.includes("reduceXmxMB"));
+  return [{ targets: [forMaps ? map! : reduce!, forReducers ? reduce! : map!], values: numbers }];
+}
+
+function defaultsOf(id: string, job: Job): SampleDefaults {
+  const { xmsMB } = job.map;
+  return {
+    id,
+    splitMB: describeJob(job).detail.splitBytes / MB,
+    sortMB: job.sortMB,
+    reducers: job.reducers,
+    ...(xmsMB === job.reduce.xmsMB && { xmsMB: xmsMB === XMS_AS_XMX ? "xmx" : xmsMB || null }),
+  };
+}
+
+/** Runs in which no map finished cannot be samples, unless that leaves none and the error should say so. */
+function eachRun(profile: Profile): Profile[] {
+  const usable = (profile?.runs ?? []).filter((run) => finishedTasks(run, "map").length > 0);
+  return usable.length > 0 ? usable.map((run) => profileOf([run])) : [profile];
+}
+
+export function planSweep(profiles: readonly Profile[], settings: SweepSettings): SweepPlan {
+  checkSweepSettings(settings);
+  if (profiles.length === 0) throw new HeapcastError("invalid-setting", "A sweep needs at least one profile.");
+  const { top, each, ...rest } = settings;
+  const overridden = rest.mapXmxMB !== undefined && rest.reduceXmxMB !== undefined;
+  const keys = DIMENSIONS.filter(
+    (key) => rest[key] !== undefined && !(key === "xmxMB" && (overridden || rest[key] === null)),
+  );
+  const dimensions = keys.map((key) => ({ key, values: [rest[key]].flat() as Value[] }));
+  const shared: Settings = Object.fromEntries(
+    Object.entries(rest).filter(([key, value]) => value !== undefined && !DIMENSIONS.includes(key as Dimension)),
+  );
+  const first: Settings = { ...shared, ...Object.fromEntries(dimensions.map(({ key, values }) => [key, values[0]])) };
+  const prepared = (each ? profiles.flatMap(eachRun) : profiles).map((profile) => prepare(profile, first));
+
+  const configurations = dimensions.reduce((count, { values }) => count * values.length, prepared.length);
+  if (configurations > Number.MAX_SAFE_INTEGER) {
+    throw new HeapcastError("too-large", "The sweep has too many configurations to count. Give shorter lists.");
+  }
+  const assumptions = prepared.flatMap((one) => assumptionsOf(one, one.job.map.xmxMB + one.job.reduce.xmxMB > 0));
+  return {
+    grid: {
+      jobs: prepared.map(({ job }) => packJob(job)),
+      axes: dimensions.flatMap(({ key, values }) => gridAxis(key, values, keys)),
+    },
+    configurations,
+    top: top ?? null,
+    samples: prepared.map(({ sample, job }) => defaultsOf(sample.run.id, job)),
+    dimensions,
+    shared,
+    assumptions: [...new Set(assumptions)],
+  };
+}

@@ -1,0 +1,70 @@
+import { readProperties } from "../read/index.ts";
+import { resolveConfig } from "../config/index.ts";
+import type { HadoopVersion, JobConfig } from "../config/types.ts";
+import { HeapcastError } from "../errors.ts";
+import { finishedTasks, isOneApplication, listRuns } from "../profile/select.ts";
+import type { Fits, Profile, RunProfile } from "../profile/types.ts";
+import type { PropertyRecord } from "../read/types.ts";
+import type { Settings } from "./types.ts";
+
+/** A profile's fits, and the run whose settings are the defaults. */
+export interface Sample {
+  fits: Fits;
+  run: RunProfile;
+}
+
+export function sampleOf(profile: Profile): Sample {
+  if (profile?.formatVersion !== 1 || !Array.isArray(profile.runs) || profile.runs.length === 0) {
+    throw new HeapcastError("invalid-setting", "That is not a profile. Make one with `await readProfile(files)`.");
+  }
+  const { runs, fits } = profile;
+  if (fits) return { fits, run: runs[fits.baseRun]! };
+  if (!isOneApplication(runs)) {
+    throw new HeapcastError(
+      "ambiguous-job",
+      `These runs are of different applications. Choose one with --job: ${listRuns(runs)}.`,
+    );
+  }
+  const cure = "Give the history or the whole container logs of a run in which at least one map succeeded.";
+  throw new HeapcastError(
+    "not-enough-evidence",
+    `No map finished in ${listRuns(runs)}, so there is nothing to scale. ${cure}`,
+  );
+}
+
+/** What the run showed of its settings where its configuration is missing or says otherwise. Old names suit every version. */
+function observedProperties({ run, fits }: Sample, config: JobConfig): PropertyRecord[] {
+  const observed: [string, unknown, unknown][] = [
+    ["io.sort.mb", finishedTasks(run, "map")[0]?.sortMB, config.sortMB.value],
+    ["mapred.reduce.tasks", run.reduces, config.reducers.value],
+    ["mapred.compress.map.output", fits.compressionRatio ? true : null, config.compressMapOutput.value],
+  ];
+  for (const kind of ["map", "reduce"] as const) {
+    // The job's counters give each kind's container: megabyte-milliseconds over milliseconds.
+    const plural = `${kind.toUpperCase()}S`;
+    const grantedMB = Math.round(run.counters[`MB_MILLIS_${plural}`]! / run.counters[`MILLIS_${plural}`]!);
+    const known = run.evidence.includes("configuration") || config[kind].memoryMB.explicit;
+    observed.push([`mapred.job.${kind}.memory.mb`, known || !Number.isFinite(grantedMB) ? null : grantedMB, 0]);
+  }
+  return observed
+    .filter(([, seen, configured]) => seen != null && seen !== configured)
+    .map(([name, seen]) => ({ name, value: String(seen), origin: "the sample run" }));
+}
+
+/** The sample's own settings, and those with the user's files and properties laid over them. */
+export function configsOf(
+  sample: Sample,
+  settings: Settings,
+  hadoop: HadoopVersion,
+): { own: JobConfig; asked: JobConfig } {
+  const files = [sample.run.siteProperties, sample.run.properties];
+  const layers = [...files, observedProperties(sample, resolveConfig(files, hadoop))];
+  const flags = Object.entries(settings.properties ?? {}).map(([name, value]) => ({
+    name,
+    value: String(value),
+    origin: "-D",
+  }));
+  const changes = [...(settings.conf ?? []).map((file) => readProperties(file)), flags];
+  const own = resolveConfig(layers, hadoop);
+  return { own, asked: changes.flat().length > 0 ? resolveConfig([...layers, ...changes], hadoop) : own };
+}

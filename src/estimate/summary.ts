@@ -1,0 +1,62 @@
+import type { TaskResult } from "../kernel/run.ts";
+import type { Cause, Symptom, TaskSummary, Verdict } from "./types.ts";
+
+// These three follow the enums of the same names in assembly/layout.ts.
+
+/** What a `verdict` column's numbers stand for. */
+export const VERDICTS: readonly Verdict[] = ["fits", "at-risk", "fails"];
+/** What a `symptom` column's numbers stand for. */
+export const SYMPTOMS: readonly (Symptom | null)[] = [
+  null,
+  "heap-error",
+  "gc-crawl",
+  "physical-kill",
+  "virtual-kill",
+  "refused",
+];
+/** What the bits of a `causes` column stand for, lowest first. */
+export const CAUSES: readonly Cause[] = [
+  "invalid-setting",
+  "sort-buffer-over-limit",
+  "request-above-maximum",
+  "virtual-memory-limit",
+  "sort-buffer-exceeds-heap",
+  "shuffle-buffer-exceeds-heap",
+  "side-data-in-memory",
+  "map-aggregation-in-memory",
+  "key-group-in-memory",
+  "heap-fills-container",
+  "non-heap-exceeds-container",
+  "node-overcommitted",
+  "unknown",
+];
+
+/** A task's results in whole MB and in words. */
+export function summarize(result: Omit<TaskResult, "spills" | "costGBHours">): TaskSummary {
+  const { round, ceil } = Math;
+  const [xmxMB, containerMB] = [round(result.xmxMB), round(result.containerMB)];
+  return {
+    tasks: result.tasks,
+    oldMB: round(result.oldMB),
+    youngMB: round(result.youngMB),
+    heapMB: round(result.heapMB),
+    rssMB: round(result.rssMB),
+    minHeapMB: ceil(result.minHeapMB),
+    vmemMB: round(result.vmemMB),
+    xmxMB,
+    containerMB,
+    range: {
+      oldMB: [round(result.oldLowMB), round(result.oldHighMB)],
+      youngMB: [round(result.youngLowMB), round(result.youngHighMB)],
+      heapMB: [round(result.heapLowMB), round(result.heapHighMB)],
+      rssMB: [round(result.rssLowMB), round(result.rssHighMB)],
+      minHeapMB: [ceil(result.minHeapLowMB), ceil(result.minHeapHighMB)],
+      vmemMB: [round(result.vmemLowMB), round(result.vmemHighMB)],
+      xmxMB: [xmxMB, xmxMB],
+      containerMB: [containerMB, containerMB],
+    },
+    verdict: VERDICTS[result.verdict]!,
+    symptom: SYMPTOMS[result.symptom] ?? null,
+    causes: CAUSES.filter((_, bit) => result.causes & (1 << bit)),
+  };
+}

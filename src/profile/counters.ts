@@ -1,0 +1,15 @@
+import type { Counters } from "../read/types.ts";
+
+/** Records that a task's combiner runs removed. Both counters sum over all runs, so their difference does too. */
+export function combinedAway(counters: Counters): number {
+  return (counters.COMBINE_INPUT_RECORDS ?? 0) - (counters.COMBINE_OUTPUT_RECORDS ?? 0);
+}
+
+/** What a map read: the input format's count, or else the file systems' other than the local disk, which spills use. */
+export function bytesRead(counters: Counters): number | null {
+  if (counters.BYTES_READ) return counters.BYTES_READ;
+  const names = Object.keys(counters).filter((name) => name.endsWith("_BYTES_READ") && name !== "FILE_BYTES_READ");
+  // The split's own description is read from the same file system.
+  const bytes = names.reduce((sum, name) => sum + counters[name]!, 0) - (counters.SPLIT_RAW_BYTES ?? 0);
+  return bytes > 0 ? bytes : null;
+}

@@ -1,0 +1,110 @@
+import { max } from "simple-statistics";
+import { combinedAway } from "./counters.ts";
+import { fitKeys, fitOutput, jobTotal, splitBytes } from "./fit-dataflow.ts";
+import { fitHeld, fitMemory, fitStartup, NOTHING_HELD, type SizedTask } from "./fit-memory.ts";
+import { fitSkew } from "./fit-skew.ts";
+import { localExponent, type KeyCurve } from "./key-curve.ts";
+import { KEPT_BYTES_PER_BYTE } from "./priors.ts";
+import { finishedTasks } from "./select.ts";
+import { MB } from "./timeline.ts";
+import type { Fits, RunProfile, TaskProfile } from "./types.ts";
+
+const inputBytes = (run: RunProfile): number => jobTotal(run, "map", splitBytes);
+const hasGc = (run: RunProfile): boolean => run.tasks.some((task) => task.heap);
+const shuffledRecords = (task: TaskProfile): number =>
+  (task.counters.MAP_OUTPUT_RECORDS ?? 0) - combinedAway(task.counters);
+
+/** The run that says the most: one whose reducers finished too, then one with GC evidence, then the largest. */
+function chooseBase(runs: RunProfile[]): RunProfile {
+  const rank = (run: RunProfile): number[] => [
+    Number(run.reduces === 0 || finishedTasks(run, "reduce").length > 0),
+    Number(hasGc(run)),
+    inputBytes(run),
+  ];
+  return runs.reduce((best, run) => {
+    const [mine, theirs] = [rank(run), rank(best)];
+    return (mine.map((value, index) => value - theirs[index]!).find((gap) => gap !== 0) ?? 0) > 0 ? run : best;
+  });
+}
+
+/**
+ * A mapper that tallies in a table emits each key once, so its table and its output grow as the distinct keys do.
+ * Null if the job's counters show keys that came more than once from a map.
+ */
+function tableExponent(run: RunProfile): number | null {
+  const records = jobTotal(run, "map", shuffledRecords);
+  const groups = jobTotal(run, "reduce", (task) => task.counters.REDUCE_INPUT_GROUPS ?? 0);
+  const inputRecords = jobTotal(run, "map", (task) => task.counters.MAP_INPUT_RECORDS ?? 0);
+  if (run.maps < 2 || groups === 0 || records > 1.001 * groups * run.maps || records === inputRecords) return null;
+  // One split's keys are records / maps, and all the splits' together are the groups.
+  return Math.min(1, Math.max(0, Math.log(groups / (records / run.maps)) / Math.log(run.maps)));
+}
+
+function fitMaps(
+  runs: RunProfile[],
+  base: RunProfile,
+  combiner: KeyCurve | null,
+): { fit: Fits["map"]; exponent: number } {
+  const tasks = runs.flatMap((run) => finishedTasks(run, "map")).map((task) => ({ task, bytes: splitBytes(task) }));
+  const startup = fitStartup(base);
+  const records = jobTotal(base, "map", (task) => task.counters.MAP_OUTPUT_RECORDS ?? 0) / base.maps;
+  const table = combiner ? null : tableExponent(base);
+  const held = fitHeld(
+    tasks,
+    startup.startupMB,
+    table ?? (combiner ? Math.max(0.7, localExponent(combiner.knots, records)) : 1),
+  );
+  const tallies = table !== null && held.held.value > 0 && held.held.exponent > 0;
+  return { fit: fitMemory(tasks, "map", startup, held), exponent: tallies ? table : 1 };
+}
+
+/** What reducers hold is the hot key's group if that is large enough to explain it; otherwise side data, or a tally. */
+function fitReducers(
+  runs: RunProfile[],
+  base: RunProfile,
+  flow: Pick<Fits, "shuffleRecordBytes" | "compressionRatio" | "hotKeyShareHigh">,
+): Pick<Fits, "reduce" | "hotKeyHeld" | "hotKeyHeldHigh"> {
+  const sized = (task: TaskProfile): SizedTask => ({
+    task,
+    bytes: task.inputBytes ?? (task.counters.REDUCE_SHUFFLE_BYTES ?? 0) / (flow.compressionRatio ?? 1),
+  });
+  const tasks = runs.flatMap((run) => finishedTasks(run, "reduce").map(sized));
+  const heldShares = runs.flatMap((run) => {
+    const shuffleMB = (jobTotal(run, "map", shuffledRecords) * flow.shuffleRecordBytes) / MB;
+    return finishedTasks(run, "reduce").map((task) => (shuffleMB > 0 ? (task.heap?.heldMB ?? 0) / shuffleMB : 0));
+  });
+  const seenShare = max([0, ...heldShares]);
+  const startup = fitStartup(base);
+  const held = fitHeld(tasks, startup.startupMB, 1);
+  const isGroup = seenShare > 0 && seenShare <= 2.5 * KEPT_BYTES_PER_BYTE * flow.hotKeyShareHigh;
+  const reduce = fitMemory(tasks, "reduce", startup, isGroup ? NOTHING_HELD : held);
+  // A group that came and went between two collections was not seen, but keeping it takes garbage too.
+  const garbagePerByte = (reduce.garbage.value * MB) / reduce.garbage.atBytes;
+  const unseenShare = Math.min(KEPT_BYTES_PER_BYTE, garbagePerByte / 2) * flow.hotKeyShareHigh;
+  const hotKeyHeld = isGroup ? seenShare : 0;
+  return { reduce, hotKeyHeld, hotKeyHeldHigh: Math.max(1.3 * hotKeyHeld, unseenShare) };
+}
+
+/** Fits the runs of one application. Null if none of them has a map that finished. */
+export function fitRuns(allRuns: RunProfile[]): Fits | null {
+  const runs = allRuns.filter((run) => finishedTasks(run, "map").length > 0);
+  if (runs.length === 0) return null;
+  const base = chooseBase(runs);
+  // Objects differ in size between JDKs, so memory is fitted only on runs like the base.
+  const alike = runs.filter((run) => run.platform.jdk === base.platform.jdk || !hasGc(run));
+  const { keys, combiner } = fitKeys(runs);
+  const maps = fitMaps(alike, base, combiner);
+  const output = fitOutput(runs, base, maps.exponent);
+  const skew = fitSkew(runs, combiner || maps.exponent < 1 ? 0 : keys.topShare);
+  return {
+    baseRun: allRuns.indexOf(base),
+    evidence: hasGc(base) ? "gc" : "counters",
+    inputBytes: inputBytes(base),
+    ...output,
+    combinerYield: combiner?.knots ?? null,
+    keyGroups: keys.knots,
+    ...skew,
+    map: maps.fit,
+    ...fitReducers(alike, base, { ...output, ...skew }),
+  };
+}

@@ -1,0 +1,130 @@
+import { mean } from "simple-statistics";
+import type { AttemptRecord } from "../read/types.ts";
+import { FRAMEWORK_MB } from "./priors.ts";
+import { largest, MB, uptimeSeconds, type Collection, type Timeline } from "./timeline.ts";
+import type { HeapEvidence } from "./types.ts";
+
+/** Live data below this, beyond the framework's, is buffers and noise rather than something that user code holds. */
+const HELD_FLOOR_MB = 8;
+
+/** What the task keeps in Hadoop's buffers over its whole run: the sort buffer, or the segments fetched to memory. */
+export interface Buffers {
+  totalMB: number;
+  /** What a JVM allocates before the first record, where the clocks cannot tell. */
+  startupGuessMB: number;
+}
+
+/** How many collections came before a time of the task log, or by allocation where the clock is a guess. */
+function countBefore(timeline: Timeline, logMs: number | null | undefined, allocatedMB: number): number {
+  const seconds = timeline.exactClock ? uptimeSeconds(timeline, logMs) : null;
+  const after = timeline.collections.findIndex((c) =>
+    seconds === null || c.seconds === null ? c.allocatedMB > allocatedMB : c.seconds > seconds,
+  );
+  return after < 0 ? timeline.collections.length : after;
+}
+
+/** Start-up allocates at a steady rate, so the last collection in it is carried on to its end. */
+function startupVolume(timeline: Timeline, endMs: number | null | undefined, count: number): number | null {
+  const last = timeline.collections[count - 1];
+  const endSeconds = timeline.exactClock ? uptimeSeconds(timeline, endMs) : null;
+  if (!last?.seconds || endSeconds === null) return null;
+  const nextMB = timeline.collections[count]?.allocatedMB ?? timeline.allocatedMB;
+  return Math.min(nextMB, last.allocatedMB * Math.min(2, endSeconds / last.seconds));
+}
+
+/**
+ * A map's live data beyond its sort buffer, after each collection. Parallel's threads can race to copy the buffer, and
+ * the losers' copies stay in the old generation, which shows as a step of a whole number of buffers.
+ */
+function besideSortBuffer(collections: Collection[], bufferMB: number, parallel: boolean): number[] {
+  let copiesMB = 0;
+  let promoted = false;
+  return collections.map((c) => {
+    const stepMB = (c.oldAfterMB ?? 0) - (c.oldBeforeMB ?? 0);
+    const inSurvivor = c.afterMB - (c.oldAfterMB ?? 0) >= bufferMB;
+    promoted ||= (c.oldBeforeMB ?? 0) - copiesMB >= bufferMB;
+    if (c.full) copiesMB = 0;
+    else if (parallel && !promoted && bufferMB > 0) {
+      const copies = Math.min(2, Math.floor(stepMB / bufferMB + 0.01)) - (inSurvivor ? 0 : 1);
+      copiesMB += Math.max(0, copies) * bufferMB;
+    }
+    return c.afterMB - bufferMB - copiesMB;
+  });
+}
+
+/** A reducer's live data after each collection of its reduce phase, less the dead segments that linger in old space. */
+function besideSegments(collections: Collection[], before: Collection | undefined, frameworkMB: number): number[] {
+  const first = collections[0];
+  if (!first) return [];
+  // Segments in a survivor space are dead too, but old garbage that points at them keeps them alive.
+  const survivorsMB = before ? before.afterMB - (before.oldAfterMB ?? before.afterMB) : 0;
+  const oldMB = (first.oldBeforeMB ?? before?.afterMB ?? 0) - first.humongousBeforeMB;
+  let lingeringMB = Math.max(0, oldMB + survivorsMB - frameworkMB);
+  let arraysMB = first.humongousBeforeMB;
+  return collections.map((c) => {
+    if (c.full) lingeringMB = 0;
+    arraysMB = Math.min(arraysMB, c.humongousAfterMB);
+    return c.afterMB - lingeringMB - arraysMB;
+  });
+}
+
+/** Pause time over all time, weighted by the eden that filled: what Parallel's adaptive sizing compares with 1%. */
+function pressure(collections: Collection[], from: number): number | null {
+  const values = collections.slice(Math.max(1, from + 1)).flatMap((c, index) => {
+    const previous = collections[Math.max(1, from + 1) + index - 1]!;
+    if (c.full || c.seconds === null || previous.seconds === null || !c.pauseSeconds) return [];
+    const seconds = Math.max(c.pauseSeconds, c.seconds - previous.seconds);
+    return [(c.pauseSeconds / seconds) * (c.allocatedMB - previous.allocatedMB)];
+  });
+  return values.length > 0 ? mean(values) : null;
+}
+
+/** Separates what a task allocated and kept into Hadoop's part and the user code's. */
+export function heapEvidence(attempt: AttemptRecord, timeline: Timeline, buffers: Buffers): HeapEvidence {
+  const { gc, log, kind } = attempt;
+  const { collections } = timeline;
+  const startupEndMs = kind === "map" ? log?.bufferMs : log?.shuffleMs;
+  let inStartup = countBefore(timeline, startupEndMs, buffers.startupGuessMB);
+  const startupMB = startupVolume(timeline, startupEndMs, inStartup);
+  if (kind === "map" && buffers.totalMB > 0) {
+    // Whatever the clock says, a collection that leaves less than the buffer came before it.
+    inStartup = collections.findLastIndex((c) => c.afterMB < buffers.totalMB) + 1;
+  }
+  const frameworkMB = Math.min(
+    3 * FRAMEWORK_MB,
+    largest(collections.slice(0, inStartup).map((c) => c.afterMB)) ?? FRAMEWORK_MB,
+  );
+
+  const userMB = (startupMB ?? buffers.startupGuessMB) + buffers.totalMB;
+  const userFrom = kind === "map" ? inStartup : countBefore(timeline, log?.reduceStartMs, userMB);
+  const inUserCode = collections.slice(userFrom);
+  const liveMB =
+    kind === "map"
+      ? besideSortBuffer(inUserCode, buffers.totalMB, gc?.collector !== "serial" && gc?.collector !== "g1")
+      : besideSegments(inUserCode, collections[userFrom - 1], frameworkMB);
+  const heldMB = liveMB.map((MB) => (MB - frameworkMB < HELD_FLOOR_MB ? 0 : MB - frameworkMB));
+  const mostMB = largest(heldMB);
+  const sinceBuffers = (c: Collection | undefined): number | null => (c ? Math.max(0, c.allocatedMB - userMB) : null);
+
+  const firstRow = attempt.jstat?.rows[0];
+  const initialBytes =
+    gc?.initialHeapBytes ??
+    (firstRow?.youngCollections === 0
+      ? firstRow.edenCapacityBytes + firstRow.survivorCapacityBytes + firstRow.oldCapacityBytes
+      : null);
+  return {
+    collector: gc?.collector ?? null,
+    initialMB: initialBytes === null ? null : initialBytes / MB,
+    maxMB: gc?.maxHeapBytes ? gc.maxHeapBytes / MB : null,
+    regionMB: gc?.regionBytes ? gc.regionBytes / MB : null,
+    collections: collections.length,
+    metaspaceCollected: gc?.events.some((event) => event.cause === "Metadata GC Threshold") ?? null,
+    allocatedMB: Math.max(0, timeline.allocatedMB - buffers.totalMB),
+    startupMB,
+    frameworkMB,
+    heldMB: mostMB,
+    heldReachedMB: mostMB ? sinceBuffers(inUserCode[heldMB.findIndex((MB) => MB >= 0.93 * mostMB)]) : null,
+    lastSeenMB: sinceBuffers(inUserCode.at(-1)),
+    pressureMB: pressure(collections, userFrom),
+  };
+}

@@ -1,0 +1,49 @@
+import { keepModelProperties } from "../config/index.ts";
+import { HeapcastError } from "../errors.ts";
+import { readRuns } from "../read/index.ts";
+import type { InputFile } from "../read/types.ts";
+import { fitRuns } from "./fits.ts";
+import { profileRun } from "./run.ts";
+import { openSaved } from "./saved.ts";
+import { isOneApplication, selectJob } from "./select.ts";
+import type { Profile, RunProfile } from "./types.ts";
+
+export interface ReadOptions {
+  /** Keep only the runs with this job id or name. */
+  job?: string;
+}
+
+export function profileOf(runs: RunProfile[], warnings: string[] = []): Profile {
+  return { formatVersion: 1, runs, fits: isOneApplication(runs) ? fitRuns(runs) : null, warnings };
+}
+
+function checkFiles(files: readonly InputFile[]): void {
+  if (Array.isArray(files) && files.every((file) => typeof file?.name === "string" && ArrayBuffer.isView(file.bytes)))
+    return;
+  throw new HeapcastError(
+    "invalid-setting",
+    "readProfile takes a list of { name, bytes }, with each file's bytes in a Uint8Array.",
+  );
+}
+
+/** Profiles the runs in these files: histories, configurations, container logs, GC logs, jstat and saved profiles. */
+export async function readProfile(files: readonly InputFile[], options: ReadOptions = {}): Promise<Profile> {
+  checkFiles(files);
+  const read = readRuns([...files]);
+  const saved = read.savedProfiles.map(openSaved);
+  const site = keepModelProperties(read.siteProperties);
+  const savedRuns = saved
+    .flatMap((profile) => profile.runs)
+    .map((run) => ({ ...run, siteProperties: [...run.siteProperties, ...site] }));
+  const runs = [...savedRuns, ...read.runs.map((run) => profileRun(run, read.siteProperties))];
+  if (runs.length === 0) {
+    const names = files.length === 1 ? files[0]!.name : `${files[0]?.name} and the other files`;
+    const cure = "Add the job's .jhist file or its container logs.";
+    throw new HeapcastError(
+      "not-enough-evidence",
+      `There is no run of a job in ${names}. ${[...read.warnings, cure].join(" ")}`,
+    );
+  }
+  const warnings = [...saved.flatMap((profile) => profile.warnings), ...read.warnings];
+  return profileOf(options.job === undefined ? runs : selectJob(runs, options.job), warnings);
+}

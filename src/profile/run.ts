@@ -1,0 +1,62 @@
+import { guessHadoopVersion, keepModelProperties, readJvmOptions, resolveConfig } from "../config/index.ts";
+import type { JobConfig } from "../config/types.ts";
+import type { PropertyRecord, RunRecord } from "../read/types.ts";
+import { startupMB } from "./priors.ts";
+import { profileTask } from "./task.ts";
+import { largest, MB } from "./timeline.ts";
+import type { ObservedPlatform, RunProfile } from "./types.ts";
+
+function observePlatform(run: RunRecord, site: PropertyRecord[]): ObservedPlatform {
+  const logs = run.attempts.flatMap((attempt) => attempt.gc ?? []);
+  const flags = readJvmOptions([{ value: logs[0]?.flags.join(" ") ?? "", origin: "the GC log", explicit: true }]);
+  const machineBytes = largest(logs.map((log) => log.machineMemoryBytes));
+  const compressed = run.attempts.flatMap((attempt) => attempt.log?.splitCompressed ?? []);
+  return {
+    hadoop: (guessHadoopVersion(run.properties) ?? run.hadoop ?? guessHadoopVersion(site))?.value ?? null,
+    jdk: run.jdk?.value ?? null,
+    cpus: flags.processors.value ?? largest(logs.map((log) => log.cpus)),
+    machineMB: flags.maxRamMB.value ?? (machineBytes && machineBytes / MB),
+    compressedInput: compressed.length > 0 ? compressed.every(Boolean) : null,
+  };
+}
+
+/** The settings that a run's own files give. */
+export function runConfig(run: Pick<RunProfile, "siteProperties" | "properties" | "platform">): JobConfig {
+  return resolveConfig([run.siteProperties, run.properties], run.platform.hadoop ?? 3);
+}
+
+/** Logs may cover only some of a job's tasks, but a reducer has fetched from every map, and a map has every partition. */
+function taskCounts(run: RunRecord, config: JobConfig): { maps: number; reduces: number } {
+  if (run.evidence.includes("history")) return run;
+  const finished = run.attempts.filter((attempt) => attempt.status === "SUCCEEDED");
+  const fetched = finished.map((attempt) => attempt.counters.SHUFFLED_MAPS ?? attempt.log?.segments.length);
+  const partitions = finished.map((attempt) => attempt.log?.partitionMerges.length);
+  const sorts = run.attempts.some(({ log, counters }) => log?.sortMB || "MAP_OUTPUT_BYTES" in counters);
+  const configured = config.reducers.explicit ? config.reducers.value : null;
+  return {
+    maps: largest([run.maps, ...fetched])!,
+    reduces: configured ?? largest([run.reduces, ...partitions, sorts ? 1 : 0])!,
+  };
+}
+
+export function profileRun(run: RunRecord, site: PropertyRecord[]): RunProfile {
+  const settings = {
+    properties: keepModelProperties(run.properties),
+    siteProperties: keepModelProperties(site),
+    platform: observePlatform(run, site),
+  };
+  const config = runConfig(settings);
+  const { maps, reduces } = taskCounts(run, config);
+  const { MAP_OUTPUT_MATERIALIZED_BYTES: storedBytes = 1, MAP_OUTPUT_BYTES: rawBytes = 0 } = run.counters;
+  const underYarn = run.evidence.includes("history") || run.attempts.some((attempt) => attempt.log?.yarnChild);
+  const context = {
+    mapOnly: reduces === 0,
+    sortMB: config.sortMB.value,
+    compressed: config.compressMapOutput.value || (!run.counters.COMBINE_INPUT_RECORDS && storedBytes < rawBytes),
+    startupGuessMB: startupMB(settings.platform.jdk, underYarn),
+  };
+  const attempts = run.attempts.filter((attempt) => attempt.status !== "KILLED");
+  const { id, name, status, counters, evidence } = run;
+  const tasks = attempts.map((attempt) => profileTask(attempt, context));
+  return { id, name, status, maps, reduces, counters, evidence, ...settings, underYarn, tasks };
+}

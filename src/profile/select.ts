@@ -1,0 +1,45 @@
+import { HeapcastError } from "../errors.ts";
+import type { TaskKind } from "../read/types.ts";
+import { runConfig } from "./run.ts";
+import type { RunProfile, TaskProfile } from "./types.ts";
+
+/** The tasks of one kind that ran to their end and left figures. */
+export function finishedTasks(run: RunProfile, kind: TaskKind): TaskProfile[] {
+  const known = (task: TaskProfile): boolean => Object.keys(task.counters).length > 0 || task.inputBytes !== null;
+  return run.tasks.filter((task) => task.kind === kind && task.status === "SUCCEEDED" && known(task));
+}
+
+/** Hive, Pig and streaming run every query with the same classes, so only the name tells their jobs apart. */
+const GENERIC_CLASS = /^org\.apache\.(hadoop\.(hive|streaming)|pig|crunch|oozie)\.|^cascading\./;
+
+function sameApplication(a: RunProfile, b: RunProfile): boolean {
+  const [first, second] = [a, b].map((run) => {
+    const { mapperClass, reducerClass } = runConfig(run);
+    const own = mapperClass.value !== null && !GENERIC_CLASS.test(mapperClass.value);
+    // Recurring jobs differ in the dates and serial numbers of their names.
+    return { classes: own ? `${mapperClass.value} ${reducerClass.value}` : null, name: run.name?.replace(/\d+/g, "") };
+  });
+  if (first!.classes && second!.classes) return first!.classes === second!.classes;
+  return !first!.name || !second!.name || first!.name === second!.name;
+}
+
+export function isOneApplication(runs: RunProfile[]): boolean {
+  const named = runs.find((run) => run.name) ?? runs[0]!;
+  return runs.every((run) => run === named || sameApplication(run, named));
+}
+
+export function listRuns(runs: RunProfile[]): string {
+  const shown = runs.slice(0, 8).map((run) => (run.name ? `${run.id} (${JSON.stringify(run.name)})` : run.id));
+  return shown.join(", ") + (runs.length > shown.length ? ` and ${runs.length - shown.length} more` : "");
+}
+
+/** The runs with this job id or name. */
+export function selectJob(runs: RunProfile[], job: string): RunProfile[] {
+  const id = job.replace(/^application_/, "job_");
+  const chosen = runs.filter((run) => run.id === id || run.name === job);
+  if (chosen.length > 0) return chosen;
+  throw new HeapcastError(
+    "not-found",
+    `job (--job) ${JSON.stringify(job)} is not among the runs. Give one of: ${listRuns(runs)}.`,
+  );
+}

@@ -1,0 +1,85 @@
+// The model, stated plainly for one configuration at a time. It is the oracle for the kernel and the baseline for its
+// speed. The comments in assembly/ name the mechanism behind each formula.
+import { Cause, Collector, Column, Symptom, Verdict } from "../../assembly/layout.ts";
+import type { Fields, Job } from "../../src/kernel/job.ts";
+import { workloads, type Workload } from "./dataflow.ts";
+import { startJvm } from "./jvm.ts";
+import { runTask } from "./task.ts";
+
+export type TaskResult = Fields<typeof Column>;
+
+const ORDINARY_NON_HEAP_MB = 200;
+const RANGE_FLOOR_MB = 4;
+
+function symptomOf(causes: number, crawls: boolean): Symptom {
+  const first = 31 - Math.clz32(causes & -causes);
+  if (causes === 0) return Symptom.none;
+  if (first <= Cause.requestAboveMaximum) return Symptom.refused;
+  if (first === Cause.virtualMemoryLimit) return Symptom.virtualKill;
+  if (first <= Cause.shuffleBufferExceedsHeap || first === Cause.unknown) return Symptom.heapError;
+  if (first <= Cause.keyGroupInMemory) return crawls ? Symptom.gcCrawl : Symptom.heapError;
+  return Symptom.physicalKill;
+}
+
+function estimateTask(job: Job, reducer: boolean, load: Workload): TaskResult {
+  const task = reducer ? job.reduce : job.map;
+  const jvm = startJvm(job, task, reducer);
+  const low = runTask(job, reducer, load, jvm, -1);
+  const usual = runTask(job, reducer, load, jvm, 0);
+  const high = runTask(job, reducer, load, jvm, 1);
+  const width = job.tuning.rangeWidth * task.doubt;
+  const below = (a: number, b: number, c: number): number =>
+    Math.max(0, Math.min(a, b, c) * (1 - width) - RANGE_FLOOR_MB);
+  const above = (a: number, b: number, c: number): number => Math.max(a, b, c) * (1 + width) + RANGE_FLOOR_MB;
+  const rssHighMB = above(low.rssMB, usual.rssMB, high.rssMB);
+  const vmemMB = jvm.heapMB * 1.04 + task.reservedMB;
+  const vmemHighMB = vmemMB + task.reservedMB * 0.08 * task.doubt;
+  const vmemLowMB = vmemMB - task.reservedMB * 0.08 * task.doubt;
+
+  const perNode = task.slots || (jvm.containerMB > 0 ? Math.floor(job.nodeManagerMB / jvm.containerMB) : 1);
+  const together = Math.max(1, Math.min(load.tasks, perNode));
+  const outside = (rssMB: number, virtualMB: number): number => {
+    const roomy = jvm.xmxMB + ORDINARY_NON_HEAP_MB <= jvm.containerMB;
+    const kill = roomy ? Cause.nonHeapExceedsContainer : Cause.heapFillsContainer;
+    return (
+      (+(job.physicalCheck > 0 && rssMB > jvm.containerMB) << kill) |
+      (+(job.virtualCheck > 0 && virtualMB > jvm.containerMB * job.virtualRatio) << Cause.virtualMemoryLimit) |
+      (+(job.nodeMB > 0 && rssMB * together > job.nodeMB) << Cause.nodeOvercommitted)
+    );
+  };
+  const certain = jvm.refused || usual.causes | outside(usual.rssMB * (1 - width), vmemLowMB);
+  const causes = certain || low.causes | high.causes | outside(rssHighMB, vmemHighMB);
+  return {
+    oldMB: usual.oldMB,
+    youngMB: usual.youngMB,
+    heapMB: usual.heapMB,
+    rssMB: usual.rssMB,
+    minHeapMB: usual.minHeapMB,
+    vmemMB,
+    oldLowMB: below(low.oldMB, usual.oldMB, high.oldMB),
+    youngLowMB: below(low.youngMB, usual.youngMB, high.youngMB),
+    heapLowMB: below(low.heapMB, usual.heapMB, high.heapMB),
+    rssLowMB: below(low.rssMB, usual.rssMB, high.rssMB),
+    minHeapLowMB: below(low.minHeapMB, usual.minHeapMB, high.minHeapMB),
+    vmemLowMB,
+    oldHighMB: Math.min(jvm.oldMaxMB, above(low.oldMB, usual.oldMB, high.oldMB)),
+    youngHighMB: Math.min(jvm.youngMaxMB, above(low.youngMB, usual.youngMB, high.youngMB)),
+    heapHighMB: Math.min(jvm.heapMB, above(low.heapMB, usual.heapMB, high.heapMB)),
+    rssHighMB,
+    minHeapHighMB: above(low.minHeapMB, usual.minHeapMB, high.minHeapMB),
+    vmemHighMB,
+    xmxMB: jvm.xmxMB,
+    containerMB: jvm.containerMB,
+    tasks: load.tasks,
+    spills: load.spills,
+    verdict: certain ? Verdict.fails : causes ? Verdict.atRisk : Verdict.fits,
+    symptom: symptomOf(causes, task.collector === Collector.parallel || task.collector === Collector.cms),
+    causes,
+    costGBHours: ((jvm.containerMB || jvm.xmxMB) / 1024) * (load.seconds / 3600),
+  };
+}
+
+export function referenceEstimate(job: Job): { map: TaskResult; reduce: TaskResult | null } {
+  const { map, reduce } = workloads(job);
+  return { map: estimateTask(job, false, map), reduce: job.reducers === 0 ? null : estimateTask(job, true, reduce) };
+}
