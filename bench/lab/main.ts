@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { APP_NAMES, type AppName } from "./apps.ts";
+import { APP_NAMES, type AppName, type PlatformName } from "./apps.ts";
 import { startCluster } from "./cluster.ts";
 import { gridOutputs, gridSpecs, gridTask } from "./paper-grid.ts";
 import * as plan from "./plan.ts";
@@ -11,7 +11,8 @@ import { runJob } from "./whole-job.ts";
 // Records whatever the corpus lacks: `main.ts [tasks] [grid] [jobs]`, all three by default.
 
 const KINDS: Kind[] = ["map", "reduce"];
-const SPREAD_TURNS = 21;
+const SPREAD_TURNS = 16;
+const WIDE_TURNS = 5;
 
 /** One run that goes wrong is reported, and tried again the next time that the lab runs. */
 async function attempt(work: () => Promise<unknown>): Promise<void> {
@@ -37,28 +38,43 @@ async function recordSpread(app: AppName, kind: Kind, turn: number, changes: Par
   await attempt(() => recordTask({ ...plan.spreadTask(app, kind, turn), ...changes }, plan.outputTasks(app, turn % 2)));
 }
 
+/** Works through the applications on two lanes. Applications share no map outputs, so the lanes never meet. */
+async function eachApp(work: (app: AppName, place: number) => Promise<unknown>): Promise<void> {
+  const queue = APP_NAMES.entries();
+  const lane = async (): Promise<void> => {
+    for (const [place, app] of queue) await attempt(() => work(app, place));
+  };
+  await Promise.all([lane(), lane()]);
+}
+
+async function recordSamples(platform: PlatformName): Promise<void> {
+  await eachApp(async (app) => {
+    const maps = plan.sampleTasks(app, platform, "map");
+    for (const reducer of plan.sampleTasks(app, platform, "reduce")) await recordTask(reducer, maps);
+  });
+}
+
 async function recordTasks(): Promise<void> {
-  for (const platform of plan.ALL_PLATFORMS) {
-    for (const app of APP_NAMES) {
-      const maps = plan.sampleTasks(app, platform, "map");
-      for (const reducer of plan.sampleTasks(app, platform, "reduce")) await attempt(() => recordTask(reducer, maps));
-    }
-  }
+  for (const platform of plan.ALL_PLATFORMS) await recordSamples(platform);
   for (const turn of plan.range(SPREAD_TURNS)) {
-    for (const app of APP_NAMES) for (const kind of KINDS) await recordSpread(app, kind, turn);
+    await eachApp(async (app) => {
+      for (const kind of KINDS) await recordSpread(app, kind, turn);
+      if (turn < WIDE_TURNS) await recordTask(plan.wideTask(app, turn), plan.wideOutputs(app));
+    });
   }
   for (const platform of plan.MAIN_PLATFORMS) {
-    for (const app of APP_NAMES) await attempt(() => bisect(plan.bisectTask(app, platform, "map")));
-    for (const app of ["keygroup", "index"] as const)
-      await attempt(() => bisect(plan.bisectTask(app, platform, "reduce")));
+    await eachApp(async (app) => {
+      await bisect(plan.bisectTask(app, platform, "map"));
+      if (plan.BISECTED_REDUCERS.includes(app)) await bisect(plan.bisectTask(app, platform, "reduce"));
+    });
   }
-  for (const [place, app] of APP_NAMES.entries()) {
+  await eachApp(async (app, place) => {
     const xms = place % 4 < 2 ? "unset" : "xmx";
     for (const repeat of plan.range(5)) {
       await recordSpread(app, "map", place % 2, { set: "repeat", sortMB: 100, xmxMB: 1000, xms, repeat });
       await recordSpread(app, "reduce", (place + 1) % 2, { set: "repeat", xmxMB: 820, xms, repeat });
     }
-  }
+  });
 }
 
 async function recordGrid(): Promise<void> {

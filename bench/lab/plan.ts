@@ -92,6 +92,25 @@ export function spreadTask(app: AppName, kind: Kind, turn: number): TaskSpec {
   return { ...spec, splitMB, sortMB, reducers, xmxMB, set: "spread", kind, index: -1 };
 }
 
+/** A few small maps with many partitions. Fetched again and again, they stand for a job of hundreds of maps. */
+export function wideOutputs(app: AppName): TaskSpec[] {
+  const shape = { splitMB: sizesMB(app).big / 48, sortMB: 100, reducers: 24 };
+  return outputTasks(app, 0)
+    .slice(0, 2)
+    .map((map) => ({ ...map, ...shape }));
+}
+
+/** A reducer that fetches hundreds of small segments, as on a real cluster. */
+export function wideTask(app: AppName, turn: number): TaskSpec {
+  const pick = picker("wide", app, turn);
+  const { splitMB, sortMB, reducers } = wideOutputs(app)[0]!;
+  const drawn = { inputMB: splitMB * pick([200, 400]), xmxMB: pick([140, 200, 300, 500, 820, 2000]) };
+  const spec = bigSpec(app, ROTATION[(turn + 5) % ROTATION.length]!, pick);
+  return { ...spec, splitMB, sortMB, reducers, ...drawn, set: "wide", kind: "reduce", index: -1 };
+}
+
+export const BISECTED_REDUCERS: AppName[] = ["keygroup", "index"];
+
 /** A task whose smallest heap is searched for; the search sets its -Xmx. A reducer reads `outputTasks(app, 1)`. */
 export function bisectTask(app: AppName, platform: PlatformName, kind: Kind): TaskSpec {
   const pick = picker("bisect", app, platform, kind);
@@ -109,12 +128,11 @@ export function wholeJobs(): JobSpec[] {
     }
     const pick = picker("job", app, platform, turn);
     const spec = bigSpec(app, platform, pick);
-    const shape = { splitMB: spec.inputMB / pick([4, 6, 8]), reducers: pick([1, 2, 2, 3]) };
+    const shape = { splitMB: spec.inputMB / pick(turn === 0 ? [4, 6, 8] : [3, 4]), reducers: pick([1, 2, 2, 3]) };
     jobs.push({ ...spec, ...shape, sortMB: pick([32, 50, 100, 200]), set: "big", ...fixed });
   };
-  for (const turn of range(2)) {
-    for (const platform of MAIN_PLATFORMS) for (const app of APP_NAMES) add(app, platform, turn);
-  }
+  for (const app of APP_NAMES) for (const platform of MAIN_PLATFORMS) add(app, platform, 0);
+  for (const [place, app] of APP_NAMES.entries()) add(app, MAIN_PLATFORMS[(place + 1) % 2]!, 1);
   add("terasort", "jdk17-serial", 0);
   add("keygroup", "jdk17-serial", 0);
   add("aggregate", "jdk8-parallel-128g", 0);
@@ -125,6 +143,10 @@ export function wholeJobs(): JobSpec[] {
   add("terasort", "jdk8-parallel", 2, { ...tight, xmxMB: 820, containerMB: 640, reducers: 2 });
   add("keygroup", "jdk8-parallel", 2, { ...tight, xmxMB: 200 });
   add("table", "jdk17-g1", 2, { ...tight, xmxMB: 200, splitMB: 192, containerMB: 1024 });
+  add("wordcount", "jdk8-parallel", 2, { ...tight, xmxMB: 280, sortMB: 200 });
+  add("terasort", "jdk17-g1", 2, { ...tight, xmxMB: 400, sortMB: 400 });
+  add("sidejoin", "jdk8-parallel", 2, { ...tight, xmxMB: 220, containerMB: 1024 });
+  add("keygroup", "jdk17-g1", 2, { ...tight, xmxMB: 140, sortMB: 50, containerMB: 1024 });
   add("aggregate", "jdk17-g1", 2, { ...tight, xmxMB: 820, reducers: 0 });
   add("edges", "jdk8-parallel", 2, { ...tight, xmxMB: 820, containerMB: 1024, virtualCheck: true });
   add("aggregate", "jdk17-g1", 3, { ...tight, xmxMB: 400, containerMB: 2048, virtualCheck: true });

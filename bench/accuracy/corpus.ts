@@ -1,0 +1,121 @@
+// The corpus as cases: a sample's files, the settings of a big run of the same application, and what that run did.
+import { readFileSync } from "node:fs";
+import { unzipSync } from "fflate";
+import { readProfile, type InputFile, type Profile, type Settings } from "../../src/index.ts";
+import { PLATFORMS, type AppName, type Platform } from "../lab/apps.ts";
+import { logsFile, readRecords, type JobRecord, type Kind, type Measured, type TaskRecord } from "../lab/records.ts";
+import { configurationXml, jobProperties, type Spec } from "../lab/spec.ts";
+
+export const FIGURES = ["oldMB", "youngMB", "heapMB", "rssMB"] as const;
+export type Figure = (typeof FIGURES)[number];
+
+export interface Case {
+  id: string;
+  app: AppName;
+  collector: Platform["collector"];
+  kind: Kind;
+  /** Single tasks; whole jobs with their logs; or the same jobs with only the sample's history and configuration. */
+  source: "tasks" | "jobs" | "history";
+  set: string;
+  spec: Spec;
+  profile: Profile;
+  settings: Settings;
+  /** The worst task of its kind. */
+  truth: Measured;
+  /** For a whole job, every task of this kind. */
+  tasks: Measured[];
+}
+
+export function filesOf(id: string): InputFile[] {
+  return Object.entries(unzipSync(readFileSync(logsFile(id)))).map(([name, bytes]) => ({ name, bytes }));
+}
+
+export function configurationFile(xml: string): InputFile {
+  return { name: "job_1798000000000_0001_conf.xml", bytes: new TextEncoder().encode(xml) };
+}
+
+/** A task on its own runs in no container. */
+export const UNCHECKED = {
+  "yarn.nodemanager.pmem-check-enabled": "false",
+  "yarn.nodemanager.vmem-check-enabled": "false",
+};
+
+function settingsOf(spec: Spec, properties: Record<string, string>): Settings {
+  const { inputMB, splitMB, sortMB, reducers, xmxMB, xms: xmsMB, containerMB } = spec;
+  const dimensions = { splitMB, sortMB, reducers, xmxMB, xmsMB, containerMB };
+  return { input: `${inputMB}MB`, ...dimensions, properties: { ...spec.properties, ...properties } };
+}
+
+function worst(tasks: Measured[]): Measured {
+  const most = (key: Figure | "vmemMB" | "spills"): number => Math.max(...tasks.map((task) => task[key] ?? 0));
+  const largest = tasks.reduce((a, b) => ((b.counters.inputRecords ?? 0) > (a.counters.inputRecords ?? 0) ? b : a));
+  const figures = Object.fromEntries([...FIGURES, "vmemMB" as const, "spills" as const].map((key) => [key, most(key)]));
+  return { ...largest, ...figures, outcome: tasks.find((task) => task.outcome !== "ok")?.outcome ?? "ok" };
+}
+
+const alike = (a: Spec, b: Spec): boolean => a.app === b.app && a.platform === b.platform;
+const labels = (record: TaskRecord | JobRecord): Pick<Case, "id" | "app" | "collector" | "set" | "spec"> => ({
+  id: record.id,
+  app: record.app,
+  collector: PLATFORMS[record.platform].collector,
+  set: record.set,
+  spec: record,
+});
+
+async function taskCases(): Promise<Case[]> {
+  const records = readRecords("tasks");
+  const samples = records.filter((record) => record.set === "sample");
+  const cases: Case[] = [];
+  for (const first of samples.filter((record) => record.kind === "map" && record.index === 0)) {
+    const logs = samples.filter((record) => alike(record, first)).flatMap((record) => filesOf(record.id));
+    const profile = await readProfile([configurationFile(configurationXml(jobProperties(first))), ...logs]);
+    for (const record of records.filter(
+      (big) => alike(big, first) && big.data === "big" && !big.set.startsWith("grid"),
+    )) {
+      const settings = settingsOf(record, UNCHECKED);
+      cases.push({
+        ...labels(record),
+        kind: record.kind,
+        source: "tasks",
+        profile,
+        settings,
+        truth: record,
+        tasks: [],
+      });
+    }
+  }
+  return cases;
+}
+
+async function jobCases(): Promise<Case[]> {
+  const records = readRecords("jobs");
+  const cases: Case[] = [];
+  for (const sample of records.filter((record) => record.set === "sample")) {
+    const files = filesOf(sample.id);
+    const profiles = {
+      jobs: await readProfile(files),
+      history: await readProfile(files.filter((file) => !file.name.includes("container_"))),
+    };
+    for (const big of records.filter((record) => alike(record, sample) && record.set === "big")) {
+      const settings = settingsOf(big, { "yarn.nodemanager.vmem-check-enabled": String(big.virtualCheck ?? false) });
+      for (const kind of (["map", "reduce"] as const).filter((name) => big[name].length > 0)) {
+        for (const source of ["jobs", "history"] as const) {
+          cases.push({
+            ...labels(big),
+            kind,
+            source,
+            profile: profiles[source],
+            settings,
+            truth: worst(big[kind]),
+            tasks: big[kind],
+          });
+        }
+      }
+    }
+  }
+  return cases;
+}
+
+export async function loadCases(): Promise<Case[]> {
+  return [...(await taskCases()), ...(await jobCases())];
+}
