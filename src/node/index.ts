@@ -1,0 +1,1 @@
+export { loadProfile, saveProfile, type LoadOptions } from "./profiles.ts";

@@ -1,0 +1,40 @@
+import { HeapcastError } from "../errors.ts";
+import { readProfile } from "../index.ts";
+import type { Profile } from "../profile/types.ts";
+import { loadFiles, type LoadedFiles } from "./files.ts";
+import { writeWhole } from "./write-whole.ts";
+
+export interface LoadOptions {
+  /** A job's id or name, to choose among the runs of several applications. */
+  job?: string;
+}
+
+/** Builds a profile from files that are already in memory, keeping the warnings from loading them. */
+export async function profileOf({ files, warnings }: LoadedFiles, options?: LoadOptions): Promise<Profile> {
+  const profile = await readProfile(files, options);
+  return { ...profile, warnings: [...warnings, ...profile.warnings] };
+}
+
+/** Reads a profile from files and folders, gzipped or not. A saved profile is a source like any other. */
+export async function loadProfile(sources: string | readonly string[], options?: LoadOptions): Promise<Profile> {
+  const paths: unknown = typeof sources === "string" ? [sources] : sources;
+  if (!Array.isArray(paths) || paths.length === 0 || !paths.every((path) => typeof path === "string" && path !== "")) {
+    throw new HeapcastError(
+      "empty-input",
+      "No source was given. Give the path of a file or folder, or a list of them.",
+    );
+  }
+  return profileOf(await loadFiles(paths), options);
+}
+
+export function profileJson(profile: Profile): string {
+  return `${JSON.stringify(profile, null, 2)}\n`;
+}
+
+/** Saves a profile as JSON. The file is written whole or not at all. */
+export async function saveProfile(path: string, profile: Profile): Promise<void> {
+  if (typeof path !== "string" || !Array.isArray(profile?.runs)) {
+    throw new HeapcastError("invalid-setting", "saveProfile takes a path and then a profile from loadProfile.");
+  }
+  await writeWhole(path, profileJson(profile));
+}
