@@ -1,0 +1,59 @@
+import type { SweepPlan } from "../estimate/plan.ts";
+import type { SweepPart } from "../estimate/sweep.ts";
+import { abortedError, type Crew } from "./crew.ts";
+
+/** Smaller parts spend their time on messages; larger ones hold memory and make progress coarse. */
+const MIN_PART = 1024;
+const MAX_PART = 65_536;
+
+export interface FinishedPart {
+  part: SweepPart;
+  /** How many configurations are done, this part included. */
+  done: number;
+}
+
+/** Cuts a sweep into `[start, count]` ranges, several for each thread so that none waits long for the last. */
+export function* partRanges(configurations: number, threads: number): Generator<[start: number, count: number]> {
+  const size = Math.min(Math.max(Math.ceil(configurations / (threads * 4)), MIN_PART), MAX_PART);
+  for (let start = 0; start < configurations; start += size) yield [start, Math.min(size, configurations - start)];
+}
+
+/** Runs a sweep on the crew and yields its parts in order. Only a few run ahead of a slow consumer. */
+export async function* spreadParts(crew: Crew, plan: SweepPlan, signal?: AbortSignal): AsyncGenerator<FinishedPart> {
+  const ahead: { result: Promise<FinishedPart>; controller: AbortController }[] = [];
+  const cancel = (): void => ahead.forEach(({ controller }) => controller.abort());
+
+  function begin(start: number, count: number): void {
+    const controller = new AbortController();
+    const result = crew
+      .run(async (member) => {
+        const outcome = await member.service.runPart(member.plan === plan ? null : plan, start, count);
+        member.plan = plan;
+        return outcome;
+      }, controller.signal)
+      .then((part) => ({ part, done: start + count }));
+    // A later part may fail while an earlier one is awaited. Its error is thrown when its turn comes.
+    result.catch(() => undefined);
+    ahead.push({ result, controller });
+  }
+
+  async function next(): Promise<FinishedPart> {
+    const finished = await ahead[0]!.result;
+    ahead.shift();
+    if (signal?.aborted) throw abortedError();
+    return finished;
+  }
+
+  signal?.addEventListener("abort", cancel);
+  try {
+    for (const [start, count] of partRanges(plan.configurations, crew.size)) {
+      if (signal?.aborted) throw abortedError();
+      begin(start, count);
+      if (ahead.length >= crew.size * 2) yield await next();
+    }
+    while (ahead.length > 0) yield await next();
+  } finally {
+    signal?.removeEventListener("abort", cancel);
+    cancel();
+  }
+}

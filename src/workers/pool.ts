@@ -1,0 +1,27 @@
+import { SweepCollector } from "../estimate/sweep.ts";
+import { Crew, type Platform } from "./crew.ts";
+import { spreadParts } from "./parts.ts";
+import type { Pool, PoolOptions } from "./types.ts";
+
+export function createPoolOn(platform: Platform, options: PoolOptions = {}): Pool {
+  const crew = new Crew(platform, options.workers);
+  return {
+    readProfile: (files, { signal, job } = {}) =>
+      crew.run(({ service }) => service.readProfile([...files], { job }), signal),
+
+    estimate: (profile, settings, { signal } = {}) =>
+      crew.run(({ service }) => service.estimate(profile, settings), signal),
+
+    async sweep(profiles, settings = {}, { signal, onProgress } = {}) {
+      const plan = await crew.run(({ service }) => service.planSweep([profiles].flat(), settings), signal);
+      const collector = new SweepCollector(plan);
+      for await (const { part, done } of spreadParts(crew, plan, signal)) {
+        collector.add(part);
+        onProgress?.({ done, total: plan.configurations });
+      }
+      return collector.result();
+    },
+
+    close: () => crew.close(),
+  };
+}
