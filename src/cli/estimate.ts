@@ -1,0 +1,30 @@
+import type { Command } from "commander";
+import { toJson } from "./format/text.ts";
+import { print } from "./output.ts";
+import { addSettingFlags, readSettings, SOURCE_HELP, type SettingFlags } from "./settings.ts";
+import { openProfile } from "./sources.ts";
+
+const EXAMPLES = `
+Examples:
+  heapcast estimate logs/ --input 36GB
+  heapcast estimate logs/ --input 10x --split 256 --reducers 18 --xmx 2g
+  heapcast estimate job.jhist --input 1.5TB -D mapreduce.reduce.memory.mb=4096`;
+
+async function run(sources: string[], flags: SettingFlags & { json?: boolean }): Promise<void> {
+  const settings = await readSettings(flags);
+  const profile = await openProfile(sources, flags.job);
+  const { estimate } = await import("../index.ts");
+  const result = estimate(profile, settings);
+  if (flags.json) return print(toJson(result));
+  const { estimateReport } = await import("./format/estimate.ts");
+  await print(estimateReport(result, profile));
+}
+
+export function addEstimate(program: Command): void {
+  const command = program
+    .command("estimate")
+    .summary("predict the tasks' memory on another input or settings")
+    .description("Predict the memory of the worst map and the worst reducer, and say whether each fits.")
+    .argument("<source...>", SOURCE_HELP);
+  addSettingFlags(command).option("--json", "print the estimate as JSON").addHelpText("after", EXAMPLES).action(run);
+}

@@ -1,0 +1,119 @@
+import type {
+  Estimate,
+  Figures,
+  MapDataflow,
+  PhaseEstimate,
+  ReduceDataflow,
+  TaskSummary,
+} from "../../estimate/types.ts";
+import type { Profile } from "../../profile/types.ts";
+import type { TaskKind } from "../../read/types.ts";
+import { table } from "./table.ts";
+import { formatBytes, formatCount, formatNumber, paragraph, plural, sections } from "./text.ts";
+import { CAUSE_WORDS, phaseLabel, SYMPTOM_WORDS, VERDICT_WORDS } from "./words.ts";
+
+const FIGURES: [label: string, key: keyof Figures][] = [
+  ["Old generation", "oldMB"],
+  ["Young generation", "youngMB"],
+  ["Whole heap", "heapMB"],
+  ["Resident (RSS)", "rssMB"],
+  ["Virtual", "vmemMB"],
+  ["Smallest workable -Xmx", "minHeapMB"],
+  ["Given -Xmx", "xmxMB"],
+  ["Given container", "containerMB"],
+];
+
+function heading({ map, reduce, totals }: Estimate, profile: Profile): string {
+  const run = profile.runs[profile.fits?.baseRun ?? 0];
+  const tasks = `${plural(map.tasks, "map")} and ${reduce ? plural(reduce.tasks, "reducer") : "no reducers"}`;
+  const others = profile.runs.length > 1 ? ` and ${plural(profile.runs.length - 1, "other run")}` : "";
+  return paragraph(
+    `${run?.name ?? "The job"} on ${formatBytes(totals.inputBytes)}: ${tasks}, estimated from ${run?.id}${others}.`,
+  );
+}
+
+function verdict(tasks: string, { verdict, symptom, causes }: TaskSummary): string {
+  const sign = symptom ? ` You ${verdict === "fails" ? "would" : "may"} see ${SYMPTOM_WORDS[symptom]}.` : "";
+  const reasons = causes.map((cause) => paragraph(`${cause}: ${CAUSE_WORDS[cause]}`, "  - "));
+  return [paragraph(`${tasks} ${VERDICT_WORDS[verdict]}.${sign}`), ...reasons].join("\n");
+}
+
+function figureCells(task: TaskSummary, key: keyof Figures): string[] {
+  if (key === "containerMB" && task.containerMB === 0) return ["none", ""];
+  const [low, high] = task.range[key].map(formatCount);
+  return [formatCount(task[key]), low === high ? "" : `${low} to ${high}`];
+}
+
+function figures({ map, reduce }: Estimate): string {
+  const tasks = reduce ? [map, reduce] : [map];
+  const head = ["Peak memory, MB", "worst map", "90% range", ...(reduce ? ["worst reducer", "90% range"] : [])];
+  const rows = FIGURES.map(([label, key]) => [label, ...tasks.flatMap((task) => figureCells(task, key))]);
+  return table(head, rows, "lrlrl");
+}
+
+function phases({ map, reduce }: Estimate): string {
+  const row = (kind: TaskKind, phase: PhaseEstimate): string[] => [
+    phaseLabel(kind, phase.name),
+    ...[phase.oldMB, phase.youngMB, phase.heapMB, phase.rssMB, phase.bufferMB, phase.heldMB].map(formatCount),
+  ];
+  const rows = [
+    ...map.phases.map((phase) => row("map", phase)),
+    ...(reduce?.phases ?? []).map((phase) => row("reduce", phase)),
+  ];
+  return table(["Phase, MB", "old", "young", "heap", "RSS", "Hadoop's buffers", "held by user code"], rows);
+}
+
+const volume = (bytes: number, records: number): string => `${formatBytes(bytes)} in ${plural(records, "record")}`;
+
+function mapFlow(flow: MapDataflow, spills: number): string {
+  return (
+    `reads ${formatBytes(flow.inputBytes)} and emits ${volume(flow.outputBytes, flow.outputRecords)}; ` +
+    `${plural(spills, "spill")} and ${formatCount(flow.mergePasses)} merge ${passes(flow.mergePasses)} ` +
+    `leave ${volume(flow.materializedBytes, flow.materializedRecords)}`
+  );
+}
+
+const passes = (count: number): string => (count === 1 ? "pass" : "passes");
+
+function reduceFlow(flow: ReduceDataflow): string {
+  return (
+    `fetches ${formatBytes(flow.shuffleBytes)} to ${flow.shuffleTo} in segments of ${formatBytes(flow.segmentBytes)}, ` +
+    `with ${formatBytes(flow.memoryLimitBytes)} of buffer; ${plural(flow.inMemoryMerges, "merge")} in memory, ` +
+    `${formatCount(flow.onDiskMerges)} on disk and ${formatCount(flow.finalMergePasses)} final ` +
+    `${passes(flow.finalMergePasses)}; reduces ${plural(flow.inputRecords, "record")} in ` +
+    `${plural(flow.inputGroups, "group")} to ${formatCount(flow.outputRecords)}`
+  );
+}
+
+function dataflow({ map, reduce, totals }: Estimate): string {
+  const shuffled = reduce ? `; shuffles ${volume(totals.shuffleBytes, totals.shuffleRecords)}` : "";
+  const job = `emits ${volume(totals.mapOutputBytes, totals.mapOutputRecords)}; ${plural(totals.spills, "spill")}`;
+  return [
+    "Dataflow",
+    paragraph(mapFlow(map.dataflow, map.spills), "  worst map      "),
+    ...(reduce ? [paragraph(reduceFlow(reduce.dataflow), "  worst reducer  ")] : []),
+    paragraph(job + shuffled, "  whole job      "),
+  ].join("\n");
+}
+
+function settings({ effective }: Estimate): string {
+  const rows = Object.entries(effective).map(([name, { value, origin }]) => [
+    name,
+    typeof value === "number" ? formatNumber(value, 4) : String(value ?? "unset"),
+    origin,
+  ]);
+  return table(["Setting", "value", "from"], rows, "lrl");
+}
+
+export function estimateReport(estimate: Estimate, profile: Profile): string {
+  const { map, reduce, assumptions } = estimate;
+  return sections([
+    heading(estimate, profile),
+    [verdict("Maps", map), ...(reduce ? [verdict("Reducers", reduce)] : [])].join("\n"),
+    figures(estimate),
+    phases(estimate),
+    dataflow(estimate),
+    settings(estimate),
+    assumptions.length > 0 ? ["Assumptions", ...assumptions.map((text) => paragraph(text, "  - "))].join("\n") : null,
+  ]);
+}

@@ -1,0 +1,163 @@
+import type { Fits, Growth, MemoryFit, Profile, RunProfile, TaskProfile } from "../../profile/types.ts";
+import { table } from "./table.ts";
+import { formatBytes, formatCount, formatNumber, MISSING, paragraph, plural, sections } from "./text.ts";
+import { phaseLabel } from "./words.ts";
+
+const TASKS_SHOWN = 8;
+const PHASES = [
+  ["map", "map"],
+  ["map", "merge"],
+  ["reduce", "shuffle"],
+  ["reduce", "merge"],
+  ["reduce", "reduce"],
+] as const;
+const EVIDENCE_WORDS: Record<Fits["evidence"], string> = {
+  gc: "GC logs or jstat",
+  counters: "each task's counters",
+  totals: "the job's totals",
+};
+
+type Maybe = number | null | undefined;
+
+function over(values: readonly Maybe[], combine: (a: number, b: number) => number): number | null {
+  const known = values.filter((value) => value != null);
+  return known.length > 0 ? known.reduce((a, b) => combine(a, b)) : null;
+}
+
+function mean(values: readonly Maybe[]): number | null {
+  const sum = over(values, (a, b) => a + b);
+  return sum === null ? null : sum / values.filter((value) => value != null).length;
+}
+
+function heading({ id, name, status, maps, reduces, evidence, platform }: RunProfile): string {
+  const facts = [
+    status?.toLowerCase(),
+    `${plural(maps, "map")} and ${plural(reduces, "reducer")}`,
+    platform.hadoop && `Hadoop ${platform.hadoop}`,
+    platform.jdk && `JDK ${platform.jdk}`,
+  ];
+  return [
+    paragraph(`${id}${name ? ` (${name})` : ""}: ${facts.filter(Boolean).join(", ")}`),
+    paragraph(evidence.join(", "), "Evidence: "),
+  ].join("\n");
+}
+
+function totals({ counters }: RunProfile): string | null {
+  const rows = [
+    ["map input", counters.MAP_INPUT_RECORDS, counters.BYTES_READ],
+    ["map output", counters.MAP_OUTPUT_RECORDS, counters.MAP_OUTPUT_BYTES],
+    ["reduce input", counters.REDUCE_INPUT_RECORDS, counters.REDUCE_SHUFFLE_BYTES],
+    ["reduce output", counters.REDUCE_OUTPUT_RECORDS, counters.BYTES_WRITTEN],
+  ] as const;
+  const cells = rows
+    .filter(([, records]) => records !== undefined)
+    .map(([label, records, bytes]) => [label, formatCount(records), formatBytes(bytes)]);
+  return cells.length > 0 ? table(["Job totals", "records", "bytes"], cells) : null;
+}
+
+/** Failed attempts first, and then those that used the most memory. */
+function notable(tasks: readonly TaskProfile[]): TaskProfile[] {
+  if (tasks.length <= TASKS_SHOWN) return [...tasks];
+  const size = ({ peaks, inputBytes }: TaskProfile): number => peaks.rssMB ?? peaks.heapMB ?? inputBytes ?? 0;
+  return tasks.toSorted((a, b) => +!!b.failure - +!!a.failure || size(b) - size(a)).slice(0, TASKS_SHOWN);
+}
+
+function outcome({ failure, status }: TaskProfile): string {
+  if (failure)
+    return `${failure.kind === "other" ? "failed" : failure.kind}${failure.phase ? ` in ${failure.phase}` : ""}`;
+  return status?.toLowerCase() ?? MISSING;
+}
+
+function taskTable({ tasks }: RunProfile): string | null {
+  if (tasks.length === 0) return null;
+  const shown = (["map", "reduce"] as const).flatMap((kind) => notable(tasks.filter((task) => task.kind === kind)));
+  const rows = shown.map((task) => {
+    const { oldMB, youngMB, heapMB, rssMB } = task.peaks;
+    return [
+      task.id.replace(/^attempt_\w+?_\d+_(?=[mr]_)/, ""),
+      outcome(task),
+      formatNumber(task.seconds),
+      formatBytes(task.inputBytes),
+      ...[task.spillRecords?.length, oldMB, youngMB, heapMB, rssMB, task.heap?.heldMB].map(formatCount),
+    ];
+  });
+  const head = ["Task", "outcome", "seconds", "input", "spills", "old MB", "young MB", "heap MB", "RSS MB", "held MB"];
+  const rest = tasks.length - shown.length;
+  return (
+    table(head, rows, "llr") + (rest > 0 ? `\nThese are the largest; --json has the other ${formatCount(rest)}.` : "")
+  );
+}
+
+function phaseTable({ tasks }: RunProfile): string | null {
+  const rows = PHASES.flatMap(([kind, name]) => {
+    const phases = tasks.flatMap((task) => task.phases.filter((phase) => task.kind === kind && phase.name === name));
+    const spread = (key: "heap" | "rss"): string => {
+      const all = phases.flatMap((phase) => phase[key] ?? []);
+      const [lows, means, highs] = (["minMB", "meanMB", "maxMB"] as const).map((end) => all.map((each) => each[end]));
+      const figures = [over(lows!, Math.min), mean(means!), over(highs!, Math.max)];
+      return all.length > 0 ? figures.map(formatCount).join(" / ") : MISSING;
+    };
+    const cells = [
+      formatNumber(mean(phases.map((phase) => phase.seconds))),
+      formatCount(mean(phases.map((phase) => phase.inputRecords))),
+      formatCount(mean(phases.map((phase) => phase.outputRecords))),
+      spread("heap"),
+      spread("rss"),
+    ];
+    return cells.every((cell) => cell === MISSING) ? [] : [[phaseLabel(kind, name), ...cells]];
+  });
+  const head = ["\nPhase", "mean\nseconds", "mean\nrecords in", "mean\nrecords out"];
+  return rows.length > 0 ? table([...head, "heap MB\nmin / mean / max", "RSS MB\nmin / mean / max"], rows) : null;
+}
+
+function growthRow(label: string, growth: Growth, format: (value: number) => string): string[] {
+  const { value, atBytes, exponent, basis } = growth;
+  return [label, format(value), exponent === 0 ? "any" : formatBytes(atBytes), exponent.toFixed(2), basis];
+}
+
+function memoryRows(kind: string, fit: MemoryFit): string[][] {
+  const megabytes = (value: number): string => `${formatNumber(value)} MB`;
+  return [
+    growthRow(`${kind} garbage${fit.garbageSeen ? "" : " (assumed)"}`, fit.garbage, megabytes),
+    growthRow(`${kind} held data${fit.heldSeen ? "" : " (assumed)"}`, fit.held, megabytes),
+  ];
+}
+
+function fitSections(fits: Fits, hasReducers: boolean): string[] {
+  const percent = (share: number): string => `${formatNumber(share * 100)}%`;
+  const rows = [
+    growthRow("map output records", fits.mapOutputRecords, formatCount),
+    growthRow("map output bytes", fits.mapOutputBytes, formatBytes),
+    ...memoryRows("map", fits.map),
+    ...(hasReducers ? memoryRows("reducer", fits.reduce) : []),
+  ];
+  const facts = [
+    `The memory fits rest on ${EVIDENCE_WORDS[fits.evidence]}.`,
+    hasReducers && (fits.combinerYield ? "The job has a combiner." : "The job has no combiner."),
+    hasReducers && fits.compressionRatio && `Map output compresses to ${percent(fits.compressionRatio)}.`,
+    hasReducers && `The largest partition is ${fits.skew.toFixed(2)} times the mean.`,
+    hasReducers && `Hot keys, which more reducers do not divide, are ${percent(fits.hotKeyShare)} of the shuffle.`,
+    fits.hotKeyHeld > 0 && `One reducer holds ${percent(fits.hotKeyHeld)} of the shuffle's size for its largest key.`,
+    rows.some((row) => row.includes("prior")) && "A run of another size would turn a prior into a fit.",
+  ];
+  return [
+    table(["Growth, for one task", "value", "at input", "exponent", "basis"], rows, "lrrrl"),
+    paragraph(facts.filter(Boolean).join(" ")),
+  ];
+}
+
+export function profileReport({ runs, fits }: Profile): string {
+  const unfitted =
+    runs.length > 1
+      ? "Nothing was fitted: the runs are of several applications, or no map succeeded. Choose one with --job."
+      : "Nothing was fitted, because no map succeeded.";
+  return sections([
+    ...runs.flatMap((run) => [heading(run), totals(run), taskTable(run), phaseTable(run)]),
+    ...(fits
+      ? fitSections(
+          fits,
+          runs.some((run) => run.reduces > 0),
+        )
+      : [paragraph(unfitted)]),
+  ]);
+}

@@ -1,0 +1,64 @@
+/** Characters that a terminal would obey, and those that reorder the text around them. */
+const CONTROL = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+/** Those of them that JSON.stringify leaves as they are. */
+const CONTROL_IN_JSON = /[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
+
+const BYTE_UNITS = ["B", "KB", "MB", "GB", "TB", "PB"];
+const LINE_WIDTH = 100;
+
+export const MISSING = "-";
+
+/** Makes text from a file safe to show. */
+export function printable(text: string): string {
+  return text.replace(CONTROL, (character) => (/[\t\n\r]/.test(character) ? " " : "\ufffd"));
+}
+
+export function escapeControls(json: string): string {
+  return json.replace(CONTROL_IN_JSON, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+export function toJson(value: unknown): string {
+  return `${escapeControls(JSON.stringify(value, null, 2))}\n`;
+}
+
+export function shellQuote(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${printable(word).replaceAll("'", `'\\''`)}'`;
+}
+
+/** Rounded, with commas between the thousands. */
+export function formatCount(value: number | null | undefined): string {
+  if (value == null || !Number.isFinite(value)) return MISSING;
+  return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+/** At least three significant digits, and no exponent. */
+export function formatNumber(value: number | null | undefined, digits = 3): string {
+  if (value == null || !(Math.abs(value) < 10 ** (digits - 1))) return formatCount(value);
+  return value.toLocaleString("en-US", { maximumSignificantDigits: digits });
+}
+
+export function formatBytes(bytes: number | null | undefined, digits = 3): string {
+  if (bytes == null || !Number.isFinite(bytes)) return MISSING;
+  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), BYTE_UNITS.length - 1);
+  return `${formatNumber(bytes / 1024 ** power, digits)} ${BYTE_UNITS[power]}`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Wraps a paragraph. Later lines are indented as far as `prefix` reaches. */
+export function paragraph(text: string, prefix = ""): string {
+  const lines = [""];
+  for (const word of printable(text).split(/ +/)) {
+    const line = lines.at(-1)!;
+    if (line !== "" && prefix.length + line.length + 1 + word.length > LINE_WIDTH) lines.push(word);
+    else lines[lines.length - 1] = line === "" ? word : `${line} ${word}`;
+  }
+  return prefix + lines.join(`\n${" ".repeat(prefix.length)}`);
+}
+
+/** Joins the parts of a report with blank lines, leaving out those that are empty. */
+export function sections(parts: readonly (string | null)[]): string {
+  return `${parts.filter(Boolean).join("\n\n")}\n`;
+}

@@ -1,0 +1,60 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { description, version } from "../../package.json";
+import { HeapcastError } from "../errors.ts";
+import { addEstimate } from "./estimate.ts";
+import { printable } from "./format/text.ts";
+import { addMonitor } from "./monitor.ts";
+import { PipeClosed, tell } from "./output.ts";
+import { addProfile } from "./profile.ts";
+import { addSample } from "./sample.ts";
+import { addSweep } from "./sweep.ts";
+
+const EXIT_BAD_INPUT = 2;
+/** EX_SOFTWARE. It is not 1, which means a failed check. */
+const EXIT_FAULT = 70;
+const EXIT_INTERRUPTED = 130;
+
+const FOOTER = `
+A source is a job's .jhist file, its _conf.xml, a folder of container logs, a
+saved profile, any of those gzipped, or - for standard input.
+
+Examples:
+  heapcast estimate logs/ --input 36GB --reducers 18 --xmx 2g
+  heapcast sweep logs/ --input 36GB --sort-mb 200..800:200 --xmx 1g,2g --top 5
+  heapcast help sweep`;
+
+/** Commander quotes an unknown word whole, and what follows its `=` may be a secret. */
+function usageError(text: string): string {
+  const [problem = "", hint] = text.trim().split(/\n(?=\(Did you mean [^\n]*$)/);
+  const masked = problem.replace(/^(error: unknown \w+ '[^=]*=).*$/s, "$1…'").replace(/^error: /, "");
+  return `heapcast: ${printable(`${masked}${masked.endsWith(".") ? "" : "."} ${hint ?? "See --help."}`)}\n`;
+}
+
+function exitCodeFor(error: unknown): number {
+  if (error instanceof PipeClosed) return 0;
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_BAD_INPUT;
+  if (error instanceof HeapcastError && error.code === "aborted") return EXIT_INTERRUPTED;
+  if (error instanceof HeapcastError) {
+    tell("heapcast", error.message);
+    return error.code === "worker-failed" ? EXIT_FAULT : EXIT_BAD_INPUT;
+  }
+  if (process.env.HEAPCAST_DEBUG) console.error(error);
+  else tell("heapcast", `internal error: ${String(error)}. Set HEAPCAST_DEBUG=1 for a stack trace to report.`);
+  return EXIT_FAULT;
+}
+
+const program = new Command("heapcast")
+  .description(description)
+  .version(version)
+  .addHelpText("after", FOOTER)
+  .configureOutput({ outputError: (text, write) => write(usageError(text)) })
+  .exitOverride();
+for (const add of [addProfile, addEstimate, addSweep, addMonitor, addSample]) add(program);
+
+// A failed write is reported to its caller; without a listener it would also crash the process.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
+
+program.parseAsync().catch((error: unknown) => {
+  process.exitCode = exitCodeFor(error);
+});

@@ -1,0 +1,135 @@
+import { Layers } from "../config/layers.ts";
+import { JOB, MAP, nameIn, propertyNamed, REDUCE } from "../config/properties.ts";
+import type { HadoopVersion } from "../config/types.ts";
+import { guessHadoopVersion } from "../config/version.ts";
+import { HeapcastError } from "../errors.ts";
+import { readProperties, readRuns } from "../read/index.ts";
+import type { PropertyRecord } from "../read/types.ts";
+import { addGcLogging } from "./gc-flags.ts";
+import { warn } from "./output.ts";
+import type { JobFlags } from "./settings.ts";
+import { readFlagFile, readSources } from "./sources.ts";
+import { invalid, optional, parseHadoop, parseJdk, parseProperties } from "./values.ts";
+
+export interface MonitorSettings {
+  settings: Record<string, string>;
+  notes: string[];
+}
+
+/** What the sources say about one run. */
+interface Job {
+  id: string;
+  name: string | null;
+  hadoop: HadoopVersion | null;
+  jdk: number | null;
+  properties: PropertyRecord[];
+  saved: boolean;
+}
+
+const NO_JOB: Job = { id: "", name: null, hadoop: null, jdk: null, properties: [], saved: false };
+const TASK_OPTIONS = [MAP.options, REDUCE.options];
+const OPTIONS = [...TASK_OPTIONS, JOB.childOptions];
+
+/** References stay as written: Hadoop will expand them, and here one could bring in a secret. */
+const hideReferences = (record: PropertyRecord): PropertyRecord => ({
+  ...record,
+  value: record.value.replaceAll("${", "$\0{"),
+});
+const showReferences = (text: string): string => text.replaceAll("$\0{", "${");
+
+const setsOptions = ({ name, value }: PropertyRecord): boolean =>
+  value !== "" && OPTIONS.some((property) => property === propertyNamed(name));
+const flagRecords = (properties: Record<string, string>): PropertyRecord[] =>
+  Object.entries(properties).map(([name, value]) => ({ name, value, origin: "-D" }));
+
+async function readJobs(sources: readonly string[]): Promise<{ jobs: Job[]; site: PropertyRecord[] }> {
+  if (sources.length === 0) return { jobs: [], site: [] };
+  const { files, warnings } = await readSources(sources);
+  const { runs, siteProperties, savedProfiles, warnings: readWarnings } = readRuns(files);
+  [...warnings, ...readWarnings].forEach(warn);
+
+  const jobs = runs.map(({ id, name, hadoop, jdk, properties }): Job => {
+    return { id, name, hadoop: hadoop?.value ?? null, jdk: jdk?.value ?? null, properties, saved: false };
+  });
+  if (savedProfiles.length > 0) {
+    const { readProfile } = await import("../index.ts");
+    const profile = await readProfile(files.filter((file) => savedProfiles.some(({ name }) => name === file.name)));
+    for (const run of profile.runs) {
+      const { id, name, platform } = run;
+      const properties = [...run.siteProperties, ...run.properties];
+      if (jobs.some((job) => job.id === id && job.properties.length > 0)) continue;
+      jobs.push({ id, name, hadoop: platform.hadoop, jdk: platform.jdk, properties, saved: true });
+    }
+  }
+  return { jobs, site: siteProperties };
+}
+
+function settingsFor(
+  job: Job,
+  site: PropertyRecord[],
+  overrides: PropertyRecord[][],
+  flags: JobFlags,
+): MonitorSettings {
+  const jdk = optional(flags.jdk, "--jdk", parseJdk) ?? job.jdk;
+  if (jdk === null) {
+    const message = "GC log flags differ by Java version, and no source shows the tasks'. Give --jdk, as in --jdk 17.";
+    throw new HeapcastError("not-enough-evidence", message);
+  }
+  const notes: string[] = [];
+  const cutDown = job.saved && !site.some(setsOptions);
+  if (cutDown) {
+    notes.push("A saved profile holds only the JVM's memory flags. Give the job's XML to keep its other options too.");
+  }
+  const records = [site, job.saved && !cutDown ? [] : job.properties, ...overrides];
+  const hadoop =
+    optional(flags.hadoop, "--hadoop", parseHadoop) ?? guessHadoopVersion(records.flat())?.value ?? job.hadoop ?? 3;
+  const present = records.map((layer) => layer.map(hideReferences));
+  const layers = new Layers(present, hadoop);
+
+  const settings: Record<string, string> = {};
+  for (const property of TASK_OPTIONS) {
+    const options = layers.text(property).value ?? layers.text(JOB.childOptions).value ?? "";
+    const edited = addGcLogging(showReferences(options), jdk, hadoop > 1);
+    settings[nameIn(property, hadoop)] = edited.options;
+    if (edited.replaced.length > 0) notes.push(`These replace the job's own ${edited.replaced.join(", ")}.`);
+    for (const name of edited.masked) notes.push(`The value of ${name} is masked. Put it back before you run the job.`);
+  }
+
+  if (!records.flat().some(setsOptions)) {
+    notes.push(
+      "No source sets JVM options, and these replace any that the cluster sets. " +
+        "To keep them, give the job's XML or --conf mapred-site.xml.",
+    );
+  }
+  const ours = flagRecords(settings);
+  const ignored = [...new Layers([...present, ours], hadoop).notes];
+  notes.push(...ignored.filter((text) => ours.some(({ name }) => text.startsWith(`${name} from -D`))));
+  notes.push(
+    "Put them after the jar's main class, before the job's own arguments. " +
+      `Each task then logs to ${hadoop > 1 ? "gc.log beside its syslog" : "its stdout file"}.`,
+  );
+  return { settings, notes: [...new Set(notes)] };
+}
+
+/** The properties that add GC logs to the JVM options that the job has now. */
+export async function monitorSettings(sources: readonly string[], flags: JobFlags): Promise<MonitorSettings> {
+  const definitions = flagRecords(parseProperties(flags.D ?? []));
+  const confs = await Promise.all((flags.conf ?? []).map((path) => readFlagFile(path, "--conf")));
+  const overrides = [...confs.map(readProperties), definitions];
+
+  const { jobs, site } = await readJobs(sources);
+  const known = [...new Set(jobs.map((job) => job.id))].join(", ");
+  const chosen = jobs.filter(({ id, name }) => flags.job === undefined || flags.job === id || flags.job === name);
+  if (flags.job !== undefined && chosen.length === 0) {
+    throw invalid(
+      "--job",
+      `no source is a run of "${flags.job}". ${known ? `Choose from ${known}.` : "Leave it out."}`,
+    );
+  }
+
+  const answers = (chosen.length > 0 ? chosen : [NO_JOB]).map((job) => settingsFor(job, site, overrides, flags));
+  if (new Set(answers.map((answer) => JSON.stringify(answer.settings))).size > 1) {
+    throw new HeapcastError("ambiguous-job", `The runs have different JVM options. Choose one with --job: ${known}.`);
+  }
+  return answers[0]!;
+}

@@ -1,0 +1,63 @@
+import { setImmediate } from "node:timers/promises";
+import { planSweep, type SweepPlan } from "../estimate/plan.ts";
+import { partResult, runPart, SweepCollector } from "../estimate/sweep.ts";
+import type { SweepResult, SweepSettings } from "../estimate/types.ts";
+import type { Profile } from "../profile/types.ts";
+import { Crew } from "../workers/crew.ts";
+import { partRanges, spreadParts, type FinishedPart } from "../workers/parts.ts";
+import { sweepCsv, sweepJson, type SweepFormat } from "./format/sweep.ts";
+import { sweepTable } from "./format/sweep-table.ts";
+import { note, print, printAll } from "./output.ts";
+import { withProgress } from "./progress.ts";
+
+/** Below this many configurations, starting workers costs more than it saves. */
+const THREADED_FROM = 4_000_000;
+
+async function* runParts(plan: SweepPlan, workers: number | undefined): AsyncGenerator<FinishedPart> {
+  if (workers === 1 || (workers === undefined && plan.configurations < THREADED_FROM)) {
+    for (const [start, count] of partRanges(plan.configurations, 1)) {
+      yield { part: runPart(plan, start, count), done: start + count };
+      // Lets a Ctrl-C and the progress bar have their turn.
+      await setImmediate();
+    }
+    return;
+  }
+  const { nodePlatform } = await import("../workers/node-platform.ts");
+  const crew = new Crew(nodePlatform, workers);
+  try {
+    yield* spreadParts(crew, plan);
+  } finally {
+    await crew.close();
+  }
+}
+
+/** Each part's rows as it is done; with `top`, only the winners at the end. */
+async function* resultsOf(plan: SweepPlan, parts: AsyncIterable<FinishedPart>): AsyncGenerator<SweepResult> {
+  if (plan.top === null) {
+    for await (const { part } of parts) yield partResult(plan, part);
+    return;
+  }
+  const collector = new SweepCollector(plan);
+  for await (const { part } of parts) collector.add(part);
+  const winners = collector.result();
+  if (winners.length === 0) note("No configuration fits. Leave out --top to see why, or try larger heaps.");
+  yield winners;
+}
+
+export async function printSweep(
+  profile: Profile,
+  settings: SweepSettings,
+  format: SweepFormat,
+  workers: number | undefined,
+): Promise<void> {
+  const plan = planSweep([profile], settings);
+  // Rows that stream to the terminal show progress themselves, and a bar would cut into them.
+  const streamsToTerminal = format !== "table" && plan.top === null && process.stdout.isTTY;
+  const parts = runParts(plan, workers);
+  const results = resultsOf(plan, streamsToTerminal ? parts : withProgress(parts, plan.configurations));
+
+  if (format === "json") return printAll(sweepJson(plan, results));
+  if (format === "csv") await printAll(sweepCsv(results));
+  else await print(await sweepTable(plan, results));
+  plan.assumptions.forEach(note);
+}

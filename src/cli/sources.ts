@@ -1,0 +1,41 @@
+import { HeapcastError } from "../errors.ts";
+import { loadFile, loadFiles, readStream, type LoadedFiles } from "../node/files.ts";
+import type { Profile } from "../profile/types.ts";
+import type { InputFile } from "../read/types.ts";
+import { warn } from "./output.ts";
+
+let stdinTaken = false;
+
+function readStdin(): Promise<InputFile> {
+  if (stdinTaken) {
+    throw new HeapcastError("invalid-setting", "- is given twice, but standard input holds one file. Name the other.");
+  }
+  if (process.stdin.isTTY) {
+    throw new HeapcastError("empty-input", "- reads standard input, which is a terminal. Pipe a file in, or name it.");
+  }
+  stdinTaken = true;
+  return readStream("standard input", process.stdin);
+}
+
+/** The one file that a flag names. */
+export async function readFlagFile(path: string, flag: string): Promise<InputFile> {
+  try {
+    return await (path === "-" ? readStdin() : loadFile(path));
+  } catch (error) {
+    throw error instanceof HeapcastError ? new HeapcastError(error.code, `${flag}: ${error.message}`) : error;
+  }
+}
+
+export async function readSources(sources: readonly string[]): Promise<LoadedFiles> {
+  const loaded = await loadFiles(sources.filter((source) => source !== "-"));
+  for (const source of sources) if (source === "-") loaded.files.push(await readStdin());
+  return loaded;
+}
+
+/** Reads the sources into a profile, and prints its warnings. */
+export async function openProfile(sources: readonly string[], job: string | undefined): Promise<Profile> {
+  const [loaded, { profileOf }] = await Promise.all([readSources(sources), import("../node/profiles.ts")]);
+  const profile = await profileOf(loaded, { job });
+  profile.warnings.forEach(warn);
+  return profile;
+}

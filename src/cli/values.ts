@@ -1,0 +1,99 @@
+// The text of a flag as a value. Whether the value makes sense for a job is for the library to say.
+
+import { parseSizeMB } from "../config/units.ts";
+import { HeapcastError } from "../errors.ts";
+import type { Settings } from "../estimate/types.ts";
+
+export type Parser<T> = (text: string, flag: string) => T;
+
+const COLLECTORS = ["serial", "parallel", "g1", "cms"] as const;
+const MAX_RANGE_VALUES = 1_000_000;
+
+export function invalid(flag: string, problem: string): HeapcastError {
+  return new HeapcastError("invalid-setting", `${flag}: ${problem}`);
+}
+
+export function optional<T>(text: string | undefined, flag: string, parse: Parser<T>): T | undefined {
+  return text === undefined ? undefined : parse(text, flag);
+}
+
+export function wholeNumber(least: number, most = 2 ** 31 - 1): Parser<number> {
+  return (text, flag) => {
+    const value = /^\d+$/.test(text.trim()) ? Number(text) : NaN;
+    if (value >= least && value <= most) return value;
+    throw invalid(flag, `cannot use "${text}". Give a whole number from ${least} to ${most}.`);
+  };
+}
+
+export function parseXms(text: string, flag: string): number | "unset" | "xmx" {
+  const word = text.trim().toLowerCase();
+  if (word === "unset" || word === "xmx") return word;
+  if (/^[\d.]/.test(word)) return parseSizeMB(text, flag);
+  throw invalid(flag, `cannot use "${text}". Give a size such as 512m, or unset, or xmx.`);
+}
+
+export function parseHadoop(text: string, flag: string): 1 | 2 | 3 {
+  const major = /^([123])(?:\.[\w.-]+)?$/.exec(text.trim())?.[1];
+  if (major === undefined) throw invalid(flag, `cannot use "${text}". Give 1, 2 or 3, or a release such as 3.4.1.`);
+  return Number(major) as 1 | 2 | 3;
+}
+
+export function parseJdk(text: string, flag: string): number {
+  const major = Number(/^(?:1\.)?(\d{1,2})(?:[.u_+][\w.+-]+)?$/.exec(text.trim())?.[1]);
+  if (major >= 6) return major;
+  throw invalid(flag, `cannot use "${text}". Give a Java version from 6 up, such as 8 or 17.`);
+}
+
+export function parseCollector(text: string, flag: string): NonNullable<Settings["gc"]> {
+  const collector = COLLECTORS.find((name) => name === text.trim().toLowerCase());
+  if (collector === undefined) throw invalid(flag, `cannot use "${text}". Give one of ${COLLECTORS.join(", ")}.`);
+  return collector;
+}
+
+/** No part of a `-D` is ever quoted back, since it may be a password. */
+export function parseProperties(definitions: readonly string[]): Record<string, string> {
+  const properties = new Map<string, string>();
+  definitions.forEach((definition, index) => {
+    const [, name, value = ""] = /^\s*([^=\s]+)\s*=(.*)$/s.exec(definition) ?? [];
+    if (name === undefined) {
+      const flag = definitions.length > 1 ? `-D number ${index + 1}` : "-D";
+      throw invalid(flag, "it is not name=value. Write it as in -D mapreduce.job.reduces=18.");
+    }
+    // The last one wins, also over an alias given between the two.
+    properties.delete(name);
+    properties.set(name, value);
+  });
+  return Object.fromEntries(properties);
+}
+
+function expandRange(text: string, flag: string, parse: Parser<unknown>, defaultStep?: number): number[] {
+  const [, firstText, lastText, stepText] = /^(.+?)\.\.([^:]+)(?::(.+))?$/.exec(text) ?? [];
+  const [first, last, step = defaultStep] = [firstText, lastText, stepText].map((part) => optional(part, flag, parse));
+  if (typeof first !== "number" || typeof last !== "number" || typeof step !== "number" || step <= 0) {
+    throw invalid(flag, `cannot use the range "${text}". Write first..last:step, as in 200..800:200.`);
+  }
+  if (last < first) throw invalid(flag, `the range "${text}" runs backwards. Put the smaller value first.`);
+  // The allowance keeps the last value of a range such as 0.1g..0.3g:0.1g.
+  const count = Math.floor((last - first) / step + 1e-9) + 1;
+  if (count > MAX_RANGE_VALUES) throw invalid(flag, `the range "${text}" has over a million values. Widen its step.`);
+  return Array.from({ length: count }, (_, index) => Number((first + index * step).toPrecision(12)));
+}
+
+/** Values and ranges, separated by commas. A range may leave out its step only if there is a `defaultStep`. */
+export function listOf<T>(parse: Parser<T>, defaultStep?: number): Parser<(T | number)[]> {
+  return (text, flag) => {
+    const values = text.split(",").flatMap((item): (T | number)[] => {
+      if (item.trim() === "") throw invalid(flag, `"${text}" has an empty item. Write a list such as 64,128,256.`);
+      return item.includes("..") ? expandRange(item, flag, parse, defaultStep) : [parse(item, flag)];
+    });
+    return [...new Set(values)];
+  };
+}
+
+export function oneOf<T>(parse: Parser<T>): Parser<T> {
+  return (text, flag) => {
+    if (/,|\.\./.test(text))
+      throw invalid(flag, `"${text}" is a list or range. Give one value, or use heapcast sweep.`);
+    return parse(text, flag);
+  };
+}

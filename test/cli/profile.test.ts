@@ -1,0 +1,39 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { JDK17, JDK8, scratch } from "../node/scratch.ts";
+import { editedRun, heapcast, json } from "./heapcast.ts";
+
+test("the summary shows the run, its tasks, its phases and the fits", () => {
+  const { status, stdout } = heapcast(["profile", JDK17]);
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/^job_1798000000000_0001 \(words\): .*2 maps and 2 reducers.*JDK 17/);
+  for (const row of [/^m_000001_0 /m, /^r_000000_0 /m, /^shuffle /m, /^map output bytes /m])
+    expect(stdout).toMatch(row);
+  expect(stdout).not.toMatch(/NaN|undefined|null/);
+});
+
+test("a saved profile is the JSON, and gives the same estimate from a gzipped pipe", () => {
+  const path = join(scratch(), "words.json");
+  expect(json(["profile", JDK8, "-o", path])).toEqual(JSON.parse(readFileSync(path, "utf8")));
+  const piped = json(["estimate", "-", "--input", "10x"], { input: gzipSync(readFileSync(path)) });
+  expect(piped).toEqual(json(["estimate", JDK8, "--input", "10x"]));
+});
+
+test("a stray file is a warning on standard error", () => {
+  const { status, stdout, stderr } = heapcast(["profile", JDK8, scratch({ "notes.txt": "hello" }), "--json"]);
+  expect(status).toBe(0);
+  expect(stderr).toMatch(/^warning: .*notes\.txt/);
+  expect(JSON.parse(stdout).runs).toHaveLength(1);
+});
+
+test.each([["profile"], ["profile", "--json"], ["estimate"]])(
+  "a job's name cannot drive the terminal: %s %s",
+  (...args) => {
+    const run = editedRun((xml) => xml.replace(">words<", ">wo\x1b[2J\x9b\x07rds<"));
+    const { stdout, stderr } = heapcast([...args, run]);
+    expect(stdout).toMatch(/wo.*rds/);
+    expect((stdout + stderr).replaceAll("\n", "")).not.toMatch(/\p{Cc}/u);
+  },
+);

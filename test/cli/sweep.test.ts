@@ -1,0 +1,129 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
+import { expect, test } from "vitest";
+import { sweepCsv } from "../../src/cli/format/sweep.ts";
+import { sweep } from "../../src/index.ts";
+import { loadProfile } from "../../src/node/index.ts";
+import { JDK17, JDK8, scratch } from "../node/scratch.ts";
+import { BIN, heapcast, json, start, xml } from "./heapcast.ts";
+
+const words = (flags) => ["sweep", JDK8, "--input", "36GB", ...flags.split(" ")];
+const PAPER = words("--split 64,128,256 --sort-mb 200..800:200 --reducers 9,18 --xmx 1000..4000:1000 --xms unset,xmx");
+const PAPER_SETTINGS = {
+  input: "36GB",
+  splitMB: [64, 128, 256],
+  sortMB: [200, 400, 600, 800],
+  reducers: [9, 18],
+  xmxMB: [1000, 2000, 3000, 4000],
+  xmsMB: ["unset", "xmx"],
+};
+const SEVERAL_PARTS = words("--sort-mb 100..500:100 --reducers 0..40 --xmx 300..3000:100");
+const ENDLESS = words("--sort-mb 1..1000:1 --reducers 1..1000 --xmx 1001..2000:1");
+
+test.each([undefined, 5])("JSON holds the library's rows, with top %s", async (top) => {
+  const result = sweep(await loadProfile(JDK8), { ...PAPER_SETTINGS, top });
+  expect(json([...PAPER, ...(top ? ["--top", `${top}`] : [])])).toEqual({
+    configurations: 192,
+    assumptions: result.assumptions,
+    rows: [...result.rows()],
+  });
+});
+
+test("CSV holds the values of the JSON, with empty cells for a map-only row", () => {
+  const args = words("--reducers 0,9 --xms unset,500");
+  const [head, ...lines] = heapcast([...args, "--csv"])
+    .stdout.trimEnd()
+    .split("\n")
+    .map((line) => line.split(","));
+  const { rows } = json(args);
+  expect(lines).toHaveLength(4);
+  lines.forEach((cells, index) => {
+    const { xmsMB, map, reduce } = rows[index];
+    expect(cells).toHaveLength(head.length);
+    expect(Object.fromEntries(head.map((name, column) => [name, cells[column]]))).toMatchObject({
+      xmsMB: `${xmsMB ?? ""}`,
+      "map.spills": `${map.spills}`,
+      "map.verdict": map.verdict,
+      "map.heapHighMB": `${map.range.heapMB[1]}`,
+      "reduce.rssMB": `${reduce?.rssMB ?? ""}`,
+    });
+  });
+});
+
+test("a sample's name is quoted in CSV, and cannot be a formula", async () => {
+  const row = sweep(await loadProfile(JDK8)).row(0);
+  const csv = await text(sweepCsv([{ length: 1, row: () => ({ ...row, sample: '=1+1,"x"\x1b' }) }]));
+  expect(csv.split("\n")[1]).toMatch(/^"'=1\+1,""x""\ufffd",/);
+});
+
+test("the table shows each row and counts the verdicts", () => {
+  const { stdout } = heapcast(PAPER);
+  const fails = json(PAPER).rows.filter(({ map, reduce }) => [map.verdict, reduce.verdict].includes("fails")).length;
+  expect(stdout.match(/^ *\d+ +\d+ +\d+ .*/gm)).toHaveLength(192);
+  expect(stdout.match(/sort-buffer-exceeds-heap/g)).toHaveLength(12);
+  expect(stdout).toMatch(new RegExp(`192 configurations: \\d+ fit, \\d+ at risk, ${fails} fail`));
+});
+
+test("a long table is cut, and says so", () => {
+  expect(heapcast(SEVERAL_PARTS).stdout).toMatch(/5,740 configurations.*first 1,000 are shown/s);
+});
+
+test("--top says when nothing fits", () => {
+  const args = words("--sort-mb 800 --xmx 300,400 --top 3");
+  expect(heapcast(args)).toMatchObject({ status: 0, stdout: "2 configurations: none fits.\n" });
+  expect(json(args).rows).toEqual([]);
+});
+
+test("--each makes a sample of each run", () => {
+  expect(json(["sweep", JDK8, JDK17]).configurations).toBe(1);
+  expect(json(["sweep", JDK8, JDK17, "--each"]).configurations).toBe(2);
+});
+
+test.each([["--csv"], ["--format", "json", "--top", "50"]])("workers change nothing in %s %s", (...format) => {
+  const [one, three] = ["1", "3"].map((workers) => heapcast([...SEVERAL_PARTS, ...format, "--workers", workers]));
+  expect(three.status).toBe(0);
+  expect(three.stdout.split("\n").length).toBeGreaterThan(50);
+  expect(three.stdout === one.stdout).toBe(true);
+});
+
+test("-D values and files stay out of the rows", () => {
+  const cwd = scratch({ "site.xml": xml({ "db.password": "hunter2" }) });
+  const { stdout, stderr } = heapcast(words("-Ddb.password=hunter2 --conf site.xml --json"), { cwd });
+  expect(JSON.parse(stdout).rows[0]).not.toHaveProperty("conf");
+  expect(stdout + stderr).not.toContain("hunter2");
+});
+
+test.each(["1", "2"])("a billion rows stream, and a closed pipe ends them quietly, on %s workers", async (workers) => {
+  const { child, ended } = start([...ENDLESS, "--json", "--workers", workers]);
+  let bytes = 0;
+  for await (const chunk of child.stdout) if ((bytes += chunk.length) > 1e6) break;
+  expect(await ended).toEqual({ status: 0, signal: null, stderr: "" });
+});
+
+test("Ctrl-C ends a sweep quietly", async () => {
+  const { child, ended } = start([...ENDLESS, "--json"]);
+  await once(child.stdout, "data");
+  child.kill("SIGINT");
+  expect(await ended).toMatchObject({ signal: "SIGINT", stderr: "" });
+});
+
+const hasScript = spawnSync("script", ["--version"], { encoding: "utf8" }).stdout?.includes("util-linux");
+
+test.skipIf(!hasScript)("a terminal gets a progress bar, which Ctrl-C clears", async () => {
+  const command = ["exec", process.execPath, BIN, ...ENDLESS, "--top", "1", "--workers", "1"].map(
+    (word) => `'${word}'`,
+  );
+  const terminal = spawn("script", ["-qec", command.join(" "), "/dev/null"], {
+    env: { ...process.env, TERM: "xterm" },
+  });
+  let screen = "";
+  terminal.stdout.on("data", (chunk) => {
+    if (!screen.includes(" left") && (screen + chunk).includes(" left")) terminal.stdin.write("\x03");
+    screen += chunk;
+  });
+  const [status] = await once(terminal, "close");
+  expect(status).toBe(130);
+  expect(screen).toMatch(/\d+% +\d+ of 1000000000/);
+  expect(screen.slice(screen.lastIndexOf(" left"))).toContain("\x1b[2K");
+});
