@@ -1,0 +1,104 @@
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import commonjs from "@rollup/plugin-commonjs";
+import { nodeResolve } from "@rollup/plugin-node-resolve";
+import { rollup } from "rollup";
+import { dts } from "rollup-plugin-dts";
+import esbuild, { minify } from "rollup-plugin-esbuild";
+import license from "rollup-plugin-license";
+
+const OUT = "build/dist";
+const WORKER_SUFFIX = "?worker-source";
+
+const library = { index: "src/index.ts", node: "src/node/index.ts", workers: "src/workers/node.ts" };
+const entries = { ...library, "workers.browser": "src/workers/browser.ts" };
+
+/** A missing import or a cycle in our own code fails the build. What dependencies do is their affair. */
+function onwarn(warning) {
+  const files = warning.ids ?? [warning.id ?? ""];
+  if (warning.code !== "UNRESOLVED_IMPORT" && files.every((file) => file.includes("node_modules"))) return;
+  throw new Error(warning.message);
+}
+
+// Without the "node" condition each dependency resolves to its portable build, so the core also runs in browsers.
+const compile = () => [
+  nodeResolve({ preferBuiltins: true }),
+  commonjs(),
+  esbuild({ target: "es2022", loaders: { ".json": "json" } }),
+];
+
+/** `import source from "./x.ts?worker-source"` gives x.ts and all that it imports as one script, in a string. */
+function workerSource() {
+  const scripts = new Map();
+  async function bundle(input) {
+    const build = await rollup({ input, onwarn, plugins: [...compile(), minify({ target: "es2022" })] });
+    const { output } = await build.generate({ format: input.endsWith("node-worker.ts") ? "cjs" : "iife" });
+    await build.close();
+    return `export default ${JSON.stringify(output[0].code)};`;
+  }
+  return {
+    name: "worker-source",
+    resolveId: (id, importer) => (id.endsWith(WORKER_SUFFIX) ? `\0${resolve(dirname(importer), id)}` : null),
+    load(id) {
+      if (!id.endsWith(WORKER_SUFFIX)) return null;
+      if (!scripts.has(id)) scripts.set(id, bundle(id.slice(1, -WORKER_SUFFIX.length)));
+      return scripts.get(id);
+    },
+  };
+}
+
+function notices(dependencies) {
+  // Parts of AssemblyScript's standard library are compiled into the kernel.
+  const read = (name) => readFileSync(`node_modules/assemblyscript/${name}`, "utf8");
+  const compiler = { ...JSON.parse(read("package.json")), licenseText: read("LICENSE"), noticeText: read("NOTICE") };
+  const sections = [...dependencies, compiler]
+    .sort((a, b) => a.name.localeCompare(b.name, "en"))
+    .map(({ name, version, license, licenseText, noticeText, author }) => {
+      const terms = licenseText?.trim() ?? `By ${author?.name ?? "its authors"}. The package has no licence file.`;
+      return [`${name} ${version} (${license})`, noticeText?.trim(), terms].filter(Boolean).join("\n\n");
+    });
+  return `${["heapcast's bundles include this software.", ...sections].join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
+}
+
+const packageLayout = {
+  name: "package-layout",
+  buildStart: () => rmSync(OUT, { recursive: true, force: true }),
+  writeBundle() {
+    chmodSync(`${OUT}/cli.js`, 0o755);
+    // npm obeys build/.gitignore, and so would pack nothing, unless this file takes its place.
+    writeFileSync("build/.npmignore", "");
+  },
+};
+
+const output = (format, extension) => ({
+  dir: OUT,
+  format,
+  entryFileNames: `[name].${extension}`,
+  chunkFileNames: `chunks/[name]-[hash].${extension}`,
+  hoistTransitiveImports: false,
+  minifyInternalExports: false,
+});
+
+const workers = workerSource();
+// Otherwise an entry imports chunks that it does not use, and users' bundlers warn of it.
+const treeshake = { moduleSideEffects: false };
+
+// The entries of one format are built together, so that they share one HeapcastError and one kernel.
+export default [
+  {
+    input: { ...entries, cli: "src/cli/main.ts" },
+    output: output("es", "js"),
+    treeshake,
+    onwarn,
+    plugins: [
+      packageLayout,
+      workers,
+      ...compile(),
+      license({
+        thirdParty: { multipleVersions: true, output: { file: `${OUT}/THIRD-PARTY-NOTICES.txt`, template: notices } },
+      }),
+    ],
+  },
+  { input: entries, output: output("cjs", "cjs"), treeshake, onwarn, plugins: [workers, ...compile()] },
+  { input: library, output: [output("es", "d.ts"), output("es", "d.cts")], plugins: [dts()] },
+];
