@@ -36,6 +36,9 @@ export enum Param {
   hotKeyHeld,
   hotKeyHeldHigh,
   reduceOutputPerGroup,
+  /** The share of a reducer's garbage that comes with each key group, and the groups of a reducer in the sample. */
+  groupGarbageShare,
+  sampleGroups,
   // JVMs and containers.
   jdk,
   shuffleInputPercent,
@@ -79,6 +82,9 @@ export enum TaskParam {
   startupMB,
   /** Whether class loading passes the metaspace threshold, and so collects, before the first record. */
   startupCollects,
+  /** The shares of eden that threads reserve as TLABs and never touch, as the JVM starts and as it ends. */
+  startWaste,
+  exitWaste,
   frameworkMB,
   growthAtBytes,
   garbageMB,
@@ -92,7 +98,8 @@ export enum TaskParam {
   heldHighExponent,
   /** The garbage that is made while the held data builds up; 0 if it builds up to the end. */
   heldSpanMB,
-  nonHeapMB,
+  /** Resident memory outside the heap, beyond a bare task's. */
+  extraMB,
   /** Address space beyond the heap and the collector's tables. */
   reservedMB,
   /** How much wider than with GC logs the ranges must be. */
@@ -108,19 +115,29 @@ export enum Tuning {
   parallelEquilibrium,
   parallelSurvivorPadding,
   parallelOldSlack,
-  parallelCopies,
-  parallelTouched,
+  parallelBufferCopies,
+  parallelSegmentCopies,
+  generationalTouched,
   g1CopyBudgetMB,
-  g1Expansion,
-  g1FirstJump,
+  g1FirstYoungMB,
+  g1YoungGrowth,
+  g1StartupPauses,
+  g1PauseMB,
+  g1CopyCost,
+  g1RemarkYoung,
   g1Reserve,
   g1DeadSegments,
+  g1Moved,
   g1Touched,
+  shuffleOvershoot,
+  nonHeapMB,
+  g1NonHeapMB,
+  threadMB,
   g1Headroom,
   parallelHeadroom,
   serialHeadroom,
-  shuffleOvershoot,
   rangeWidth,
+  g1RangeWidth,
   COUNT,
 }
 

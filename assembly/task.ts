@@ -1,10 +1,11 @@
 // One run of a map or a reducer, phase by phase, as what it allocates and what it keeps.
 import { overflows, reservedPeakMB, segmentMB } from "./dataflow/shuffle";
-import { put, taskParam } from "./job";
+import { put, taskParam, tuning } from "./job";
 import {
   allocate,
   allocateArrays,
   collectForMetaspace,
+  exit,
   headroom,
   heapFor,
   release,
@@ -13,7 +14,7 @@ import {
 } from "./jvm/collector";
 import { h, notePeaks, phasePeaks, run } from "./jvm/heap";
 import { jvm, Jvm, Load, work } from "./lanes";
-import { Cause, MAP_AT, Phase, TaskParam } from "./layout";
+import { Cause, MAP_AT, Phase, TaskParam, Tuning } from "./layout";
 import { above, add, all, atLeast, both, div, least, most, mul, pick, positive, scale, sub, when } from "./simd";
 
 /** The share of a map's garbage that its last spill and its merge make. */
@@ -43,8 +44,10 @@ function fit(name: TaskParam): f64 {
   return taskParam(run.task, name);
 }
 
+/** A machine with more GC threads has more compiler threads and malloc arenas too. */
 function rssMB(): v128 {
-  return add(residentMB(), all(fit(TaskParam.nonHeapMB)));
+  const threadsMB = tuning(Tuning.threadMB) * fit(TaskParam.gcThreads);
+  return add(residentMB(), all(tuning(Tuning.nonHeapMB) + threadsMB + fit(TaskParam.extraMB)));
 }
 
 function held(usual: Load, high: Load): v128 {
@@ -74,6 +77,7 @@ function runMap(garbageMB: v128, heldMB: v128): v128 {
   allocate(positive(sub(scale(garbageMB, 1 - MERGE_GARBAGE_SHARE), building)), all(0));
   endPhase(buffer, heldMB);
   allocate(scale(garbageMB, MERGE_GARBAGE_SHARE), all(0));
+  exit();
   endPhase(buffer, heldMB);
   return buffer;
 }
@@ -107,6 +111,7 @@ function runReduce(garbageMB: v128, heldMB: v128, groupMB: v128, keptMB: v128): 
   allocate(groupGarbage, groupMB);
   release(add(add(all(fit(TaskParam.frameworkMB)), keptMB), heldMB));
   allocate(half, all(0));
+  exit();
   endPhase(keptMB, add(heldMB, groupMB));
 }
 
@@ -142,7 +147,9 @@ export function runTask(task: i32, timing: i32, out: Outcome): void {
   out.causes = i32x4.splat(0);
 
   startHeap();
+  run.starting = true;
   allocate(all(fit(TaskParam.startupMB)), all(fit(TaskParam.frameworkMB)));
+  run.starting = false;
   if (fit(TaskParam.startupCollects) != 0) collectForMetaspace();
   const bufferMB = task == MAP_AT ? runMap(garbageMB, heldMB) : runShuffle(out);
   if (task != MAP_AT) runReduce(garbageMB, heldMB, groupMB, bufferMB);

@@ -80,10 +80,11 @@ function writeVerdict(rssHighMB: v128, virtualLowMB: v128, virtualHighMB: v128):
 /** Estimates the four gathered tasks into the columns that start at `out`. A kind that has no tasks reads 0 in all. */
 export function estimateTasks(task: i32, out: usize): void {
   columns = out;
-  width = tuning(Tuning.rangeWidth) * taskParam(task, TaskParam.doubt);
   runTask(task, -1, low);
   runTask(task, 0, usual);
   runTask(task, 1, high);
+  width =
+    tuning(run.collector == Collector.g1 ? Tuning.g1RangeWidth : Tuning.rangeWidth) * taskParam(task, TaskParam.doubt);
   writeFigure(Column.oldMB, low.oldMB, usual.oldMB, high.oldMB, jvm(Jvm.oldMaxMB));
   writeFigure(Column.youngMB, low.youngMB, usual.youngMB, high.youngMB, jvm(Jvm.youngMaxMB));
   writeFigure(Column.heapMB, low.heapMB, usual.heapMB, high.heapMB, jvm(Jvm.heapMB));

@@ -1,12 +1,12 @@
 // The dataflow of one configuration, step by step. A sweep needs none of it, so it is worked out only on request.
 import { MB, param, put } from "../job";
 import { field, Jvm } from "../lanes";
-import { Combiner, COMBINER_CURVE_AT, Detail, KEY_CURVE_AT, Param } from "../layout";
+import { Combiner, COMBINER_CURVE_AT, Detail, Param } from "../layout";
 import { distinct } from "./growth";
 import { mergePasses, rewrittenSegments } from "./merges";
 import { ofFull, ofTail, ofWorst, overMaps } from "./spills";
 import { mapCount, splits } from "./splits";
-import { largestShare, shuffleMB, usualMap } from "./workload";
+import { groupsPerReducer, largestShare, shuffleMB, usualMap } from "./workload";
 
 /** IFile ends each partition with a two-byte mark and a four-byte checksum. */
 const PARTITION_END_BYTES: f64 = 6;
@@ -56,7 +56,7 @@ function describeReducer(out: usize, jvm: usize): void {
     const merged = distinct(COMBINER_CURVE_AT, usualMap().records * perMerge) * share;
     records = min(records, memoryMerges * merged + (records * leftOver) / maps);
   }
-  const groups = min(records, distinct(KEY_CURVE_AT, overMaps(ofFull.records, ofTail.records)) / param(Param.reducers));
+  const groups = min(records, groupsPerReducer());
 
   put(out, Detail.shuffleBytes, storedBytes(shuffleMB() * MB * share, maps));
   put(out, Detail.segmentBytes, segmentMB * MB);

@@ -1,7 +1,7 @@
 import { MB, param, taskParam } from "../job";
 import { Load, LOAD_BYTES, set } from "../lanes";
-import { Cause, MAP_AT, Param, REDUCE_AT, TaskParam } from "../layout";
-import { grow } from "./growth";
+import { Cause, KEY_CURVE_AT, MAP_AT, Param, REDUCE_AT, TaskParam } from "../layout";
+import { distinct, grow } from "./growth";
 import { MapOutput, ofFull, ofTail, ofWorst, overMaps } from "./spills";
 import { mapCount, splits } from "./splits";
 
@@ -25,15 +25,24 @@ export function largestShare(hotShare: f64): f64 {
   return hotShare + (1 - hotShare) / param(Param.reducers);
 }
 
+export function groupsPerReducer(): f64 {
+  return distinct(KEY_CURVE_AT, overMaps(ofFull.records, ofTail.records)) / param(Param.reducers);
+}
+
+function garbageMB(task: i32, ratio: f64): f64 {
+  const sampleMB = taskParam(task, TaskParam.garbageMB);
+  const byBytes = grow(sampleMB, ratio, taskParam(task, TaskParam.garbageExponent));
+  const share = task == REDUCE_AT ? param(Param.groupGarbageShare) : 0;
+  return share == 0
+    ? byBytes
+    : byBytes + share * ((sampleMB * groupsPerReducer()) / param(Param.sampleGroups) - byBytes);
+}
+
 function setUserData(record: usize, task: i32, bytes: f64): void {
   const ratio = bytes / taskParam(task, TaskParam.growthAtBytes);
   const heldMB = grow(taskParam(task, TaskParam.heldMB), ratio, taskParam(task, TaskParam.heldExponent));
   const highMB = grow(taskParam(task, TaskParam.heldHighMB), ratio, taskParam(task, TaskParam.heldHighExponent));
-  set(
-    record,
-    Load.garbageMB,
-    grow(taskParam(task, TaskParam.garbageMB), ratio, taskParam(task, TaskParam.garbageExponent)),
-  );
+  set(record, Load.garbageMB, garbageMB(task, ratio));
   set(record, Load.heldMB, heldMB);
   set(record, Load.heldHighMB, max(heldMB, highMB));
 }

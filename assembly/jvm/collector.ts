@@ -34,6 +34,10 @@ export function collectForMetaspace(): void {
   else generational.collectForMetaspace();
 }
 
+export function exit(): void {
+  if (!isG1()) generational.exit();
+}
+
 /** All but `liveMB` becomes garbage. */
 export function release(liveMB: v128): void {
   if (isG1()) g1.release(liveMB);

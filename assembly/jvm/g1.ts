@@ -28,6 +28,11 @@ const MARKING_AT: f64 = 0.45;
 /** A pause in which more than this share of eden survives is dominated by copying. */
 const COSTLY_SURVIVAL: f64 = 0.03;
 
+/** GCTimeRatio is 12. */
+const GC_GOAL: f64 = 1.0 / 13;
+/** Survivors that leave their regions half empty stay young, and are copied again, for this many pauses. */
+const LINGERING: f64 = 5;
+
 function isYoungFixed(): v128 {
   return above(jvm(Jvm.fixedYoung), all(0));
 }
@@ -45,51 +50,75 @@ export function footprintMB(arrayMB: v128): v128 {
 export function start(): void {
   h.committed = jvm(Jvm.initialMB);
   h.eden = pick(isYoungFixed(), jvm(Jvm.youngMaxMB), most(jvm(Jvm.regionMB), scale(h.committed, YOUNG_LEAST)));
-  h.wasCostly = i32x4.splat(-1);
+  h.youngCap = all(tuning(Tuning.g1FirstYoungMB) * run.haste);
 }
 
 /** The heap expands for whatever does not fit. Young regions come from its top and old ones from its bottom. */
 function noteUse(): void {
   notePeaks();
   h.committed = least(jvm(Jvm.heapMB), most(h.committed, add(h.oldUsed, add(h.edenUsed, h.survivorUsed))));
-  h.touched = most(h.touched, least(h.committed, add(h.oldPeak, h.youngPeak)));
+  h.touched = most(h.touched, least(h.committed, add(add(h.oldPeak, h.youngPeak), h.moved)));
 }
 
-/** G1HeapSizingPolicy expands after four pauses over its time goal; marking then keeps MinHeapFreeRatio, 40%, free. */
-function resizeHeap(costly: v128): void {
-  h.costlyPauses = add(h.costlyPauses, when(costly, all(1)));
-  const expands = atLeast(h.costlyPauses, all(5 - run.timing));
-  const step = least(h.committed, scale(sub(jvm(Jvm.heapMB), h.committed), tuning(Tuning.g1Expansion)));
-  h.committed = add(h.committed, when(expands, step));
-  h.costlyPauses = pick(expands, all(1), h.costlyPauses);
+/**
+ * G1HeapSizingPolicy: after four pauses over the time goal, which is lower for a heap under half its maximum, the heap
+ * takes 20% of what is uncommitted, scaled from 0.2 to 2 by how far over the goal they were.
+ */
+function expandForPauses(pauseShare: v128): void {
+  const heap = jvm(Jvm.heapMB);
+  const goal = most(all(0.01), scale(least(all(1), div(scale(h.committed, 2), heap)), GC_GOAL));
+  const long = above(pauseShare, goal);
+  h.longPauses = add(h.longPauses, when(long, all(1)));
+  h.pauseShares = add(h.pauseShares, when(long, pauseShare));
+  const expands = atLeast(h.longPauses, all(4));
+  const excess = scale(sub(scale(h.pauseShares, 0.25), goal), 1 / GC_GOAL);
+  const factor = least(all(2), most(most(all(0.2), least(all(1), excess)), add(all(0.25), scale(excess, 0.5))));
+  h.committed = add(h.committed, when(expands, mul(least(h.committed, scale(sub(heap, h.committed), 0.2)), factor)));
+  h.longPauses = unless(expands, h.longPauses);
+  h.pauseShares = unless(expands, h.pauseShares);
+}
 
+/** Marking frees dead old regions, and its Remark keeps MinHeapFreeRatio, 40%, free beside what is then in use. */
+function mark(): void {
   const marks = above(h.oldUsed, scale(h.committed, MARKING_AT));
   h.oldUsed = pick(marks, least(h.oldUsed, scale(h.live, 1 + tuning(Tuning.g1DeadSegments))), h.oldUsed);
-  h.committed = pick(marks, least(jvm(Jvm.heapMB), most(h.committed, scale(h.oldUsed, 1 / 0.6))), h.committed);
+  const filled = tuning(Tuning.g1RemarkYoung) * (run.timing == 0 ? 1 : run.timing > 0 ? 3 : 1.0 / 3);
+  const wanted = scale(add(h.oldUsed, scale(h.eden, filled)), 1 / 0.6);
+  h.committed = pick(marks, least(jvm(Jvm.heapMB), most(h.committed, wanted)), h.committed);
 }
 
-/** G1Policy keeps eden small while much of it survives, and takes all that it may once a pause has been cheap. */
-function resizeYoung(survival: v128, costly: v128): void {
+/** G1Policy keeps eden small while much of it survives. Its predictions relax with each cheap pause. */
+function resizeYoung(survival: v128): void {
   const free = sub(scale(h.committed, 1 - tuning(Tuning.g1Reserve)), h.oldUsed);
   const largest = least(free, pick(isYoungFixed(), jvm(Jvm.youngMaxMB), scale(h.committed, YOUNG_MOST)));
-  const jump = pick(h.wasCostly, all(min<f64>(1, tuning(Tuning.g1FirstJump) * run.haste)), all(1));
-  const wanted = pick(costly, div(all(tuning(Tuning.g1CopyBudgetMB) * run.haste), survival), mul(largest, jump));
+  const costly = above(survival, all(COSTLY_SURVIVAL));
+  const affordable = div(all(tuning(Tuning.g1CopyBudgetMB) * run.haste), mul(survival, survival));
+  const wanted = pick(costly, least(h.youngCap, affordable), h.youngCap);
+  const wary = most(all(tuning(Tuning.g1FirstYoungMB) * run.haste), scale(h.youngCap, 0.5));
+  h.youngCap = pick(costly, wary, least(jvm(Jvm.heapMB), scale(h.youngCap, tuning(Tuning.g1YoungGrowth))));
   const young = most(scale(h.committed, YOUNG_LEAST), pick(isYoungFixed(), largest, least(largest, wanted)));
   h.eden = most(jvm(Jvm.regionMB), sub(young, h.survivorUsed));
-  h.wasCostly = costly;
 }
 
 /** A young pause. Survivor regions take up to an eighth of eden, and dead humongous arrays are reclaimed eagerly. */
 function collect(): void {
-  const survival = div(h.fresh, most(all(1), h.edenUsed));
-  const costly = above(survival, all(COSTLY_SURVIVAL));
-  const staying = least(h.fresh, most(jvm(Jvm.regionMB), scale(h.eden, 0.125)));
+  h.collections = add(h.collections, all(1));
+  const filled = most(all(1), h.edenUsed);
+  const lingers = both(atLeast(all(LINGERING), h.collections), atLeast(scale(h.eden, 1.0 / 16), h.survivorUsed));
+  const surviving = add(h.fresh, when(lingers, h.survivorUsed));
+  const pause = add(all(tuning(Tuning.g1PauseMB)), scale(h.fresh, tuning(Tuning.g1CopyCost)));
+  const pauseShare = run.starting ? all(tuning(Tuning.g1StartupPauses)) : div(pause, add(pause, filled));
+  const staying = least(surviving, most(jvm(Jvm.regionMB), scale(h.eden, 0.125)));
   h.oldUsed = add(h.oldUsed, sub(sub(add(h.fresh, h.survivorUsed), staying), h.deadArrays));
   h.survivorUsed = staying;
   h.edenUsed = h.fresh = h.deadArrays = all(0);
   noteUse();
-  resizeHeap(costly);
-  resizeYoung(survival, costly);
+
+  const before = h.committed;
+  expandForPauses(scale(pauseShare, run.haste));
+  mark();
+  h.moved = add(h.moved, scale(least(sub(h.committed, before), h.youngPeak), tuning(Tuning.g1Moved)));
+  resizeYoung(div(surviving, filled));
 }
 
 function collectIn(mask: v128): void {
@@ -155,5 +184,5 @@ export function release(liveMB: v128): void {
 }
 
 export function residentMB(): v128 {
-  return add(h.touched, scale(h.committed, tuning(Tuning.g1Touched)));
+  return add(add(h.touched, scale(h.committed, tuning(Tuning.g1Touched))), all(tuning(Tuning.g1NonHeapMB)));
 }

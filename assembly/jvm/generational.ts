@@ -24,6 +24,9 @@ import { begin, end, h, notePeaks, NOTHING_MB, run, STEPS } from "./heap";
 import { parallelResizeOld, parallelResizeYoung, parallelSkipsEden, parallelTenures } from "./parallel";
 import { serialResize, serialSkipsEden, serialTenures } from "./serial";
 
+/** An array this large takes long enough to copy for a second thread to reach it. */
+const RACE_MB: f64 = 4;
+
 /** The size of one of the task's big arrays: its sort buffer, or a segment. */
 let arrayMB = f32x4.splat(0);
 
@@ -35,7 +38,13 @@ export function start(): void {
   h.eden = jvm(Jvm.edenMB);
   h.survivor = jvm(Jvm.survivorMB);
   h.old = jvm(Jvm.oldMB);
-  arrayMB = all(0);
+  h.edenUsed = h.untouched = scale(h.eden, taskParam(run.task, TaskParam.startWaste));
+  arrayMB = all(1);
+}
+
+function noteUse(): void {
+  h.edenPeak = most(h.edenPeak, sub(h.edenUsed, h.untouched));
+  notePeaks();
 }
 
 /** A full collection leaves all live data in the old generation. */
@@ -47,18 +56,24 @@ function collectFully(mask: v128): void {
   h.survivorLive = unless(mask, h.survivorLive);
   h.fresh = unless(mask, h.fresh);
   h.arrays = unless(mask, h.arrays);
+  h.untouched = unless(mask, h.untouched);
   if (isParallel()) parallelResizeOld(mask);
   else serialResize(mask);
 }
 
+function wholeArrays(roomMB: v128): v128 {
+  return positive(mul(wholeTimes(roomMB, arrayMB), arrayMB));
+}
+
 /**
- * Several references lead to the sort buffer, so two of Parallel's threads race to copy it. The loser's copy is dead
- * weight in the old generation, unless both fit in a survivor space.
+ * Several references lead to a sort buffer or a segment, so two of Parallel's threads race to copy it if that takes
+ * long. The loser's copy is dead weight in the old generation, unless both fit in a survivor space.
  */
-function copySortBufferTwice(): void {
-  const room = above(jvm(Jvm.oldMaxMB), add(h.oldUsed, h.arrays));
-  const copies: f64 = run.timing == 0 ? tuning(Tuning.parallelCopies) : run.timing > 0 ? 1 : 0;
-  h.oldUsed = add(h.oldUsed, when(both(room, above(scale(h.arrays, 2), h.survivor)), scale(h.arrays, copies)));
+function copyArraysTwice(): void {
+  const usual = tuning(run.task == MAP_AT ? Tuning.parallelBufferCopies : Tuning.parallelSegmentCopies);
+  const copies = scale(least(all(1), scale(arrayMB, 1 / RACE_MB)), run.timing == 0 ? usual : run.timing > 0 ? 1 : 0);
+  const copied = least(wholeArrays(sub(jvm(Jvm.oldMaxMB), h.oldUsed)), h.arrays);
+  h.oldUsed = add(h.oldUsed, when(above(scale(h.arrays, 2), h.survivor), mul(copied, copies)));
 }
 
 /** A young collection promotes what is old enough, and what does not fit in a survivor space. */
@@ -68,18 +83,13 @@ function collect(): void {
   const young = pick(isParallel() ? parallelTenures() : serialTenures(), h.fresh, surviving);
   const staying = least(h.survivor, positive(sub(young, when(above(arrayMB, h.survivor), h.arrays))));
   h.oldUsed = add(h.oldUsed, sub(surviving, staying));
-  if (isParallel() && run.task == MAP_AT && taskParam(MAP_AT, TaskParam.gcThreads) > 1) copySortBufferTwice();
-  h.arrays = when(atLeast(staying, h.arrays), h.arrays);
+  if (isParallel() && taskParam(run.task, TaskParam.gcThreads) > 1) copyArraysTwice();
   h.survivorUsed = h.survivorLive = staying;
   h.survivorPeak = most(h.survivorPeak, staying);
-  h.edenUsed = h.fresh = all(0);
+  h.edenUsed = h.fresh = h.arrays = h.untouched = all(0);
   notePeaks();
   if (isParallel()) parallelResizeYoung(surviving);
   collectFully(above(h.oldUsed, h.old));
-}
-
-function wholeArrays(roomMB: v128): v128 {
-  return positive(mul(wholeTimes(roomMB, arrayMB), arrayMB));
 }
 
 /** Fills eden and collects, over and over. What stays live is spread evenly over the amount. */
@@ -101,8 +111,7 @@ function fill(amount: v128, keptMB: v128, ofArrays: bool, liveLimit: v128): void
     }
     amount = sub(amount, placed);
     h.live = least(liveLimit, add(h.live, mul(placed, rate)));
-    h.edenPeak = most(h.edenPeak, h.edenUsed);
-    notePeaks();
+    noteUse();
     if (!isParallel()) collectFully(both(active, above(h.oldUsed, h.old)));
     active = both(active, atLeast(amount, all(NOTHING_MB)));
     if (!v128.any_true(active)) return;
@@ -114,8 +123,7 @@ function fill(amount: v128, keptMB: v128, ofArrays: bool, liveLimit: v128): void
   h.live = least(liveLimit, add(h.live, rest));
   h.oldUsed = pick(active, least(add(h.oldUsed, rest), most(h.old, scale(h.live, 1 / 0.6))), h.oldUsed);
   h.edenUsed = pick(active, least(amount, h.eden), h.edenUsed);
-  h.edenPeak = most(h.edenPeak, h.edenUsed);
-  notePeaks();
+  noteUse();
 }
 
 export function allocate(amountMB: v128, keptMB: v128): void {
@@ -123,7 +131,7 @@ export function allocate(amountMB: v128, keptMB: v128): void {
 }
 
 export function allocateArrays(amountMB: v128, oneMB: v128, peakMB: v128): void {
-  arrayMB = oneMB;
+  arrayMB = pick(above(oneMB, all(0)), oneMB, all(1));
   fill(amountMB, amountMB, true, add(h.live, peakMB));
 }
 
@@ -131,6 +139,14 @@ export function allocateArrays(amountMB: v128, oneMB: v128, peakMB: v128): void 
 export function collectForMetaspace(): void {
   collect();
   collectFully(i32x4.splat(-1));
+}
+
+/** The threads that shut the JVM down each reserve a TLAB. */
+export function exit(): void {
+  const waste = least(scale(h.eden, taskParam(run.task, TaskParam.exitWaste)), positive(sub(h.eden, h.edenUsed)));
+  h.edenUsed = add(h.edenUsed, waste);
+  h.untouched = add(h.untouched, waste);
+  noteUse();
 }
 
 export function release(liveMB: v128): void {
@@ -142,5 +158,5 @@ export function release(liveMB: v128): void {
 /** A page stays resident once it is touched: all that eden, both survivor spaces and old ever held. */
 export function residentMB(): v128 {
   const young = least(jvm(Jvm.youngMaxMB), add(h.edenPeak, scale(h.survivorPeak, 2)));
-  return scale(add(h.oldPeak, young), tuning(Tuning.parallelTouched));
+  return scale(add(h.oldPeak, young), tuning(Tuning.generationalTouched));
 }

@@ -15,19 +15,21 @@ class Heap {
   live: v128;
   /** Live objects in eden. */
   fresh: v128;
-  /** Live big arrays: those in the young generation, or under G1 the humongous ones. */
+  /** Live big arrays: those in eden, or under G1 the humongous ones. */
   arrays: v128;
   /** The eden that fills next. */
   eden: v128;
   oldPeak: v128;
   youngPeak: v128;
   heapPeak: v128;
+  collections: v128;
 
   // Serial and Parallel.
   survivor: v128;
   survivorLive: v128;
   old: v128;
-  collections: v128;
+  /** Eden that threads have reserved but not touched. */
+  untouched: v128;
   /** The running average of what survives a collection. */
   survived: v128;
   edenPeak: v128;
@@ -36,9 +38,13 @@ class Heap {
   // G1.
   committed: v128;
   deadArrays: v128;
-  costlyPauses: v128;
-  /** A mask. */
-  wasCostly: v128;
+  /** Pauses over the time goal since the last expansion, and the sum of their shares of time. */
+  longPauses: v128;
+  pauseShares: v128;
+  /** The largest young generation that its predictions allow so far. */
+  youngCap: v128;
+  /** Regions that the young generation left behind when the heap expanded. */
+  moved: v128;
   touched: v128;
 }
 
@@ -60,6 +66,8 @@ class Run {
   timing: i32;
   /** 2 to the power `timing`. */
   haste: f64;
+  /** Whether the task has yet to reach its first record. */
+  starting: bool;
   /** Where to write the next `Phase`; 0 when they are not wanted. */
   phases: usize;
 }

@@ -46,6 +46,16 @@ function settingsOf(spec: Spec, properties: Record<string, string>): Settings {
   return { input: `${inputMB}MB`, ...dimensions, properties: { ...spec.properties, ...properties } };
 }
 
+/**
+ * JDK 17 logs this machine's memory even when MaxRAM pretends to another, and a sample with -Xms shows no default heap
+ * to correct it. On a real node the log would be right, so only there is the node's size given.
+ */
+function pretendedNode(sample: Spec): Settings {
+  const { jdk, nodeFlags } = PLATFORMS[sample.platform];
+  const sizeGB = /MaxRAM=(\d+)g/.exec(nodeFlags.join())?.[1];
+  return jdk > 8 && sizeGB && sample.xms === "xmx" ? { nodeMemoryMB: Number(sizeGB) * 1024 } : {};
+}
+
 function worst(tasks: Measured[]): Measured {
   const most = (key: Figure | "vmemMB" | "spills"): number => Math.max(...tasks.map((task) => task[key] ?? 0));
   const largest = tasks.reduce((a, b) => ((b.counters.inputRecords ?? 0) > (a.counters.inputRecords ?? 0) ? b : a));
@@ -72,7 +82,7 @@ async function taskCases(): Promise<Case[]> {
     for (const record of records.filter(
       (big) => alike(big, first) && big.data === "big" && !big.set.startsWith("grid"),
     )) {
-      const settings = settingsOf(record, UNCHECKED);
+      const settings = { ...settingsOf(record, UNCHECKED), ...pretendedNode(first) };
       cases.push({
         ...labels(record),
         kind: record.kind,
@@ -97,7 +107,8 @@ async function jobCases(): Promise<Case[]> {
       history: await readProfile(files.filter((file) => !file.name.includes("container_"))),
     };
     for (const big of records.filter((record) => alike(record, sample) && record.set === "big")) {
-      const settings = settingsOf(big, { "yarn.nodemanager.vmem-check-enabled": String(big.virtualCheck ?? false) });
+      const checks = { "yarn.nodemanager.vmem-check-enabled": String(big.virtualCheck ?? false) };
+      const settings = { ...settingsOf(big, checks), ...pretendedNode(sample) };
       for (const kind of (["map", "reduce"] as const).filter((name) => big[name].length > 0)) {
         for (const source of ["jobs", "history"] as const) {
           cases.push({

@@ -11,7 +11,7 @@ import { runJob } from "./whole-job.ts";
 // Records whatever the corpus lacks: `main.ts [tasks] [grid] [jobs]`, all three by default.
 
 const KINDS: Kind[] = ["map", "reduce"];
-const SPREAD_TURNS = 16;
+const SPREAD_TURNS = 13;
 const WIDE_TURNS = 5;
 
 /** One run that goes wrong is reported, and tried again the next time that the lab runs. */
@@ -70,7 +70,7 @@ async function recordTasks(): Promise<void> {
   }
   await eachApp(async (app, place) => {
     const xms = place % 4 < 2 ? "unset" : "xmx";
-    for (const repeat of plan.range(5)) {
+    for (const repeat of plan.range(4)) {
       await recordSpread(app, "map", place % 2, { set: "repeat", sortMB: 100, xmxMB: 1000, xms, repeat });
       await recordSpread(app, "reduce", (place + 1) % 2, { set: "repeat", xmxMB: 820, xms, repeat });
     }

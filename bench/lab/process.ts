@@ -2,8 +2,9 @@ import { spawn, type ChildProcess } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import { javaHome, LAB_HOME } from "./setup.ts";
 
+// A NodeManager that is asked to stop waits for a ResourceManager that is gone, so JVMs are killed outright.
 const running = new Set<ChildProcess>();
-process.on("exit", () => running.forEach((child) => child.kill()));
+process.on("exit", () => running.forEach((child) => child.kill("SIGKILL")));
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
 export interface JavaProcess {
@@ -25,5 +26,5 @@ export function startJava(jdk: 8 | 17, args: string[], outputFile: string, timeo
   closeSync(output);
   running.add(child);
   const ended = new Promise<void>((resolve) => child.on("exit", () => resolve(void running.delete(child))));
-  return { ended, stop: () => void child.kill() };
+  return { ended, stop: () => void child.kill("SIGKILL") };
 }

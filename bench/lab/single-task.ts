@@ -28,8 +28,9 @@ function largestPartition(outputs: string[], reducers: number): number {
 async function taskArguments(spec: TaskSpec, maps: TaskSpec[]): Promise<string[]> {
   if (spec.kind === "map") {
     const file = dataFile(APPS[spec.app].data, spec.data);
-    const start = spec.index * spec.splitMB * 2 ** 20;
-    return [spec.index, file, start, Math.min(spec.splitMB * 2 ** 20, statSync(file).size - start)].map(String);
+    const splitBytes = Math.ceil(spec.splitMB * 2 ** 20);
+    const start = spec.index * splitBytes;
+    return [spec.index, file, start, Math.min(splitBytes, statSync(file).size - start)].map(String);
   }
   for (const map of maps) await recordTask(map, [], true);
   const outputs = Array.from({ length: Math.ceil(spec.inputMB / spec.splitMB) }, (_, m) =>

@@ -34,7 +34,7 @@ export function javaOptions(spec: Spec, logged = true): string {
 
 /** The job's properties, apart from its paths. */
 export function jobProperties(spec: Spec): Record<string, string> {
-  const splitBytes = String(spec.splitMB * 2 ** 20);
+  const splitBytes = String(Math.ceil(spec.splitMB * 2 ** 20));
   const container = spec.containerMB && {
     "mapreduce.map.memory.mb": String(spec.containerMB),
     "mapreduce.reduce.memory.mb": String(spec.containerMB),

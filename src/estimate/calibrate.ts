@@ -25,7 +25,7 @@ export interface Calibration {
 }
 
 /** The prior on garbage is log-normal: these multiples of it, with this spread. */
-const GARBAGE_FACTORS = [1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4];
+const GARBAGE_FACTORS = [1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4];
 const GARBAGE_SPREAD = Math.log(2.5);
 const RSS_SPREAD = 0.07;
 /** Resident memory this far above what the heap explains is native code or a child process, not chance. */
@@ -86,12 +86,17 @@ function platformWeight(sample: Sample, platform: Platform, job: Job, weights: R
 }
 
 /** With GC evidence the heap's part of resident memory is known, and the rest is the task's own. */
-function measuredNonHeap(sample: Sample, task: TaskParams, kind: TaskKind): Partial<TaskParams> {
-  const restsMB = finishedTasks(sample.run, kind).flatMap(({ peaks: { rssMB, oldMB, youngMB, heapMB } }) =>
-    rssMB && heapMB ? [rssMB - 1.1 * Math.max(heapMB, (oldMB ?? 0) + (youngMB ?? 0))] : [],
-  );
-  const extraMB = restsMB.reduce((a, b) => Math.min(a, b), Infinity) - task.nonHeapMB;
-  return extraMB > NON_HEAP_NOISE_MB && extraMB < Infinity ? { nonHeapMB: task.nonHeapMB + extraMB } : {};
+function measuredExtra(sample: Sample, job: Job, kind: TaskKind): Partial<TaskParams> {
+  const { tuning, [kind]: task } = job;
+  const restsMB = finishedTasks(sample.run, kind).flatMap(({ peaks: { rssMB, oldMB, youngMB, heapMB }, counters }) => {
+    const usedMB = Math.max(heapMB ?? 0, (oldMB ?? 0) + (youngMB ?? 0));
+    // A heap that was resized has touched more than it ever used at once.
+    const touchedMB = Math.max(1.1 * usedMB, Math.min(2 * usedMB, (counters.COMMITTED_HEAP_BYTES ?? 0) / MB));
+    return rssMB && heapMB ? [rssMB - touchedMB] : [];
+  });
+  const extraMB =
+    restsMB.reduce((a, b) => Math.min(a, b), Infinity) - tuning.nonHeapMB - tuning.threadMB * task.gcThreads;
+  return extraMB > task.extraMB + NON_HEAP_NOISE_MB && extraMB < Infinity ? { extraMB } : {};
 }
 
 /** Without it, garbage explains what it can, and what is left over stays as it was. */
@@ -102,7 +107,7 @@ function inferredMemory(sample: Sample, job: Job, kind: TaskKind, weights: numbe
   const seenMB = largestPeakMB(sample.run, kind, "rssMB");
   const modelledMB = describeJob({ ...job, [kind]: { ...task, garbageMB } })[kind].rssMB;
   if (!seenMB || !modelledMB) return {};
-  return { garbageMB, nonHeapMB: task.nonHeapMB + Math.max(-20, 0.7 * (seenMB - modelledMB)) };
+  return { garbageMB, extraMB: task.extraMB + Math.max(-20, 0.7 * (seenMB - modelledMB)) };
 }
 
 /** Where no collection showed what user code holds, it may be a fair part of the heap that the sample touched. */
@@ -110,7 +115,10 @@ function unseenHeld(sample: Sample, job: Job, kind: TaskKind): Partial<TaskParam
   if (kind === "reduce" || sample.fits.map.heldSeen) return {};
   const task = job.map;
   const touchedMB =
-    (largestPeakMB(sample.run, kind, "rssMB") ?? Infinity) - task.nonHeapMB - (job.reducers > 0 ? job.sortMB : 0);
+    (largestPeakMB(sample.run, kind, "rssMB") ?? Infinity) -
+    job.tuning.nonHeapMB -
+    task.extraMB -
+    (job.reducers > 0 ? job.sortMB : 0);
   return { heldHighMB: Math.max(0, Math.min(0.25 * touchedMB, 0.25 * task.garbageMB)), heldHighExponent: 0.5 };
 }
 
@@ -133,7 +141,7 @@ export function calibrate(sample: Sample, config: JobConfig, platforms: Platform
   const fitted = (kind: TaskKind): Partial<TaskParams> => {
     const vmemMB = largestPeakMB(sample.run, kind, "vmemMB");
     const memory = sample.fits[kind].garbageSeen
-      ? measuredNonHeap(sample, job[kind], kind)
+      ? measuredExtra(sample, job, kind)
       : inferredMemory(sample, job, kind, weights[kind]);
     return {
       configuredXmxMB: job[kind].configuredXmxMB,

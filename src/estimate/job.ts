@@ -3,7 +3,15 @@ import type { JobConfig } from "../config/types.ts";
 import { HeapcastError } from "../errors.ts";
 import type { InputFiles, Job, TaskParams } from "../kernel/job.ts";
 import { TUNING } from "../kernel/tuning.ts";
-import { garbageMB, nonHeapMB, RESERVED_MB, startupMB } from "../profile/priors.ts";
+import {
+  EXIT_WASTE,
+  garbageMB,
+  RESERVED_MB,
+  START_WASTE,
+  startupCollects,
+  startupMB,
+  YARN_CHILD_MB,
+} from "../profile/priors.ts";
 import { MB } from "../profile/timeline.ts";
 import type { Growth } from "../profile/types.ts";
 import type { TaskKind } from "../read/types.ts";
@@ -20,12 +28,13 @@ function taskParams({ fits, run }: Sample, config: JobConfig, platform: Platform
   const [task, fit] = [config[kind], fits[kind]];
   const unrun: Growth = {
     atBytes: MB,
-    value: garbageMB(MB, MB / fits.shuffleRecordBytes),
+    value: garbageMB(kind, MB, MB / fits.shuffleRecordBytes),
     exponent: 1,
     basis: "prior",
   };
   const garbage = fit.garbage.value > 0 ? fit.garbage : unrun;
   const xmsMB = task.xmsMB.value;
+  const sameRuntime = fit.garbageSeen && (run.platform.jdk ?? platform.jdk) > 8 === platform.jdk > 8;
   return {
     configuredXmxMB: task.xmxMB.value ?? 0,
     xmxMB: 0,
@@ -40,8 +49,10 @@ function taskParams({ fits, run }: Sample, config: JobConfig, platform: Platform
     regionMB: task.regionMB.value ?? 0,
     gcThreads: task.gcThreads.value ?? gcThreads(task.processors.value ?? platform.cores),
     ramMB: task.maxRamMB.value ?? platform.ramMB,
-    startupMB: fit.garbageSeen ? fit.startupMB : startupMB(platform.jdk, run.underYarn),
-    startupCollects: Number(fit.startupCollects),
+    startupMB: sameRuntime ? fit.startupMB : startupMB(platform.jdk, run.underYarn),
+    startupCollects: Number(sameRuntime ? fit.startupCollects : startupCollects(platform.jdk, run.underYarn)),
+    startWaste: START_WASTE[kind],
+    exitWaste: EXIT_WASTE,
     frameworkMB: fit.frameworkMB,
     growthAtBytes: garbage.atBytes,
     garbageMB: garbage.value,
@@ -53,7 +64,7 @@ function taskParams({ fits, run }: Sample, config: JobConfig, platform: Platform
     heldHighMB: valueAt(fit.heldHigh, garbage.atBytes),
     heldHighExponent: fit.heldHigh.exponent,
     heldSpanMB: fit.heldSpanMB,
-    nonHeapMB: nonHeapMB(run.underYarn),
+    extraMB: run.underYarn ? YARN_CHILD_MB : 0,
     reservedMB: RESERVED_MB,
     doubt: fit.garbageSeen ? 1 : 2,
     startupSeconds: fit.startupSeconds,
@@ -118,6 +129,8 @@ export function buildJob(sample: Sample, config: JobConfig, platform: Platform, 
     hotKeyHeld: fits.hotKeyHeld,
     hotKeyHeldHigh: fits.hotKeyHeldHigh,
     reduceOutputPerGroup: fits.reduceOutputPerGroup,
+    groupGarbageShare: fits.groupGarbageShare,
+    sampleGroups: fits.reducerGroups,
     jdk: platform.jdk,
     shuffleInputPercent: config.shuffleInputPercent.value,
     shuffleLimitPercent: config.shuffleLimitPercent.value,

@@ -41,7 +41,7 @@ export function fitHeld(tasks: SizedTask[], startupMB: number, exponent: number)
   const side = loadsSideData(seen);
   const observations = seen.map(({ bytes, heap }) => {
     // Growing data went on growing after the last collection.
-    const unseen = Math.min(2, Math.max(1, (heap.allocatedMB - startupMB) / Math.max(1, heap.heldReachedMB ?? 1)));
+    const unseen = Math.min(2, Math.max(1, (heap.allocatedMB - startupMB) / Math.max(1, heap.lastSeenMB ?? 1)));
     return { bytes, value: heap.heldMB! * (side ? 1 : unseen ** exponent) };
   });
   const held = fitGrowth(observations, side ? 0 : exponent, max);
@@ -62,7 +62,7 @@ function fitGarbage(tasks: SizedTask[], kind: TaskKind, startupMB: number, fixed
   const observations: Observation[] =
     seen.length > 0
       ? seen.map(({ bytes, heap }) => ({ bytes, value: Math.max(0.1 * (bytes / MB), heap.allocatedMB - startupMB) }))
-      : tasks.map(({ task, bytes }) => ({ bytes, value: priors.garbageMB(bytes, records(task)) }));
+      : tasks.map(({ task, bytes }) => ({ bytes, value: priors.garbageMB(kind, bytes, records(task)) }));
   const growth = fitGrowth(observations, 1);
   if (growth.basis === "fitted" || growth.value === 0)
     return { ...growth, exponent: Math.min(1.1, Math.max(0.5, growth.exponent)) };
@@ -87,8 +87,14 @@ export function fitStartup(run: RunProfile): Pick<MemoryFit, "startupMB" | "star
   const seenMB = middle(heaps.map((heap) => heap.startupMB));
   const logged = heaps.flatMap((heap) => heap.metaspaceCollected ?? []);
   return {
-    startupMB: Math.min(seenMB ?? priorMB, ...heaps.slice(0, 1000).map((heap) => heap.allocatedMB)),
-    startupCollects: logged.length > 0 ? 2 * sum(logged.map(Number)) > logged.length : run.underYarn,
+    startupMB: Math.min(
+      seenMB === null ? priorMB : Math.max(0.8 * priorMB, seenMB + priors.LATE_STARTUP_MB),
+      ...heaps.slice(0, 1000).map((heap) => heap.allocatedMB),
+    ),
+    startupCollects:
+      logged.length > 0
+        ? 2 * sum(logged.map(Number)) > logged.length
+        : priors.startupCollects(run.platform.jdk, run.underYarn),
   };
 }
 

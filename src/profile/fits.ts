@@ -4,7 +4,7 @@ import { fitKeys, fitOutput, jobTotal, splitBytes } from "./fit-dataflow.ts";
 import { fitHeld, fitMemory, fitStartup, NOTHING_HELD, type SizedTask } from "./fit-memory.ts";
 import { fitSkew } from "./fit-skew.ts";
 import { localExponent, type KeyCurve } from "./key-curve.ts";
-import { KEPT_BYTES_PER_BYTE } from "./priors.ts";
+import { KEPT_BYTES_PER_BYTE, WRITE_GARBAGE_BYTES } from "./priors.ts";
 import { finishedTasks } from "./select.ts";
 import { MB } from "./timeline.ts";
 import type { Fits, RunProfile, TaskProfile } from "./types.ts";
@@ -63,7 +63,7 @@ function fitReducers(
   runs: RunProfile[],
   base: RunProfile,
   flow: Pick<Fits, "shuffleRecordBytes" | "compressionRatio" | "hotKeyShareHigh">,
-): Pick<Fits, "reduce" | "hotKeyHeld" | "hotKeyHeldHigh"> {
+): Pick<Fits, "reduce" | "hotKeyHeld" | "hotKeyHeldHigh" | "reducerGroups" | "groupGarbageShare"> {
   const sized = (task: TaskProfile): SizedTask => ({
     task,
     bytes: task.inputBytes ?? (task.counters.REDUCE_SHUFFLE_BYTES ?? 0) / (flow.compressionRatio ?? 1),
@@ -82,7 +82,18 @@ function fitReducers(
   const garbagePerByte = (reduce.garbage.value * MB) / reduce.garbage.atBytes;
   const unseenShare = Math.min(KEPT_BYTES_PER_BYTE, garbagePerByte / 2) * flow.hotKeyShareHigh;
   const hotKeyHeld = isGroup ? seenShare : 0;
-  return { reduce, hotKeyHeld, hotKeyHeldHigh: Math.max(1.3 * hotKeyHeld, unseenShare) };
+  const anchor = tasks.find(({ bytes }) => bytes === reduce.garbage.atBytes)?.task.counters ?? {};
+  const writtenMB = ((anchor.REDUCE_OUTPUT_RECORDS ?? 0) * WRITE_GARBAGE_BYTES) / MB;
+  // Output that follows the groups, rather than the records, makes its garbage by the group.
+  const byGroup =
+    (anchor.REDUCE_OUTPUT_RECORDS ?? 0) <= 1.2 * (anchor.REDUCE_INPUT_GROUPS ?? 0) && reduce.garbage.value > 0;
+  return {
+    reduce,
+    hotKeyHeld,
+    hotKeyHeldHigh: Math.max(1.3 * hotKeyHeld, unseenShare),
+    reducerGroups: anchor.REDUCE_INPUT_GROUPS || 1,
+    groupGarbageShare: byGroup ? Math.min(0.9, writtenMB / reduce.garbage.value) : 0,
+  };
 }
 
 /** Fits the runs of one application. Null if none of them has a map that finished. */

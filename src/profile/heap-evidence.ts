@@ -1,6 +1,6 @@
 import { mean } from "simple-statistics";
 import type { AttemptRecord } from "../read/types.ts";
-import { FRAMEWORK_MB } from "./priors.ts";
+import { EXIT_WASTE, FRAMEWORK_MB, START_WASTE } from "./priors.ts";
 import { largest, MB, uptimeSeconds, type Collection, type Timeline } from "./timeline.ts";
 import type { HeapEvidence } from "./types.ts";
 
@@ -42,10 +42,12 @@ function besideSortBuffer(collections: Collection[], bufferMB: number, parallel:
   return collections.map((c) => {
     const stepMB = (c.oldAfterMB ?? 0) - (c.oldBeforeMB ?? 0);
     const inSurvivor = c.afterMB - (c.oldAfterMB ?? 0) >= bufferMB;
-    promoted ||= (c.oldBeforeMB ?? 0) - copiesMB >= bufferMB;
+    promoted ||= (c.oldBeforeMB ?? 0) - copiesMB >= bufferMB - 0.5;
     if (c.full) copiesMB = 0;
     else if (parallel && !promoted && bufferMB > 0) {
-      const copies = Math.min(2, Math.floor(stepMB / bufferMB + 0.01)) - (inSurvivor ? 0 : 1);
+      const buffers = Math.floor(stepMB / bufferMB + 0.01);
+      // A step of many buffers is user data, unless it is exact.
+      const copies = (stepMB - buffers * bufferMB < 1 ? buffers : Math.min(2, buffers)) - (inSurvivor ? 0 : 1);
       copiesMB += Math.max(0, copies) * bufferMB;
     }
     return c.afterMB - bufferMB - copiesMB;
@@ -84,7 +86,8 @@ export function heapEvidence(attempt: AttemptRecord, timeline: Timeline, buffers
   const { gc, log, kind } = attempt;
   const { collections } = timeline;
   const startupEndMs = kind === "map" ? log?.bufferMs : log?.shuffleMs;
-  let inStartup = countBefore(timeline, startupEndMs, buffers.startupGuessMB);
+  const wasteMB = START_WASTE[kind] * timeline.firstEdenMB;
+  let inStartup = countBefore(timeline, startupEndMs, buffers.startupGuessMB + wasteMB);
   const startupMB = startupVolume(timeline, startupEndMs, inStartup);
   if (kind === "map" && buffers.totalMB > 0) {
     // Whatever the clock says, a collection that leaves less than the buffer came before it.
@@ -95,7 +98,7 @@ export function heapEvidence(attempt: AttemptRecord, timeline: Timeline, buffers
     largest(collections.slice(0, inStartup).map((c) => c.afterMB)) ?? FRAMEWORK_MB,
   );
 
-  const userMB = (startupMB ?? buffers.startupGuessMB) + buffers.totalMB;
+  const userMB = (startupMB ?? buffers.startupGuessMB + wasteMB) + buffers.totalMB;
   const userFrom = kind === "map" ? inStartup : countBefore(timeline, log?.reduceStartMs, userMB);
   const inUserCode = collections.slice(userFrom);
   const liveMB =
@@ -119,9 +122,12 @@ export function heapEvidence(attempt: AttemptRecord, timeline: Timeline, buffers
     regionMB: gc?.regionBytes ? gc.regionBytes / MB : null,
     collections: collections.length,
     metaspaceCollected: gc?.events.some((event) => event.cause === "Metadata GC Threshold") ?? null,
-    allocatedMB: Math.max(0, timeline.allocatedMB - buffers.totalMB),
-    startupMB,
-    frameworkMB,
+    allocatedMB: Math.max(0, timeline.allocatedMB - buffers.totalMB - wasteMB - EXIT_WASTE * timeline.lastEdenMB),
+    startupMB: startupMB && Math.max(0, startupMB - wasteMB),
+    frameworkMB: Math.max(
+      2,
+      liveMB.reduce((a, b) => Math.min(a, b), frameworkMB),
+    ),
     heldMB: mostMB,
     heldReachedMB: mostMB ? sinceBuffers(inUserCode[heldMB.findIndex((MB) => MB >= 0.93 * mostMB)]) : null,
     lastSeenMB: sinceBuffers(inUserCode.at(-1)),

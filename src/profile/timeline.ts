@@ -22,6 +22,9 @@ export interface Timeline {
   /** Heap in use at known times, for the minimum, mean and maximum of a phase. */
   readings: { seconds: number; usedMB: number }[];
   allocatedMB: number;
+  /** The first eden and the last, where threads waste part of it; G1 keeps its TLABs small. */
+  firstEdenMB: number;
+  lastEdenMB: number;
   oldPeakMB: number | null;
   youngPeakMB: number | null;
   heapPeakMB: number;
@@ -29,6 +32,9 @@ export interface Timeline {
   startMs: number | null;
   exactClock: boolean;
 }
+
+/** A log's young capacity is eden and one survivor space. */
+const EDEN_SHARE = 0.87;
 
 const toMB = (bytes: number | null): number | null => (bytes === null ? null : bytes / MB);
 
@@ -70,11 +76,14 @@ function fromGcLog(gc: GcLog, lastSeconds: number | null): Omit<Timeline, "start
   if (exitMB !== null && exitSeconds !== null) readings.push({ seconds: exitSeconds, usedMB: exitMB });
   // A log that was cut off hides the last eden; half of the one before is the best guess.
   const last = collections.at(-1);
+  const [firstYoungBytes, lastEdenBytes] = [gc.events[0]?.youngCapacityBytes, gc.exit?.edenCapacityBytes ?? 0];
   const tailMB = exitMB === null ? (last ? (last.beforeMB - last.afterMB) / 2 : 0) : exitMB - usedMB;
   return {
     collections,
     readings,
     allocatedMB: allocatedMB + Math.max(0, tailMB),
+    firstEdenMB: gc.collector === "g1" ? 0 : (firstYoungBytes ? EDEN_SHARE * firstYoungBytes : lastEdenBytes) / MB,
+    lastEdenMB: gc.collector === "g1" ? 0 : lastEdenBytes / MB,
     oldPeakMB: toMB(largest([...gc.events.flatMap((e) => [e.oldBeforeBytes, e.oldAfterBytes]), gc.exit?.oldUsedBytes])),
     youngPeakMB: toMB(largest([...gc.events.map((e) => e.youngBeforeBytes), gc.exit?.youngUsedBytes])),
     heapPeakMB: largest([...collections.map((c) => c.beforeMB), exitMB]) ?? 0,
@@ -118,6 +127,8 @@ function fromJstat({ rows }: Jstat): Omit<Timeline, "startMs" | "exactClock"> {
     collections,
     readings: rows.flatMap((r) => (r.uptimeSeconds === null ? [] : [{ seconds: r.uptimeSeconds, usedMB: usedMB(r) }])),
     allocatedMB,
+    firstEdenMB: rows[0]!.edenCapacityBytes / MB,
+    lastEdenMB: 0,
     oldPeakMB: largest(rows.map((row) => row.oldUsedBytes / MB)),
     youngPeakMB,
     heapPeakMB: largest([...rows.map(usedMB), ...collections.map((c) => c.beforeMB)])!,

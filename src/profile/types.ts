@@ -143,6 +143,9 @@ export interface Fits {
   shuffleRecordBytes: number;
   compressionRatio: number | null;
   reduceOutputPerGroup: number;
+  /** The key groups of a reducer whose partition is `reduce.garbage.atBytes`, and the share of its garbage that they make. */
+  reducerGroups: number;
+  groupGarbageShare: number;
   /** The share of the shuffle that no number of reducers divides, and the most that it may plausibly be. */
   hotKeyShare: number;
   hotKeyShareHigh: number;

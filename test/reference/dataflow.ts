@@ -96,10 +96,10 @@ function recordsPerSpill(job: Job, recordBytes: number): number {
   return Math.max(1, Math.ceil((Math.floor(Math.fround(bufferBytes * percent)) - 16) / (recordBytes + 16)));
 }
 
-function mapOutput(job: Job, splitBytes: number): { spills: number; rawBytes: number } {
+function mapOutput(job: Job, splitBytes: number): { records: number; spills: number; rawBytes: number } {
   const ratio = splitBytes / job.growthAtBytes;
   const records = Math.round(grow(job.outputRecords, ratio, job.outputRecordsExponent));
-  if (records === 0) return { spills: 0, rawBytes: 0 };
+  if (records === 0) return { records, spills: 0, rawBytes: 0 };
   const perSpill = recordsPerSpill(job, grow(job.outputBytes, ratio, job.outputBytesExponent) / records);
   const spills = Math.ceil(records / perSpill);
   let kept = records;
@@ -108,7 +108,7 @@ function mapOutput(job: Job, splitBytes: number): { spills: number; rawBytes: nu
     kept = (spills - 1) * curve(job.combinerCurve, perSpill) + curve(job.combinerCurve, last);
     if (spills >= job.minSpillsForCombine) kept = Math.min(kept, curve(job.combinerCurve, records));
   }
-  return { spills, rawBytes: kept * job.shuffleRecordBytes };
+  return { records, spills, rawBytes: kept * job.shuffleRecordBytes };
 }
 
 function userData(task: TaskParams, bytes: number): Pick<Workload, "garbageMB" | "heldMB" | "heldHighMB"> {
@@ -152,5 +152,8 @@ export function workloads(job: Job): { map: Workload; reduce: Workload } {
     segments: usualMB > 0 ? rawMB / usualMB : 0,
     seconds: job.reducers * job.reduce.startupSeconds + rawMB * job.reduce.secondsPerMB,
   };
+  const groups = curve(job.keyCurve, full * ofFull.records + tails * ofTail.records) / job.reducers;
+  const ofGroups = (job.reduce.garbageMB * groups) / job.sampleGroups;
+  reduce.garbageMB += job.groupGarbageShare * (ofGroups - reduce.garbageMB);
   return { map, reduce };
 }

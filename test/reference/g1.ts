@@ -5,6 +5,9 @@ export function footprintMB(arrayMB: number, regionMB: number): number {
   return arrayMB >= regionMB / 2 ? (Math.floor(arrayMB / regionMB) + 1) * regionMB : arrayMB;
 }
 
+const GC_GOAL = 1 / 13;
+const LINGERING = 5;
+
 export class G1 extends Heap {
   private readonly fixedYoung = this.task.youngMB > 0 || this.task.newRatio > 0;
   private committedMB = this.jvm.initialMB;
@@ -13,44 +16,73 @@ export class G1 extends Heap {
   /** Humongous arrays that are garbage, which the next young collection frees. */
   private deadArraysMB = 0;
   private arraysMB = 0;
-  private costlyPauses = 0;
-  private wasCostly = true;
+  private collections = 0;
+  private starting = true;
+  private longPauses = 0;
+  private pauseShares = 0;
+  private youngCapMB = this.tuning.g1FirstYoungMB * 2 ** this.timing;
+  private movedMB = 0;
   private touchedMB = 0;
 
   protected override notePeaks(): void {
     super.notePeaks();
     const usedMB = this.oldUsedMB + this.edenUsedMB + this.survivorUsedMB;
     this.committedMB = Math.min(this.jvm.heapMB, Math.max(this.committedMB, usedMB));
-    this.touchedMB = Math.max(this.touchedMB, Math.min(this.committedMB, this.oldPeakMB + this.youngPeakMB));
+    this.touchedMB = Math.max(
+      this.touchedMB,
+      Math.min(this.committedMB, this.oldPeakMB + this.youngPeakMB + this.movedMB),
+    );
+  }
+
+  private resizeHeap(pauseShare: number): void {
+    const { jvm, tuning } = this;
+    const beforeMB = this.committedMB;
+    const goal = Math.max(0.01, GC_GOAL * Math.min(1, (2 * beforeMB) / jvm.heapMB));
+    if (pauseShare > goal) {
+      this.longPauses++;
+      this.pauseShares += pauseShare;
+    }
+    if (this.longPauses >= 4) {
+      const excess = (this.pauseShares / 4 - goal) / GC_GOAL;
+      const factor = Math.min(2, Math.max(0.2, Math.min(1, excess), 0.25 + excess / 2));
+      this.committedMB += Math.min(beforeMB, 0.2 * (jvm.heapMB - beforeMB)) * factor;
+      this.longPauses = this.pauseShares = 0;
+    }
+    if (this.oldUsedMB > 0.45 * this.committedMB) {
+      this.oldUsedMB = Math.min(this.oldUsedMB, this.liveMB * (1 + tuning.g1DeadSegments));
+      const usedMB = this.oldUsedMB + this.edenMB * tuning.g1RemarkYoung * 3 ** this.timing;
+      this.committedMB = Math.min(jvm.heapMB, Math.max(this.committedMB, usedMB / 0.6));
+    }
+    this.movedMB += Math.min(this.committedMB - beforeMB, this.youngPeakMB) * tuning.g1Moved;
   }
 
   private collect(): void {
     const { jvm, tuning } = this;
-    const survival = this.freshMB / Math.max(1, this.edenUsedMB);
-    const costly = survival > 0.03;
-    const stayingMB = Math.min(this.freshMB, Math.max(jvm.regionMB, this.edenMB / 8));
+    const haste = 2 ** this.timing;
+    const filledMB = Math.max(1, this.edenUsedMB);
+    const lingers = ++this.collections <= LINGERING && this.survivorUsedMB <= this.edenMB / 16;
+    const survivingMB = this.freshMB + (lingers ? this.survivorUsedMB : 0);
+    const survival = survivingMB / filledMB;
+    const pauseMB = tuning.g1PauseMB + tuning.g1CopyCost * this.freshMB;
+    const pauseShare = haste * (this.starting ? tuning.g1StartupPauses : pauseMB / (pauseMB + filledMB));
+    const stayingMB = Math.min(survivingMB, Math.max(jvm.regionMB, this.edenMB / 8));
     this.oldUsedMB += this.freshMB + this.survivorUsedMB - stayingMB - this.deadArraysMB;
     this.survivorUsedMB = stayingMB;
     this.edenUsedMB = this.freshMB = this.deadArraysMB = 0;
     this.notePeaks();
+    this.resizeHeap(pauseShare);
 
-    if (costly) this.costlyPauses++;
-    if (this.costlyPauses >= 5 - this.timing) {
-      const stepMB = Math.min(this.committedMB, tuning.g1Expansion * (jvm.heapMB - this.committedMB));
-      this.committedMB += stepMB;
-      this.costlyPauses = 1;
-    }
-    if (this.oldUsedMB > 0.45 * this.committedMB) {
-      this.oldUsedMB = Math.min(this.oldUsedMB, this.liveMB * (1 + tuning.g1DeadSegments));
-      this.committedMB = Math.min(jvm.heapMB, Math.max(this.committedMB, this.oldUsedMB / 0.6));
-    }
     const freeMB = this.committedMB * (1 - tuning.g1Reserve) - this.oldUsedMB;
     const largestMB = Math.min(freeMB, this.fixedYoung ? jvm.youngMaxMB : 0.6 * this.committedMB);
-    const jump = this.wasCostly ? Math.min(1, tuning.g1FirstJump * 2 ** this.timing) : 1;
-    const wantedMB = costly ? (tuning.g1CopyBudgetMB * 2 ** this.timing) / survival : largestMB * jump;
+    const costly = survival > 0.03;
+    const wantedMB = costly
+      ? Math.min(this.youngCapMB, (tuning.g1CopyBudgetMB * haste) / survival ** 2)
+      : this.youngCapMB;
+    this.youngCapMB = costly
+      ? Math.max(tuning.g1FirstYoungMB * haste, this.youngCapMB / 2)
+      : Math.min(jvm.heapMB, this.youngCapMB * tuning.g1YoungGrowth);
     const youngMB = Math.max(0.05 * this.committedMB, this.fixedYoung ? largestMB : Math.min(largestMB, wantedMB));
     this.edenMB = Math.max(jvm.regionMB, youngMB - stayingMB);
-    this.wasCostly = costly;
   }
 
   private fill(amountMB: number, keptMB: number, liveLimitMB: number): void {
@@ -92,7 +124,11 @@ export class G1 extends Heap {
     if (marks) this.collect();
   }
 
-  collectForMetaspace(): void {
+  exit(): void {}
+
+  endStartup(): void {
+    this.starting = false;
+    if (!this.task.startupCollects) return;
     this.committedMB = Math.min(this.committedMB, Math.max(this.jvm.floorMB, (this.liveMB + this.edenUsedMB) / 0.3));
     this.collect();
   }
@@ -106,6 +142,6 @@ export class G1 extends Heap {
   }
 
   residentMB(): number {
-    return this.touchedMB + this.committedMB * this.tuning.g1Touched;
+    return this.touchedMB + this.committedMB * this.tuning.g1Touched + this.tuning.g1NonHeapMB;
   }
 }

@@ -2,6 +2,7 @@ import { Collector } from "../../assembly/layout.ts";
 import { Heap, STEPS, wholeTimes } from "./heap.ts";
 
 const TENURING_AGE = 7;
+const RACE_MB = 4;
 
 /** Serial, Parallel and CMS. */
 export class Generational extends Heap {
@@ -14,7 +15,8 @@ export class Generational extends Heap {
   /** The live arrays in the young generation, and the size of one. */
   private arraysMB = 0;
   private arrayMB = 0;
-  private copiedTwice = false;
+  private copies = 0;
+  private untouchedMB = (this.edenUsedMB = this.task.startWaste * this.edenMB);
   private collections = 0;
   private survivedMB = 0;
   private edenPeakMB = 0;
@@ -22,13 +24,13 @@ export class Generational extends Heap {
 
   protected override notePeaks(): void {
     super.notePeaks();
-    this.edenPeakMB = Math.max(this.edenPeakMB, this.edenUsedMB);
+    this.edenPeakMB = Math.max(this.edenPeakMB, this.edenUsedMB - this.untouchedMB);
   }
 
   private collectFully(): void {
     const { jvm } = this;
     this.oldUsedMB = Math.min(this.liveMB, jvm.oldMaxMB);
-    this.edenUsedMB = this.survivorUsedMB = this.freshMB = this.survivorLiveMB = this.arraysMB = 0;
+    this.edenUsedMB = this.survivorUsedMB = this.freshMB = this.survivorLiveMB = this.arraysMB = this.untouchedMB = 0;
     const wantedMB = this.parallel ? this.liveMB * (1 + this.tuning.parallelOldSlack) : this.liveMB / 0.6;
     this.oldMB = Math.min(jvm.oldMaxMB, Math.max(this.oldMB, wantedMB));
     if (this.parallel) return;
@@ -61,13 +63,13 @@ export class Generational extends Heap {
     const tooLargeMB = this.arrayMB > this.survivorMB ? this.arraysMB : 0;
     const stayingMB = Math.min(this.survivorMB, Math.max(0, (aged ? this.freshMB : survivingMB) - tooLargeMB));
     this.oldUsedMB += survivingMB - stayingMB;
-    if (this.copiedTwice && 2 * this.arraysMB > this.survivorMB && this.oldUsedMB + this.arraysMB < jvm.oldMaxMB) {
-      this.oldUsedMB += this.arraysMB * (this.timing === 0 ? this.tuning.parallelCopies : +(this.timing > 0));
+    if (this.arraysMB > 0 && 2 * this.arraysMB > this.survivorMB) {
+      const roomMB = Math.max(0, wholeTimes(jvm.oldMaxMB - this.oldUsedMB, this.arrayMB) * this.arrayMB);
+      this.oldUsedMB += Math.min(roomMB, this.arraysMB) * this.copies * Math.min(1, this.arrayMB / RACE_MB);
     }
-    if (stayingMB < this.arraysMB) this.arraysMB = 0;
     this.survivorUsedMB = this.survivorLiveMB = stayingMB;
     this.survivorPeakMB = Math.max(this.survivorPeakMB, stayingMB);
-    this.edenUsedMB = this.freshMB = 0;
+    this.edenUsedMB = this.freshMB = this.arraysMB = this.untouchedMB = 0;
     this.notePeaks();
     if (this.parallel) this.resizeYoung(survivingMB);
     if (this.oldUsedMB > this.oldMB) this.collectFully();
@@ -104,13 +106,22 @@ export class Generational extends Heap {
 
   allocateArrays(amountMB: number, arrayMB: number, peakMB: number, sortBuffer: boolean): void {
     this.arrayMB = arrayMB;
-    this.copiedTwice = sortBuffer && this.parallel && this.task.gcThreads > 1;
+    const usual = sortBuffer ? this.tuning.parallelBufferCopies : this.tuning.parallelSegmentCopies;
+    this.copies = this.parallel && this.task.gcThreads > 1 ? (this.timing === 0 ? usual : +(this.timing > 0)) : 0;
     this.fill(amountMB, amountMB, arrayMB, this.liveMB + peakMB);
   }
 
-  collectForMetaspace(): void {
+  endStartup(): void {
+    if (!this.task.startupCollects) return;
     this.collect();
     this.collectFully();
+  }
+
+  exit(): void {
+    const wasteMB = Math.min(this.task.exitWaste * this.edenMB, Math.max(0, this.edenMB - this.edenUsedMB));
+    this.edenUsedMB += wasteMB;
+    this.untouchedMB += wasteMB;
+    this.notePeaks();
   }
 
   release(liveMB: number): void {
@@ -121,6 +132,6 @@ export class Generational extends Heap {
 
   residentMB(): number {
     const youngMB = Math.min(this.jvm.youngMaxMB, this.edenPeakMB + 2 * this.survivorPeakMB);
-    return (this.oldPeakMB + youngMB) * this.tuning.parallelTouched;
+    return (this.oldPeakMB + youngMB) * this.tuning.generationalTouched;
   }
 }

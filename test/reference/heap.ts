@@ -36,7 +36,8 @@ export abstract class Heap {
   abstract allocate(amountMB: number, keptMB: number): void;
   /** Arrays of one size, of which at most `peakMB` are live at a time. */
   abstract allocateArrays(amountMB: number, arrayMB: number, peakMB: number, sortBuffer: boolean): void;
-  abstract collectForMetaspace(): void;
+  abstract endStartup(): void;
+  abstract exit(): void;
   /** All but `liveMB` becomes garbage. */
   abstract release(liveMB: number): void;
   abstract residentMB(): number;

@@ -27,7 +27,7 @@ function estimateTask(job: Job, reducer: boolean, load: Workload): TaskResult {
   const low = runTask(job, reducer, load, jvm, -1);
   const usual = runTask(job, reducer, load, jvm, 0);
   const high = runTask(job, reducer, load, jvm, 1);
-  const width = job.tuning.rangeWidth * task.doubt;
+  const width = (task.collector === Collector.g1 ? job.tuning.g1RangeWidth : job.tuning.rangeWidth) * task.doubt;
   const below = (a: number, b: number, c: number): number =>
     Math.max(0, Math.min(a, b, c) * (1 - width) - RANGE_FLOOR_MB);
   const above = (a: number, b: number, c: number): number => Math.max(a, b, c) * (1 + width) + RANGE_FLOOR_MB;

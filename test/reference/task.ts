@@ -60,7 +60,7 @@ export function runTask(job: Job, reducer: boolean, load: Workload, jvm: Jvm, ti
   let causes = 0;
 
   heap.allocate(task.startupMB, task.frameworkMB);
-  if (task.startupCollects) heap.collectForMetaspace();
+  heap.endStartup();
   if (reducer) {
     const segmentMB = segmentSize(load, jvm, timing);
     const inMemory = segmentMB > 0 && segmentMB <= jvm.singleLimitMB;
@@ -93,6 +93,8 @@ export function runTask(job: Job, reducer: boolean, load: Workload, jvm: Jvm, ti
     heap.allocate(garbageMB * MERGE_GARBAGE_SHARE, 0);
   }
 
+  heap.exit();
+
   const headroom =
     task.collector === Collector.g1
       ? tuning.g1Headroom
@@ -109,6 +111,6 @@ export function runTask(job: Job, reducer: boolean, load: Workload, jvm: Jvm, ti
     const growing = reducer ? Cause.keyGroupInMemory : Cause.mapAggregationInMemory;
     causes |= 1 << (task.heldMB > 0 && task.heldExponent === 0 && heldMB > groupMB ? Cause.sideDataInMemory : growing);
   }
-  const rssMB = heap.residentMB() + task.nonHeapMB;
+  const rssMB = heap.residentMB() + tuning.nonHeapMB + tuning.threadMB * task.gcThreads + task.extraMB;
   return { oldMB: heap.oldPeakMB, youngMB: heap.youngPeakMB, heapMB: heap.heapPeakMB, rssMB, minHeapMB, causes };
 }
