@@ -9,6 +9,8 @@ import { cause, newOutcome, runTask } from "./task";
 /** A container this far above the heap has room for any ordinary JVM, so a kill there is not the heap's doing. */
 const ORDINARY_NON_HEAP_MB: f64 = 200;
 const RANGE_FLOOR_MB: f64 = 4;
+/** Timing decides the young generation alone, and the whole heap only in part. */
+const YOUNG_WIDTH: f64 = 2;
 /** The collector reserves its card table and mark bitmaps for the whole heap. */
 const RESERVED_PER_HEAP_MB: f64 = 1.04;
 /** Thread stacks and malloc arenas differ between runs. */
@@ -26,9 +28,10 @@ function write(column: Column, value: v128): void {
 
 /** Writes a figure and its range, and returns the range's top. */
 function writeFigure(column: Column, a: v128, b: v128, c: v128, limitMB: v128): v128 {
-  const top = least(limitMB, add(scale(most(a, most(b, c)), 1 + width), all(RANGE_FLOOR_MB)));
+  const share = column == Column.youngMB ? YOUNG_WIDTH * width : width;
+  const top = least(limitMB, add(scale(most(a, most(b, c)), 1 + share), all(RANGE_FLOOR_MB)));
   write(column, b);
-  write(column + Column.oldLowMB, positive(sub(scale(least(a, least(b, c)), 1 - width), all(RANGE_FLOOR_MB))));
+  write(column + Column.oldLowMB, positive(sub(scale(least(a, least(b, c)), 1 - share), all(RANGE_FLOOR_MB))));
   write(column + Column.oldHighMB, top);
   return top;
 }

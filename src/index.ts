@@ -1,5 +1,6 @@
 export { HeapcastError, type ErrorCode } from "./errors.ts";
 export { estimate } from "./estimate/estimate.ts";
+export { evaluate } from "./estimate/evaluate.ts";
 export { CAUSES, SYMPTOMS, VERDICTS } from "./estimate/summary.ts";
 export { sweep } from "./estimate/sweep.ts";
 export type * from "./estimate/types.ts";

@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
 import { HeapcastError } from "../errors.ts";
 import { addEstimate } from "./estimate.ts";
+import { addEvaluate } from "./evaluate.ts";
 import { printable } from "./format/text.ts";
 import { addMonitor } from "./monitor.ts";
 import { PipeClosed, tell } from "./output.ts";
@@ -50,7 +51,7 @@ const program = new Command("heapcast")
   .addHelpText("after", FOOTER)
   .configureOutput({ outputError: (text, write) => write(usageError(text)) })
   .exitOverride();
-for (const add of [addProfile, addEstimate, addSweep, addMonitor, addSample]) add(program);
+for (const add of [addProfile, addEstimate, addSweep, addEvaluate, addMonitor, addSample]) add(program);
 
 // A failed write is reported to its caller; without a listener it would also crash the process.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);

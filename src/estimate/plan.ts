@@ -1,4 +1,5 @@
 import { MAP_AT, Param, REDUCE_AT, TaskParam, XMS_AS_XMX } from "../../assembly/layout.ts";
+import { keepModelProperties } from "../config/index.ts";
 import { HeapcastError } from "../errors.ts";
 import { packJob, type Job } from "../kernel/job.ts";
 import { describeJob, type Grid, type GridAxis } from "../kernel/run.ts";
@@ -8,6 +9,7 @@ import { MB } from "../profile/timeline.ts";
 import type { Profile } from "../profile/types.ts";
 import { assumptionsOf } from "./assumptions.ts";
 import { prepare, xmsParam } from "./prepare.ts";
+import { userLayers } from "./sample.ts";
 import { checkSweepSettings } from "./settings.ts";
 import type { Settings, SweepSettings } from "./types.ts";
 
@@ -42,7 +44,7 @@ export interface SweepPlan {
   samples: SampleDefaults[];
   /** Those that were given, in order. */
   dimensions: { key: Dimension; values: Value[] }[];
-  /** The settings that are not dimensions. */
+  /** The settings that are not dimensions, as rows carry them. */
   shared: Settings;
   assumptions: string[];
 }
@@ -72,9 +74,28 @@ function defaultsOf(id: string, job: Job): SampleDefaults {
 }
 
 /** Runs in which no map finished cannot be samples, unless that leaves none and the error should say so. */
-function eachRun(profile: Profile): Profile[] {
+export function eachRun(profile: Profile): Profile[] {
   const usable = (profile?.runs ?? []).filter((run) => finishedTasks(run, "map").length > 0);
   return usable.length > 0 ? usable.map((run) => profileOf([run])) : [profile];
+}
+
+/** Runs from different clusters can share a job id. The second becomes `id#2`. */
+export function distinctNames(ids: string[]): string[] {
+  const counts = new Map<string, number>();
+  return ids.map((id) => {
+    counts.set(id, (counts.get(id) ?? 0) + 1);
+    return counts.get(id) === 1 ? id : `${id}#${counts.get(id)}`;
+  });
+}
+
+/** Rows get stored and shown, so they carry only the properties that the model reads, and never a file or a secret. */
+function shareable(settings: Settings): Settings {
+  const kept = keepModelProperties(userLayers(settings).flat());
+  const inForce = kept.filter(
+    (record, at) => !kept.slice(0, at).some((early) => early.final && early.name === record.name),
+  );
+  const shown = Object.fromEntries(Object.entries(settings).filter(([key]) => key !== "conf" && key !== "properties"));
+  return kept.length > 0 ? { ...shown, properties: Object.fromEntries(inForce.map((p) => [p.name, p.value])) } : shown;
 }
 
 export function planSweep(profiles: readonly Profile[], settings: SweepSettings): SweepPlan {
@@ -96,6 +117,7 @@ export function planSweep(profiles: readonly Profile[], settings: SweepSettings)
   if (configurations > Number.MAX_SAFE_INTEGER) {
     throw new HeapcastError("too-large", "The sweep has too many configurations to count. Give shorter lists.");
   }
+  const names = distinctNames(prepared.map(({ sample }) => sample.run.id));
   const assumptions = prepared.flatMap((one) => assumptionsOf(one, one.job.map.xmxMB + one.job.reduce.xmxMB > 0));
   return {
     grid: {
@@ -104,9 +126,9 @@ export function planSweep(profiles: readonly Profile[], settings: SweepSettings)
     },
     configurations,
     top: top ?? null,
-    samples: prepared.map(({ sample, job }) => defaultsOf(sample.run.id, job)),
+    samples: prepared.map(({ job }, index) => defaultsOf(names[index]!, job)),
     dimensions,
-    shared,
+    shared: shareable(shared),
     assumptions: [...new Set(assumptions)],
   };
 }

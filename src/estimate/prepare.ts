@@ -59,11 +59,12 @@ function askedTask(prepared: Prepared, kind: TaskKind): TaskParams {
   return task;
 }
 
-/** Lays the settings over a profile's sample. */
-export function prepare(profile: Profile, settings: Settings): Prepared {
+/** Lays the settings over a profile's sample. `config` replaces its whole configuration, as another run's does. */
+export function prepare(profile: Profile, settings: Settings, config?: JobConfig): Prepared {
   const sample = sampleOf(profile);
   const { run, fits } = sample;
-  const { own, asked } = configsOf(sample, settings, settings.hadoop ?? run.platform.hadoop ?? 3);
+  const configs = configsOf(sample, settings, settings.hadoop ?? run.platform.hadoop ?? 3);
+  const [own, asked] = [configs.own, config ?? configs.asked];
   const known = knownPlatform(run, own, settings);
   const calibration = calibrate(sample, own, candidatePlatforms(known));
   const platform = askedPlatform(calibration.platform, own, settings);

@@ -51,6 +51,12 @@ function observedProperties({ run, fits }: Sample, config: JobConfig): PropertyR
     .map(([name, seen]) => ({ name, value: String(seen), origin: "the sample run" }));
 }
 
+/** The user's configuration files, then their properties. */
+export function userLayers({ conf = [], properties = {} }: Settings): PropertyRecord[][] {
+  const flags = Object.entries(properties).map(([name, value]) => ({ name, value: String(value), origin: "-D" }));
+  return [...conf.map((file) => readProperties(file)), flags];
+}
+
 /** The sample's own settings, and those with the user's files and properties laid over them. */
 export function configsOf(
   sample: Sample,
@@ -59,12 +65,7 @@ export function configsOf(
 ): { own: JobConfig; asked: JobConfig } {
   const files = [sample.run.siteProperties, sample.run.properties];
   const layers = [...files, observedProperties(sample, resolveConfig(files, hadoop))];
-  const flags = Object.entries(settings.properties ?? {}).map(([name, value]) => ({
-    name,
-    value: String(value),
-    origin: "-D",
-  }));
-  const changes = [...(settings.conf ?? []).map((file) => readProperties(file)), flags];
+  const changes = userLayers(settings);
   const own = resolveConfig(layers, hadoop);
   return { own, asked: changes.flat().length > 0 ? resolveConfig([...layers, ...changes], hadoop) : own };
 }

@@ -210,3 +210,29 @@ export interface SweepResult {
   row(index: number): SweepRow;
   rows(): IterableIterator<SweepRow>;
 }
+
+/** The four figures that FMEM's experiment scores. */
+export type ScoredFigure = "oldMB" | "youngMB" | "heapMB" | "rssMB";
+
+/** One sample's estimate of one big run, for one kind of task. A figure that the run's files do not show is null. */
+export interface EvaluatedPair {
+  sample: string;
+  measured: string;
+  task: "map" | "reduce";
+  estimated: Record<ScoredFigure, number>;
+  real: Record<ScoredFigure, number | null>;
+  verdict: Verdict;
+}
+
+/** |estimated - real| / real, in percent. As in the paper, it is 100 where the real figure is 0. */
+export interface RelativeError {
+  pairs: number;
+  meanPercent: number;
+  deviationPercent: number;
+}
+
+export interface Evaluation {
+  map: Record<ScoredFigure, RelativeError | null>;
+  reduce: Record<ScoredFigure, RelativeError | null>;
+  pairs: EvaluatedPair[];
+}

@@ -52,7 +52,9 @@ export function startJvm(job: Job, task: TaskParams, reducer: boolean): Jvm {
   const xmsMB = task.xmsMB === XMS_AS_XMX ? xmxMB : task.xmsMB;
   let heapMB = up(xmxMB, 2);
   let initialMB = Math.min(heapMB, up(xmsMB || Math.max(8, task.ramMB / 64, task.youngMB), 2));
-  let [youngMaxMB, edenMB, survivorMB, oldMB, regionMB, maxMemoryMB] = [0, 0, 0, 0, 0, 0];
+  let [edenMB, survivorMB, oldMB, regionMB] = [0, 0, 0, 0];
+  let youngMaxMB: number;
+  let maxMemoryMB: number;
   const part = 1 / ((task.newRatio || 2) + 1);
   if (task.collector === Collector.g1) {
     const wanted = Math.log2((job.jdk <= 8 ? (initialMB + heapMB) / 2 : heapMB) / 2048);

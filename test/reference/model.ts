@@ -28,9 +28,10 @@ function estimateTask(job: Job, reducer: boolean, load: Workload): TaskResult {
   const usual = runTask(job, reducer, load, jvm, 0);
   const high = runTask(job, reducer, load, jvm, 1);
   const width = (task.collector === Collector.g1 ? job.tuning.g1RangeWidth : job.tuning.rangeWidth) * task.doubt;
-  const below = (a: number, b: number, c: number): number =>
-    Math.max(0, Math.min(a, b, c) * (1 - width) - RANGE_FLOOR_MB);
-  const above = (a: number, b: number, c: number): number => Math.max(a, b, c) * (1 + width) + RANGE_FLOOR_MB;
+  const below = (a: number, b: number, c: number, share = width): number =>
+    Math.max(0, Math.min(a, b, c) * (1 - share) - RANGE_FLOOR_MB);
+  const above = (a: number, b: number, c: number, share = width): number =>
+    Math.max(a, b, c) * (1 + share) + RANGE_FLOOR_MB;
   const rssHighMB = above(low.rssMB, usual.rssMB, high.rssMB);
   const vmemMB = jvm.heapMB * 1.04 + task.reservedMB;
   const vmemHighMB = vmemMB + task.reservedMB * 0.08 * task.doubt;
@@ -57,13 +58,13 @@ function estimateTask(job: Job, reducer: boolean, load: Workload): TaskResult {
     minHeapMB: usual.minHeapMB,
     vmemMB,
     oldLowMB: below(low.oldMB, usual.oldMB, high.oldMB),
-    youngLowMB: below(low.youngMB, usual.youngMB, high.youngMB),
+    youngLowMB: below(low.youngMB, usual.youngMB, high.youngMB, 2 * width),
     heapLowMB: below(low.heapMB, usual.heapMB, high.heapMB),
     rssLowMB: below(low.rssMB, usual.rssMB, high.rssMB),
     minHeapLowMB: below(low.minHeapMB, usual.minHeapMB, high.minHeapMB),
     vmemLowMB,
     oldHighMB: Math.min(jvm.oldMaxMB, above(low.oldMB, usual.oldMB, high.oldMB)),
-    youngHighMB: Math.min(jvm.youngMaxMB, above(low.youngMB, usual.youngMB, high.youngMB)),
+    youngHighMB: Math.min(jvm.youngMaxMB, above(low.youngMB, usual.youngMB, high.youngMB, 2 * width)),
     heapHighMB: Math.min(jvm.heapMB, above(low.heapMB, usual.heapMB, high.heapMB)),
     rssHighMB,
     minHeapHighMB: above(low.minHeapMB, usual.minHeapMB, high.minHeapMB),

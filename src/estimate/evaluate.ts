@@ -1,0 +1,95 @@
+import { mean, standardDeviation } from "simple-statistics";
+import { HeapcastError } from "../errors.ts";
+import { describeJob } from "../kernel/run.ts";
+import { finishedTasks, isOneApplication, listRuns } from "../profile/select.ts";
+import { largest } from "../profile/timeline.ts";
+import type { Profile } from "../profile/types.ts";
+import { KINDS } from "./calibrate.ts";
+import { distinctNames, eachRun } from "./plan.ts";
+import { prepare, type Prepared } from "./prepare.ts";
+import { sampleOf } from "./sample.ts";
+import { VERDICTS } from "./summary.ts";
+import type { EvaluatedPair, Evaluation, RelativeError, ScoredFigure, Settings } from "./types.ts";
+
+const FIGURES = ["oldMB", "youngMB", "heapMB", "rssMB"] as const;
+
+function byFigure<T>(value: (figure: ScoredFigure) => T): Record<ScoredFigure, T> {
+  return Object.fromEntries(FIGURES.map((figure) => [figure, value(figure)])) as Record<ScoredFigure, T>;
+}
+
+export function relativeError(pairs: { estimated: number; real: number }[]): RelativeError | null {
+  const errors = pairs.map(({ estimated, real }) => (real === 0 ? 100 : Math.abs(estimated / real - 1) * 100));
+  if (errors.length === 0) return null;
+  return { pairs: errors.length, meanPercent: mean(errors), deviationPercent: standardDeviation(errors) };
+}
+
+/** Estimates a big run from a sample. Of the big run it takes the input and the settings, and none of its memory. */
+function estimatePair(sample: Profile, big: Prepared): ReturnType<typeof describeJob> {
+  const { known, job: asRun } = big;
+  const platform: Settings = {
+    jdk: known.jdk ?? undefined,
+    gc: known.collector ?? undefined,
+    nodeMemoryMB: known.ramMB ?? undefined,
+    nodeCores: known.cores ?? undefined,
+  };
+  const { job } = prepare(sample, platform, big.own);
+  const { files, splitBytes, virtualCheck } = asRun;
+  const sized = (kind: "map" | "reduce"): typeof job.map => {
+    const { configuredXmxMB, memoryMB } = asRun[kind];
+    return { ...job[kind], configuredXmxMB, memoryMB, xmxMB: 0, containerMB: 0 };
+  };
+  return describeJob({ ...job, files, splitBytes, virtualCheck, map: sized("map"), reduce: sized("reduce") });
+}
+
+function checkProfiles(profiles: unknown, name: string): void {
+  if (Array.isArray(profiles) && profiles.length > 0) return;
+  throw new HeapcastError("invalid-setting", `evaluate needs ${name}: a list of at least one profile.`);
+}
+
+/** FMEM's experiment: estimates every measured run from every sample, and scores the estimates against what it used. */
+export function evaluate(runs: {
+  samples: readonly Profile[];
+  measured: readonly Profile[];
+  each?: boolean;
+}): Evaluation {
+  checkProfiles(runs?.samples, "samples");
+  checkProfiles(runs.measured, "measured");
+  const samples = runs.each ? runs.samples.flatMap(eachRun) : runs.samples;
+  const bigRuns = runs.measured.flatMap(eachRun).map((profile) => prepare(profile, {}));
+  const sampleRuns = samples.map((sample) => sampleOf(sample).run);
+  const allRuns = [...sampleRuns, ...bigRuns.map((big) => big.sample.run)];
+  if (!isOneApplication(allRuns)) {
+    throw new HeapcastError(
+      "ambiguous-job",
+      `These runs are of different applications. Choose one with --job: ${listRuns(allRuns)}.`,
+    );
+  }
+  const [sampleNames, bigNames] = [sampleRuns, allRuns.slice(samples.length)].map((list) =>
+    distinctNames(list.map((run) => run.id)),
+  );
+
+  const pairs = samples.flatMap((sample, s) =>
+    bigRuns.flatMap((big, b) => {
+      const result = estimatePair(sample, big);
+      return KINDS.filter((task) => finishedTasks(big.sample.run, task).length > 0).map((task): EvaluatedPair => {
+        const peakMB = (figure: ScoredFigure): number | null =>
+          largest(finishedTasks(big.sample.run, task).map((t) => t.peaks[figure]));
+        return {
+          sample: sampleNames![s]!,
+          measured: bigNames![b]!,
+          task,
+          estimated: byFigure((figure) => Math.round(result[task][figure])),
+          real: byFigure((figure) => peakMB(figure) && Math.round(peakMB(figure)!)),
+          verdict: VERDICTS[result[task].verdict]!,
+        };
+      });
+    }),
+  );
+  const [map, reduce] = KINDS.map((task) =>
+    byFigure((figure) => {
+      const scored = pairs.filter((pair) => pair.task === task && pair.real[figure] !== null);
+      return relativeError(scored.map((pair) => ({ estimated: pair.estimated[figure], real: pair.real[figure]! })));
+    }),
+  );
+  return { map: map!, reduce: reduce!, pairs };
+}
