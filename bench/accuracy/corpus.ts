@@ -130,3 +130,23 @@ async function jobCases(): Promise<Case[]> {
 export async function loadCases(): Promise<Case[]> {
   return [...(await taskCases()), ...(await jobCases())];
 }
+
+/** Peaks under this are a few of the JVM's own objects, where one megabyte is a large relative error. */
+export const SMALL_MB = 32;
+export const HOLDERS: Record<Kind, AppName[]> = { map: ["table", "sidejoin"], reduce: ["keygroup"] };
+
+export function groupBy<T>(items: T[], key: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) groups.set(key(item), [...(groups.get(key(item)) ?? []), item]);
+  return groups;
+}
+
+export const searchOf = (one: Case): string => `${one.app} ${one.spec.platform} ${one.kind}`;
+
+/** From each search for a smallest heap, the run with the smallest that passed. */
+export function smallestHeaps(cases: Case[]): Case[] {
+  const passed = cases.filter((one) => one.set === "bisect" && one.truth.outcome === "ok");
+  return [...groupBy(passed, searchOf).values()].map((runs) =>
+    runs.reduce((a, b) => (b.spec.xmxMB < a.spec.xmxMB ? b : a)),
+  );
+}
