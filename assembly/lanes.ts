@@ -38,6 +38,8 @@ export enum Load {
   refused,
   bufferMB,
   garbageMB,
+  /** Garbage from opening the streams of spills and fetches. */
+  streamsMB,
   heldMB,
   heldHighMB,
   /** Held for the hot key alone. */

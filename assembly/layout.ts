@@ -117,6 +117,8 @@ export enum Tuning {
   parallelOldSlack,
   parallelBufferCopies,
   parallelSegmentCopies,
+  parallelPromotionPadding,
+  keptByOldGarbage,
   generationalTouched,
   g1CopyBudgetMB,
   g1FirstYoungMB,
@@ -136,8 +138,11 @@ export enum Tuning {
   g1Headroom,
   parallelHeadroom,
   serialHeadroom,
-  rangeWidth,
-  g1RangeWidth,
+  rangeAbove,
+  rangeBelow,
+  g1RangeAbove,
+  g1RangeBelow,
+  g1YoungWidth,
   COUNT,
 }
 
@@ -290,6 +295,8 @@ export enum Detail {
   reduceInputRecords,
   reduceInputGroups,
   reduceOutputRecords,
+  mapStreamsMB,
+  reduceStreamsMB,
   COUNT,
 }
 

@@ -19,8 +19,8 @@ import { above, add, all, atLeast, both, div, least, most, mul, pick, positive, 
 
 /** The share of a map's garbage that its last spill and its merge make. */
 const MERGE_GARBAGE_SHARE: f64 = 0.05;
-/** A fetch's connection, header and log line. */
-const SEGMENT_GARBAGE_MB: f64 = 0.03;
+/** Parsing the job's configuration takes this much at once, though far less stays live. */
+const STARTUP_LIVE_MB: f64 = 12;
 /** Held data in a run that holds less than the sample suggests. */
 const HELD_LOW: f64 = 0.7;
 
@@ -76,7 +76,7 @@ function runMap(garbageMB: v128, heldMB: v128): v128 {
   allocate(building, heldMB);
   allocate(positive(sub(scale(garbageMB, 1 - MERGE_GARBAGE_SHARE), building)), all(0));
   endPhase(buffer, heldMB);
-  allocate(scale(garbageMB, MERGE_GARBAGE_SHARE), all(0));
+  allocate(add(scale(garbageMB, MERGE_GARBAGE_SHARE), work(Load.streamsMB)), all(0));
   exit();
   endPhase(buffer, heldMB);
   return buffer;
@@ -91,7 +91,7 @@ function runShuffle(out: Outcome): v128 {
   out.causes = when(both(inMemory, overflows(segment)), cause(Cause.shuffleBufferExceedsHeap));
   allocateArrays(total, segment, peak);
   endPhase(peak, all(0));
-  allocate(scale(work(Load.segments), SEGMENT_GARBAGE_MB), all(0));
+  allocate(work(Load.streamsMB), all(0));
   // The final merge writes segments to disk until what is left is within reduce.input.buffer.percent.
   endPhase(peak, all(0));
   const kept = least(peak, jvm(Jvm.keepMB));
@@ -118,7 +118,7 @@ function runReduce(garbageMB: v128, heldMB: v128, groupMB: v128, keptMB: v128): 
 /** Live data must fit the old generation: Hadoop's buffers first, then what user code holds beside them. */
 function judgeLiveData(out: Outcome, bufferMB: v128, heldMB: v128, groupMB: v128): void {
   const isMap = run.task == MAP_AT;
-  const base = add(all(fit(TaskParam.frameworkMB)), bufferMB);
+  const base = most(all(STARTUP_LIVE_MB), add(all(fit(TaskParam.frameworkMB)), bufferMB));
   const margin = 1 + 0.02 * <f64>run.timing;
   out.minHeapMB = heapFor(add(base, scale(add(heldMB, groupMB), headroom())));
 

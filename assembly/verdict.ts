@@ -9,8 +9,8 @@ import { cause, newOutcome, runTask } from "./task";
 /** A container this far above the heap has room for any ordinary JVM, so a kill there is not the heap's doing. */
 const ORDINARY_NON_HEAP_MB: f64 = 200;
 const RANGE_FLOOR_MB: f64 = 4;
-/** Timing decides the young generation alone, and the whole heap only in part. */
-const YOUNG_WIDTH: f64 = 2;
+/** Hadoop's own objects may or may not reach the old generation. */
+const OLD_FLOOR_MB: f64 = 12;
 /** The collector reserves its card table and mark bitmaps for the whole heap. */
 const RESERVED_PER_HEAP_MB: f64 = 1.04;
 /** Thread stacks and malloc arenas differ between runs. */
@@ -20,7 +20,9 @@ const low = newOutcome();
 const usual = newOutcome();
 const high = newOutcome();
 let columns: usize = 0;
-let width: f64 = 0;
+/** What a range adds above the highest run and below the lowest, as factors. */
+let upward: f64 = 0;
+let downward: f64 = 0;
 
 function write(column: Column, value: v128): void {
   v128.store(columns + <usize>column * COLUMN_LENGTH * 4, value);
@@ -28,10 +30,14 @@ function write(column: Column, value: v128): void {
 
 /** Writes a figure and its range, and returns the range's top. */
 function writeFigure(column: Column, a: v128, b: v128, c: v128, limitMB: v128): v128 {
-  const share = column == Column.youngMB ? YOUNG_WIDTH * width : width;
-  const top = least(limitMB, add(scale(most(a, most(b, c)), 1 + share), all(RANGE_FLOOR_MB)));
+  // Under G1, timing alone decides the young generation.
+  const ofG1Young = column == Column.youngMB && run.collector == Collector.g1;
+  const up = ofG1Young ? 1 + tuning(Tuning.g1YoungWidth) : upward;
+  const down = ofG1Young ? 1 / up : downward;
+  const floorMB = all(column == Column.oldMB ? OLD_FLOOR_MB : RANGE_FLOOR_MB);
+  const top = least(limitMB, add(scale(most(a, most(b, c)), up), floorMB));
   write(column, b);
-  write(column + Column.oldLowMB, positive(sub(scale(least(a, least(b, c)), 1 - share), all(RANGE_FLOOR_MB))));
+  write(column + Column.oldLowMB, positive(sub(scale(least(a, least(b, c)), down), floorMB)));
   write(column + Column.oldHighMB, top);
   return top;
 }
@@ -71,7 +77,7 @@ function symptomOf(causes: v128): v128 {
 /** A task `fails` if its usual run does, and is at risk if a run anywhere in its ranges does. */
 function writeVerdict(rssHighMB: v128, virtualLowMB: v128, virtualHighMB: v128): void {
   const refused = v128.or(i32x4.trunc_sat_f32x4_s(jvm(Jvm.refused)), i32x4.trunc_sat_f32x4_s(work(Load.refused)));
-  const usually = v128.or(usual.causes, causesOutsideHeap(scale(usual.rssMB, 1 - width), virtualLowMB));
+  const usually = v128.or(usual.causes, causesOutsideHeap(scale(usual.rssMB, downward), virtualLowMB));
   const certain = pick(isAny(refused), refused, usually);
   const possible = v128.or(v128.or(low.causes, high.causes), causesOutsideHeap(rssHighMB, virtualHighMB));
   const causes = pick(isAny(certain), certain, possible);
@@ -86,8 +92,10 @@ export function estimateTasks(task: i32, out: usize): void {
   runTask(task, -1, low);
   runTask(task, 0, usual);
   runTask(task, 1, high);
-  width =
-    tuning(run.collector == Collector.g1 ? Tuning.g1RangeWidth : Tuning.rangeWidth) * taskParam(task, TaskParam.doubt);
+  const doubt = taskParam(task, TaskParam.doubt);
+  const g1 = run.collector == Collector.g1;
+  upward = 1 + tuning(g1 ? Tuning.g1RangeAbove : Tuning.rangeAbove) * doubt;
+  downward = 1 / (1 + tuning(g1 ? Tuning.g1RangeBelow : Tuning.rangeBelow) * doubt);
   writeFigure(Column.oldMB, low.oldMB, usual.oldMB, high.oldMB, jvm(Jvm.oldMaxMB));
   writeFigure(Column.youngMB, low.youngMB, usual.youngMB, high.youngMB, jvm(Jvm.youngMaxMB));
   writeFigure(Column.heapMB, low.heapMB, usual.heapMB, high.heapMB, jvm(Jvm.heapMB));
@@ -97,7 +105,7 @@ export function estimateTasks(task: i32, out: usize): void {
   // Virtual size counts reservations: the whole heap, class space, the code cache, stacks and malloc arenas.
   const reservedMB = taskParam(task, TaskParam.reservedMB);
   const virtualMB = add(scale(jvm(Jvm.heapMB), RESERVED_PER_HEAP_MB), all(reservedMB));
-  const doubtMB = all(reservedMB * RESERVED_DOUBT * taskParam(task, TaskParam.doubt));
+  const doubtMB = all(reservedMB * RESERVED_DOUBT * doubt);
   write(Column.vmemMB, virtualMB);
   write(Column.vmemLowMB, sub(virtualMB, doubtMB));
   write(Column.vmemHighMB, add(virtualMB, doubtMB));

@@ -6,7 +6,7 @@ import { distinct } from "./growth";
 import { mergePasses, rewrittenSegments } from "./merges";
 import { ofFull, ofTail, ofWorst, overMaps } from "./spills";
 import { mapCount, splits } from "./splits";
-import { groupsPerReducer, largestShare, shuffleMB, usualMap } from "./workload";
+import { groupsPerReducer, largestShare, mapStreamsMB, reduceStreamsMB, shuffleMB, usualMap } from "./workload";
 
 /** IFile ends each partition with a two-byte mark and a four-byte checksum. */
 const PARTITION_END_BYTES: f64 = 6;
@@ -81,6 +81,8 @@ export function describeDataflow(out: usize, reduceJvm: usize): void {
   put(out, Detail.mapOutputBytes, ofWorst.bytes);
   // A map-only job has no sort buffer, combiner, spill or merge.
   if (param(Param.reducers) == 0) return;
+  put(out, Detail.mapStreamsMB, mapStreamsMB());
+  put(out, Detail.reduceStreamsMB, reduceStreamsMB());
   describeMaps(out);
   describeReducer(out, reduceJvm);
 }

@@ -10,6 +10,13 @@ const INDEX_ENTRY_BYTES: f64 = 24;
 /** The sort buffer is one Java array. */
 const MAX_SORT_MB: f64 = 2047;
 const DISK_MB_PER_SECOND: f64 = 100;
+/** What opening an IFile stream allocates, and a fetch with its connection and log lines. */
+const STREAM_MB: f64 = 0.01;
+const FETCH_MB: f64 = 0.03;
+/** Each stream of a block codec such as Snappy or LZ4 has a buffer of its own. */
+const CODEC_BUFFER_MB: f64 = 0.25;
+/** Less than this changes no peak, and in such steps most reducer counts share one simulation of their maps. */
+const STREAMS_STEP_MB: f64 = 16;
 
 /** The map whose output is the usual segment. */
 export function usualMap(): MapOutput {
@@ -27,6 +34,20 @@ export function largestShare(hotShare: f64): f64 {
 
 export function groupsPerReducer(): f64 {
   return distinct(KEY_CURVE_AT, overMaps(ofFull.records, ofTail.records)) / param(Param.reducers);
+}
+
+function codecMB(): f64 {
+  return param(Param.compressionRatio) != 1 ? CODEC_BUFFER_MB : 0;
+}
+
+/** A map writes each partition of each spill to a stream. Its final merge reads them all, and writes each once more. */
+export function mapStreamsMB(): f64 {
+  const streams = param(Param.reducers) * (ofWorst.spills > 1 ? 2 * ofWorst.spills + 1 : ofWorst.spills);
+  return floor((streams * (STREAM_MB + codecMB())) / STREAMS_STEP_MB) * STREAMS_STEP_MB;
+}
+
+export function reduceStreamsMB(): f64 {
+  return mapCount() * (FETCH_MB + codecMB());
 }
 
 function garbageMB(task: i32, ratio: f64): f64 {
@@ -66,6 +87,7 @@ export function writeMapLoad(record: usize): void {
     const invalid = percent > 0 && percent <= 1 ? 0 : 1 << Cause.invalidSetting;
     const refused: i32 = invalid | (param(Param.sortMB) > MAX_SORT_MB ? 1 << Cause.sortBufferOverLimit : 0);
     set(record, Load.refused, refused);
+    set(record, Load.streamsMB, mapStreamsMB());
     set(record, Load.spills, ofWorst.spills);
     set(record, Load.bufferMB, param(Param.sortMB) + indexMB);
   }
@@ -81,6 +103,7 @@ export function writeReduceLoad(record: usize): void {
   const hotShare = param(Param.hotKeyShare);
   setUserData(record, REDUCE_AT, totalMB * largestShare(hotShare) * MB);
   set(record, Load.tasks, reducers);
+  set(record, Load.streamsMB, reduceStreamsMB());
   set(record, Load.groupMB, param(Param.hotKeyHeld) * totalMB);
   set(record, Load.groupHighMB, max(param(Param.hotKeyHeld), param(Param.hotKeyHeldHigh)) * totalMB);
   set(record, Load.segmentMB, mapMB * largestShare(hotShare));

@@ -21,11 +21,8 @@ import {
   wholeTimes,
 } from "../simd";
 import { begin, end, h, notePeaks, NOTHING_MB, run, STEPS } from "./heap";
-import { parallelResizeOld, parallelResizeYoung, parallelSkipsEden, parallelTenures } from "./parallel";
+import { parallelPromotionRoom, parallelResizeOld, parallelResizeYoung, parallelSkipsEden, parallelTenures } from "./parallel";
 import { serialResize, serialSkipsEden, serialTenures } from "./serial";
-
-/** An array this large takes long enough to copy for a second thread to reach it. */
-const RACE_MB: f64 = 4;
 
 /** The size of one of the task's big arrays: its sort buffer, or a segment. */
 let arrayMB = f32x4.splat(0);
@@ -65,15 +62,20 @@ function wholeArrays(roomMB: v128): v128 {
   return positive(mul(wholeTimes(roomMB, arrayMB), arrayMB));
 }
 
+/** What may or may not happen is absent from a late run, present in an early one, and in part in the usual one. */
+function chance(usual: Tuning): f64 {
+  return run.timing == 0 ? tuning(usual) : run.timing > 0 ? 1 : 0;
+}
+
 /**
- * Several references lead to a sort buffer or a segment, so two of Parallel's threads race to copy it if that takes
- * long. The loser's copy is dead weight in the old generation, unless both fit in a survivor space.
+ * Several references lead to the sort buffer or the newest segment, so two of Parallel's threads race to copy it. The
+ * loser's copy is dead weight in the old generation, unless both fit in a survivor space.
  */
-function copyArraysTwice(): void {
-  const usual = tuning(run.task == MAP_AT ? Tuning.parallelBufferCopies : Tuning.parallelSegmentCopies);
-  const copies = scale(least(all(1), scale(arrayMB, 1 / RACE_MB)), run.timing == 0 ? usual : run.timing > 0 ? 1 : 0);
-  const copied = least(wholeArrays(sub(jvm(Jvm.oldMaxMB), h.oldUsed)), h.arrays);
-  h.oldUsed = add(h.oldUsed, when(above(scale(h.arrays, 2), h.survivor), mul(copied, copies)));
+function copyArrayTwice(): void {
+  const copies = chance(run.task == MAP_AT ? Tuning.parallelBufferCopies : Tuning.parallelSegmentCopies);
+  const fits = atLeast(sub(jvm(Jvm.oldMaxMB), h.oldUsed), arrayMB);
+  const races = both(fits, above(scale(h.arrays, 2), h.survivor));
+  h.oldUsed = add(h.oldUsed, when(races, scale(least(arrayMB, h.arrays), copies)));
 }
 
 /** A young collection promotes what is old enough, and what does not fit in a survivor space. */
@@ -82,14 +84,15 @@ function collect(): void {
   const surviving = add(h.fresh, h.survivorLive);
   const young = pick(isParallel() ? parallelTenures() : serialTenures(), h.fresh, surviving);
   const staying = least(h.survivor, positive(sub(young, when(above(arrayMB, h.survivor), h.arrays))));
+  const before = h.oldUsed;
   h.oldUsed = add(h.oldUsed, sub(surviving, staying));
-  if (isParallel() && taskParam(run.task, TaskParam.gcThreads) > 1) copyArraysTwice();
+  if (isParallel() && taskParam(run.task, TaskParam.gcThreads) > 1) copyArrayTwice();
   h.survivorUsed = h.survivorLive = staying;
   h.survivorPeak = most(h.survivorPeak, staying);
   h.edenUsed = h.fresh = h.arrays = h.untouched = all(0);
   notePeaks();
-  if (isParallel()) parallelResizeYoung(surviving);
-  collectFully(above(h.oldUsed, h.old));
+  if (isParallel()) parallelResizeYoung(surviving, sub(h.oldUsed, before));
+  collectFully(above(add(h.oldUsed, parallelPromotionRoom()), h.old));
 }
 
 /** Fills eden and collects, over and over. What stays live is spread evenly over the amount. */
@@ -149,10 +152,13 @@ export function exit(): void {
   noteUse();
 }
 
+/** A young collection takes the whole old generation for live, so a dead list there keeps its young items. */
 export function release(liveMB: v128): void {
+  const kept = when(above(h.oldUsed, add(liveMB, all(1))), all(chance(Tuning.keptByOldGarbage)));
   h.live = liveMB;
-  h.fresh = h.arrays = all(0);
-  h.survivorLive = least(h.survivorLive, liveMB);
+  h.fresh = mul(h.fresh, kept);
+  h.arrays = mul(h.arrays, kept);
+  h.survivorLive = most(least(h.survivorLive, liveMB), mul(h.survivorLive, kept));
 }
 
 /** A page stays resident once it is touched: all that eden, both survivor spaces and old ever held. */

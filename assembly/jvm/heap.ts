@@ -30,8 +30,9 @@ class Heap {
   old: v128;
   /** Eden that threads have reserved but not touched. */
   untouched: v128;
-  /** The running average of what survives a collection. */
+  /** The running averages of what survives a collection, and of what it promotes. */
   survived: v128;
+  promoted: v128;
   edenPeak: v128;
   survivorPeak: v128;
 

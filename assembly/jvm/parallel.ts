@@ -17,8 +17,13 @@ export function parallelSkipsEden(arrayMB: v128): v128 {
   return atLeast(arrayMB, scale(h.eden, 0.5));
 }
 
+/** PSAdaptiveSizePolicy::should_full_GC: old space must have room for a padded average of what is promoted. */
+export function parallelPromotionRoom(): v128 {
+  return scale(h.promoted, tuning(Tuning.parallelPromotionPadding));
+}
+
 export function parallelResizeOld(mask: v128): void {
-  const wanted = scale(h.live, 1 + tuning(Tuning.parallelOldSlack));
+  const wanted = add(scale(h.live, 1 + tuning(Tuning.parallelOldSlack)), parallelPromotionRoom());
   h.old = pick(mask, least(jvm(Jvm.oldMaxMB), most(h.old, wanted)), h.old);
 }
 
@@ -26,10 +31,12 @@ export function parallelResizeOld(mask: v128): void {
  * Eden grows while pauses take over 1% of the time: by 20% and a start-up supplement of 80%, which halves after eight
  * collections. It can move only when the empty survivor space lies next to it, which is after every second one.
  */
-export function parallelResizeYoung(survivingMB: v128): void {
+export function parallelResizeYoung(survivingMB: v128, promotedMB: v128): void {
   const count = h.collections;
   const youngMax = jvm(Jvm.youngMaxMB);
-  h.survived = add(h.survived, mul(sub(survivingMB, h.survived), most(all(0.25), div(all(1), count))));
+  const weight = most(all(0.25), div(all(1), count));
+  h.survived = add(h.survived, mul(sub(survivingMB, h.survived), weight));
+  h.promoted = add(h.promoted, mul(sub(promotedMB, h.promoted), weight));
   const moves = f32x4.eq(scale(count, 0.5), f32x4.floor(scale(count, 0.5)));
   // Survivor spaces follow a padded average once the policy has five samples, up to MinSurvivorRatio's third.
   const padded = least(

@@ -4,7 +4,7 @@ import { unzipSync } from "fflate";
 import { readProfile, type InputFile, type Profile, type Settings } from "../../src/index.ts";
 import { PLATFORMS, type AppName, type Platform } from "../lab/apps.ts";
 import { logsFile, readRecords, type JobRecord, type Kind, type Measured, type TaskRecord } from "../lab/records.ts";
-import { configurationXml, jobProperties, type Spec } from "../lab/spec.ts";
+import { configurationXml, javaOptions, jobProperties, type Spec } from "../lab/spec.ts";
 
 export const FIGURES = ["oldMB", "youngMB", "heapMB", "rssMB"] as const;
 export type Figure = (typeof FIGURES)[number];
@@ -14,8 +14,11 @@ export interface Case {
   app: AppName;
   collector: Platform["collector"];
   kind: Kind;
-  /** Single tasks; whole jobs with their logs; or the same jobs with only the sample's history and configuration. */
-  source: "tasks" | "jobs" | "history";
+  /**
+   * Single tasks; the same reducers from a sample in a small heap; whole jobs with their logs; or the same jobs with
+   * only the sample's history and configuration; or the pilot's maps.
+   */
+  source: "tasks" | "tight" | "jobs" | "history" | "pilot";
   set: string;
   spec: Spec;
   profile: Profile;
@@ -40,7 +43,7 @@ export const UNCHECKED = {
   "yarn.nodemanager.vmem-check-enabled": "false",
 };
 
-function settingsOf(spec: Spec, properties: Record<string, string>): Settings {
+export function settingsOf(spec: Spec, properties: Record<string, string>): Settings {
   const { inputMB, splitMB, sortMB, reducers, xmxMB, xms: xmsMB, containerMB } = spec;
   const dimensions = { splitMB, sortMB, reducers, xmxMB, xmsMB, containerMB };
   return { input: `${inputMB}MB`, ...dimensions, properties: { ...spec.properties, ...properties } };
@@ -72,26 +75,23 @@ const labels = (record: TaskRecord | JobRecord): Pick<Case, "id" | "app" | "coll
   spec: record,
 });
 
-async function taskCases(): Promise<Case[]> {
+async function taskCases(source: "tasks" | "tight"): Promise<Case[]> {
   const records = readRecords("tasks");
-  const samples = records.filter((record) => record.set === "sample");
   const cases: Case[] = [];
-  for (const first of samples.filter((record) => record.kind === "map" && record.index === 0)) {
-    const logs = samples.filter((record) => alike(record, first)).flatMap((record) => filesOf(record.id));
-    const profile = await readProfile([configurationFile(configurationXml(jobProperties(first))), ...logs]);
-    for (const record of records.filter(
-      (big) => alike(big, first) && big.data === "big" && !big.set.startsWith("grid"),
-    )) {
-      const settings = { ...settingsOf(record, UNCHECKED), ...pretendedNode(first) };
-      cases.push({
-        ...labels(record),
-        kind: record.kind,
-        source: "tasks",
-        profile,
-        settings,
-        truth: record,
-        tasks: [],
-      });
+  for (const first of records.filter(({ set, kind, index }) => set === "sample" && kind === "map" && index === 0)) {
+    const own = records.filter((record) => alike(record, first));
+    const maps = own.filter(({ set, kind }) => set === "sample" && kind === "map");
+    const reducers = own.filter(
+      ({ set, kind }) => set === (source === "tight" ? "tight-sample" : "sample") && kind === "reduce",
+    );
+    if (reducers.length === 0) continue;
+    const properties = { ...jobProperties(first), "mapreduce.reduce.java.opts": javaOptions(reducers[0]!) };
+    const logs = [...maps, ...reducers].flatMap((record) => filesOf(record.id));
+    const profile = await readProfile([configurationFile(configurationXml(properties)), ...logs]);
+    for (const big of own.filter(({ data, set }) => data === "big" && !set.startsWith("grid"))) {
+      if (source === "tight" && big.kind === "map") continue;
+      const settings = { ...settingsOf(big, UNCHECKED), ...pretendedNode(first) };
+      cases.push({ ...labels(big), kind: big.kind, source, profile, settings, truth: big, tasks: [] });
     }
   }
   return cases;
@@ -128,12 +128,17 @@ async function jobCases(): Promise<Case[]> {
 }
 
 export async function loadCases(): Promise<Case[]> {
-  return [...(await taskCases()), ...(await jobCases())];
+  return [...(await taskCases("tasks")), ...(await taskCases("tight")), ...(await jobCases())];
 }
 
 /** Peaks under this are a few of the JVM's own objects, where one megabyte is a large relative error. */
 export const SMALL_MB = 32;
-export const HOLDERS: Record<Kind, AppName[]> = { map: ["table", "sidejoin"], reduce: ["keygroup"] };
+const HOLDERS: Record<Kind, AppName[]> = {
+  map: ["table", "sidejoin"],
+  reduce: ["keygroup", "adjacency", "ranked", "selfjoin"],
+};
+
+export const holdsData = (one: Case): boolean => HOLDERS[one.kind].includes(one.app);
 
 export function groupBy<T>(items: T[], key: (item: T) => string): Map<string, T[]> {
   const groups = new Map<string, T[]>();
@@ -141,10 +146,10 @@ export function groupBy<T>(items: T[], key: (item: T) => string): Map<string, T[
   return groups;
 }
 
-export const searchOf = (one: Case): string => `${one.app} ${one.spec.platform} ${one.kind}`;
+export const searchOf = (one: Case): string => `${one.app} ${one.spec.platform} ${one.kind} ${one.source}`;
 
 /** From each search for a smallest heap, the run with the smallest that passed. */
-export function smallestHeaps(cases: Case[]): Case[] {
+export function smallestHeaps<T extends Case>(cases: T[]): T[] {
   const passed = cases.filter((one) => one.set === "bisect" && one.truth.outcome === "ok");
   return [...groupBy(passed, searchOf).values()].map((runs) =>
     runs.reduce((a, b) => (b.spec.xmxMB < a.spec.xmxMB ? b : a)),

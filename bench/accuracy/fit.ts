@@ -1,11 +1,12 @@
 // `npm run fit`: fits the model's constants to the corpus, and again with each application left out.
 import { readFileSync, writeFileSync } from "node:fs";
-import { sum } from "simple-statistics";
+import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
+import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
+import { Column } from "../../assembly/layout.ts";
 import type { TuningValues } from "../../src/kernel/job.ts";
 import { APP_NAMES } from "../lab/apps.ts";
-import { FIGURES, loadCases, SMALL_MB, smallestHeaps, type Case } from "./corpus.ts";
-import { predict } from "./predict.ts";
-import { inRange } from "./scores.ts";
+import { FIGURES, loadCases, SMALL_MB, smallestHeaps, type Case, type Figure } from "./corpus.ts";
+import { sumOver } from "./predict.ts";
 
 type Key = keyof TuningValues;
 
@@ -17,6 +18,8 @@ const SEARCH: Record<Key, [start: number, low: number, high: number]> = {
   parallelOldSlack: [0.6, 0.2, 2],
   parallelBufferCopies: [0.5, 0.05, 1],
   parallelSegmentCopies: [0.5, 0.05, 1],
+  parallelPromotionPadding: [1, 0.2, 4],
+  keptByOldGarbage: [0.5, 0.1, 1],
   generationalTouched: [1.02, 0.98, 1.06],
   g1CopyBudgetMB: [1, 0.2, 4],
   g1FirstYoungMB: [100, 30, 300],
@@ -33,81 +36,89 @@ const SEARCH: Record<Key, [start: number, low: number, high: number]> = {
   nonHeapMB: [70, 40, 100],
   g1NonHeapMB: [12, 4, 40],
   threadMB: [2, 0.5, 5],
-  g1Headroom: [1, 0.7, 1.3],
-  parallelHeadroom: [1, 0.7, 1.3],
+  g1Headroom: [1, 0.9, 1.3],
+  parallelHeadroom: [1, 0.85, 1.3],
   serialHeadroom: [0.9, 0.9, 0.9],
-  rangeWidth: [0.02, 0.02, 0.3],
-  g1RangeWidth: [0.02, 0.02, 0.3],
+  rangeAbove: [0.02, 0.02, 0.3],
+  rangeBelow: [0.02, 0.02, 0.3],
+  g1RangeAbove: [0.02, 0.02, 0.3],
+  g1RangeBelow: [0.02, 0.02, 0.3],
+  g1YoungWidth: [0.05, 0.05, 1],
 };
 const WEIGHTS = { oldMB: 0.5, youngMB: 0.5, heapMB: 1, rssMB: 1 };
-const COVERAGE = 0.91;
+/** The shares of real peaks that may lie above a range, and below it. Being above is what kills a container. */
+const [ABOVE, BELOW] = [0.055, 0.05];
+const TRIES = 1200;
+const KEYS = Object.keys(SEARCH) as Key[];
 
 function peakLoss(cases: Case[], tuning: TuningValues): number {
-  return sum(
-    predict(cases, tuning).flatMap((result, index) =>
-      FIGURES.map((figure) => {
-        const realMB = cases[index]!.truth[figure]!;
-        return realMB < SMALL_MB ? 0 : WEIGHTS[figure] * Math.abs(result[figure] / realMB - 1);
-      }),
-    ),
+  return sumOver(cases, tuning, ({ truth }, value) =>
+    FIGURES.reduce((loss, figure) => {
+      const realMB = truth[figure]!;
+      return realMB < SMALL_MB ? loss : loss + WEIGHTS[figure] * Math.abs(value(Column[figure]) / realMB - 1);
+    }, 0),
   );
 }
 
 function heapLoss(cases: Case[], tuning: TuningValues): number {
-  return sum(predict(cases, tuning).map((result, index) => Math.abs(result.minHeapMB / cases[index]!.spec.xmxMB - 1)));
+  return sumOver(cases, tuning, ({ spec }, value) => Math.abs(value(Column.minHeapMB) / spec.xmxMB - 1));
 }
 
-/** Moves one constant in steps for as long as that clearly helps. */
-function descend(tuning: TuningValues, key: Key, step: number, loss: (tried: TuningValues) => number): void {
-  const [, low, high] = SEARCH[key];
+/** A seeded random search that moves a few constants at a time, in ever smaller steps. The loss has too many steps for a gradient. */
+function search(tuning: TuningValues, keys: Key[], tries: number, loss: (tried: TuningValues) => number): void {
+  const generator = xoroshiro128plus(1);
+  const random = (): number => uniformFloat64(generator);
   let best = loss(tuning);
-  for (const factor of [(high / low) ** step, (low / high) ** step]) {
-    for (;;) {
-      const value = Number(Math.min(high, Math.max(low, tuning[key] * factor)).toPrecision(3));
-      const tried = value === tuning[key] ? best : loss({ ...tuning, [key]: value });
-      if (tried > best * 0.9995) break;
-      [best, tuning[key]] = [tried, value];
-    }
+  for (let turn = 0; turn < tries; turn++) {
+    const tried = { ...tuning };
+    const reach = 0.5 * (1 - turn / tries) + 0.03;
+    do {
+      const key = keys[Math.floor(random() * keys.length)]!;
+      const [, low, high] = SEARCH[key];
+      const value = tried[key] * (high / low) ** (reach * (2 * random() - 1));
+      tried[key] = Number(Math.min(high, Math.max(low, value)).toPrecision(3));
+    } while (random() < 0.5);
+    const found = loss(tried);
+    if (found > best * 0.9997) continue;
+    best = found;
+    Object.assign(tuning, tried);
   }
 }
 
-function widen(tuning: TuningValues, key: Key, cases: Case[]): void {
-  const covered = (): number =>
-    sum(
-      predict(cases, tuning).flatMap((result, i) =>
-        (["heapMB", "rssMB"] as const).map((f) => Number(inRange(result, f, cases[i]!.truth[f]!))),
-      ),
+/** Widens a range until no more than a share of the real peaks lie beyond the given ends. */
+function widen(tuning: TuningValues, key: Key, cases: Case[], ends: [Figure, "Low" | "High"][], share: number): void {
+  const beyond = (): number =>
+    sumOver(cases, tuning, ({ truth }, value) =>
+      ends.filter(([figure, end]) => {
+        const endMB = value(Column[figure.replace("MB", `${end}MB`) as keyof typeof Column]);
+        return end === "Low" ? truth[figure]! < endMB : truth[figure]! > endMB;
+      }).length,
     );
-  while (tuning[key] < SEARCH[key][2] && covered() < COVERAGE * 2 * cases.length)
+  while (tuning[key] < SEARCH[key][2] && beyond() > share * ends.length * cases.length) {
     tuning[key] = Number((tuning[key] + 0.005).toFixed(3));
+  }
 }
 
 function fit(cases: Case[]): TuningValues {
-  const tuning = Object.fromEntries(Object.entries(SEARCH).map(([key, [start]]) => [key, start])) as TuningValues;
-  const passed = cases.filter((one) => one.truth.outcome === "ok" && one.set !== "bisect");
-  const heaps = smallestHeaps(cases);
-  for (const step of [0.25, 0.12, 0.06, 0.03]) {
-    for (const key of (Object.keys(SEARCH) as Key[]).filter((name) => !name.endsWith("Width"))) {
-      const moved = passed.filter(({ collector }) => !/^(g1|parallel)/.test(key) || key.startsWith(collector));
-      descend(tuning, key, step, (tried) =>
-        key.endsWith("Headroom") ? heapLoss(heaps, tried) : peakLoss(moved, tried),
-      );
-    }
+  const tuning = Object.fromEntries(KEYS.map((key) => [key, SEARCH[key][0]])) as TuningValues;
+  const passed = cases.filter((one) => one.truth.outcome === "ok");
+  const [g1, others] = [passed.filter((one) => one.collector === "g1"), passed.filter((one) => one.collector !== "g1")];
+  const ofPeaks = KEYS.filter((key) => !/(Headroom|Above|Below|Width)$/.test(key));
+  search(tuning, ofPeaks.filter((key) => !key.startsWith("g1")), TRIES, (tried) => peakLoss(others, tried));
+  search(tuning, ofPeaks.filter((key) => key.startsWith("g1")), TRIES, (tried) => peakLoss(g1, tried));
+  const heaps = smallestHeaps(cases).filter((one) => one.kind === "map");
+  search(tuning, ["g1Headroom", "parallelHeadroom"], 60, (tried) => heapLoss(heaps, tried));
+  for (const [prefix, own] of [["range", others], ["g1Range", g1]] as const) {
+    widen(tuning, `${prefix}Above`, own, [["heapMB", "High"], ["rssMB", "High"]], ABOVE);
+    widen(tuning, `${prefix}Below`, own, [["heapMB", "Low"], ["rssMB", "Low"]], BELOW);
   }
-  widen(
-    tuning,
-    "g1RangeWidth",
-    passed.filter((one) => one.collector === "g1"),
-  );
-  widen(
-    tuning,
-    "rangeWidth",
-    passed.filter((one) => one.collector !== "g1"),
-  );
+  widen(tuning, "g1YoungWidth", g1, [["youngMB", "Low"], ["youngMB", "High"]], 0.08);
   return tuning;
 }
 
-const cases = (await loadCases()).filter((one) => one.source !== "history");
+const cases = (await loadCases()).filter(
+  (one) => ["tasks", "jobs"].includes(one.source) && APP_NAMES.includes(one.app),
+);
 const tuningFile = new URL("../../src/kernel/tuning.ts", import.meta.url);
 const shipped = fit(cases);
 writeFileSync(

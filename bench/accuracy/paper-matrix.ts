@@ -1,11 +1,15 @@
 // FMEM's own experiment: every sample configuration that ran, against every big one that ran.
 import { relativeError } from "../../src/estimate/evaluate.ts";
-import { readProfile, sweep, type Profile, type RelativeError } from "../../src/index.ts";
+import { planSweep } from "../../src/estimate/plan.ts";
+import { partResult, runPart } from "../../src/estimate/sweep.ts";
+import { readProfile, type Profile, type RelativeError } from "../../src/index.ts";
+import type { TuningValues } from "../../src/kernel/job.ts";
 import { gridSpecs, gridTask } from "../lab/paper-grid.ts";
 import { readRecords, recordId, type Kind, type TaskRecord } from "../lab/records.ts";
 import { configurationXml, jobProperties, type Spec } from "../lab/spec.ts";
 import { configurationFile, FIGURES, filesOf, SMALL_MB, UNCHECKED, type Figure } from "./corpus.ts";
 import { fmem } from "./fmem.ts";
+import { retune } from "./predict.ts";
 
 export interface MatrixCell extends RelativeError {
   kind: Kind;
@@ -13,6 +17,12 @@ export interface MatrixCell extends RelativeError {
   method: "heapcast" | "FMEM";
   /** The mean without the peaks under 32 MB, which the paper's rule scores at up to 100% or more. */
   largeMeanPercent: number;
+}
+
+export interface Matrix {
+  samples: number;
+  bigRuns: number;
+  cells: MatrixCell[];
 }
 
 const KINDS: Kind[] = ["map", "reduce"];
@@ -26,7 +36,7 @@ function completedRuns(size: "sample" | "big"): Run[] {
   });
 }
 
-export async function paperMatrix(): Promise<{ samples: number; bigRuns: number; cells: MatrixCell[] }> {
+export async function paperMatrix(tuning: TuningValues): Promise<Matrix> {
   const [samples, bigRuns] = [completedRuns("sample"), completedRuns("big")];
   if (bigRuns.length === 0) return { samples: samples.length, bigRuns: 0, cells: [] };
   const profiles: Profile[] = [];
@@ -42,12 +52,14 @@ export async function paperMatrix(): Promise<{ samples: number; bigRuns: number;
     reducers: values("reducers"),
     xmxMB: values("xmxMB"),
   };
-  const result = sweep(profiles, {
+  const plan = planSweep(profiles, {
     input: `${all[0]!.inputMB}MB`,
     ...dimensions,
     xmsMB: values("xms"),
     properties: UNCHECKED,
   });
+  for (const job of plan.grid.jobs) retune(job, tuning);
+  const result = partResult(plan, runPart(plan, 0, plan.configurations));
 
   const key = (s: Pick<Spec, "splitMB" | "sortMB" | "reducers"> & { xmxMB: number | null }, xms: boolean): string =>
     [s.splitMB, s.sortMB, s.reducers, s.xmxMB, xms].join();

@@ -4,10 +4,14 @@ import { packJob, readFields, writeFields, type TuningValues } from "../../src/k
 import { runGrid, type TaskResult } from "../../src/kernel/run.ts";
 import type { Case } from "./corpus.ts";
 
+const COLUMNS = Array.from({ length: Column.COUNT }, (_, column) => column);
 const packed = new WeakMap<Case, Float64Array>();
 
-/** The kernel's results for these cases under other constants. */
-export function predict(cases: Case[], tuning: TuningValues): TaskResult[] {
+export function retune(job: Float64Array, tuning: TuningValues): void {
+  writeFields(Tuning, tuning, job, TUNING_AT);
+}
+
+function run(cases: Case[], tuning: TuningValues, take: (index: number, value: (column: Column) => number) => void): void {
   const values = new Float64Array(Tuning.COUNT);
   writeFields(Tuning, tuning, values, 0);
   const jobs = cases.map((one) => {
@@ -15,20 +19,25 @@ export function predict(cases: Case[], tuning: TuningValues): TaskResult[] {
     packed.get(one)!.set(values, TUNING_AT);
     return packed.get(one)!;
   });
-  const results: TaskResult[] = [];
   runGrid({ jobs, axes: [] }, 0, jobs.length, (first, rows, view) => {
-    const columns = ([0, 1] as const).map((task) =>
-      Array.from({ length: Column.COUNT }, (_, column) => view(task, column)),
-    );
+    const [map, reduce] = ([0, 1] as const).map((task) => COLUMNS.map((column) => view(task, column)));
     for (let row = 0; row < rows; row++) {
-      const own = columns[cases[first + row]!.kind === "map" ? 0 : 1]!;
-      results.push(
-        readFields(
-          Column,
-          own.map((column) => column[row]!),
-        ),
-      );
+      const own = cases[first + row]!.kind === "map" ? map! : reduce!;
+      take(first + row, (column) => own[column]![row]!);
     }
   });
+}
+
+/** The kernel's results for these cases under other constants. */
+export function predict(cases: Case[], tuning: TuningValues): TaskResult[] {
+  const results: TaskResult[] = [];
+  run(cases, tuning, (_, value) => results.push(readFields(Column, COLUMNS.map(value))));
   return results;
+}
+
+/** A sum over the cases, without the cost of building each result. */
+export function sumOver(cases: Case[], tuning: TuningValues, term: (one: Case, value: (column: Column) => number) => number): number {
+  let total = 0;
+  run(cases, tuning, (index, value) => (total += term(cases[index]!, value)));
+  return total;
 }

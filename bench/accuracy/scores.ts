@@ -1,15 +1,19 @@
 // The figures that the accuracy targets are stated in.
-import { mean, median, quantile } from "simple-statistics";
+import { mean, median } from "simple-statistics";
 import { Verdict } from "../../assembly/layout.ts";
-import { estimate } from "../../src/index.ts";
+import { estimate, type Estimate, type Settings } from "../../src/index.ts";
 import type { TaskResult } from "../../src/kernel/run.ts";
-import { FIGURES, groupBy, searchOf, SMALL_MB, smallestHeaps, type Case, type Figure } from "./corpus.ts";
+import { FIGURES, groupBy, holdsData, searchOf, SMALL_MB, smallestHeaps, type Case, type Figure } from "./corpus.ts";
 
 export interface Scored extends Case {
   result: TaskResult;
 }
 
 export const passed = (one: Case): boolean => one.truth.outcome === "ok";
+export const from = (cases: Scored[], ...sources: Case["source"][]): Scored[] =>
+  cases.filter((one) => sources.includes(one.source));
+/** The runs that the targets "with GC logs" are about. */
+export const withGc = (cases: Scored[]): Scored[] => from(cases, "tasks", "jobs");
 const percentOff = (estimated: number, real: number): number => Math.abs(estimated / real - 1) * 100;
 const percentTrue = (flags: boolean[]): number => mean(flags.map(Number)) * 100;
 
@@ -22,6 +26,16 @@ export function inRange(result: TaskResult, figure: Figure, realMB: number): boo
 export function meanError<T extends Case>(cases: T[], figure: Figure, guess: (one: T) => number): number | null {
   const large = cases.filter((one) => one.truth[figure]! >= SMALL_MB);
   return large.length > 0 ? mean(large.map((one) => percentOff(guess(one), one.truth[figure]!))) : null;
+}
+
+export function ownError(cases: Scored[], figure: Figure): number | null {
+  return meanError(cases, figure, (one) => one.result[figure]);
+}
+
+/** `one` is the run with the smallest heap that passed. */
+export function heapIsClose(one: Scored): boolean {
+  const offMB = Math.abs(one.result.minHeapMB - one.spec.xmxMB);
+  return offMB <= (holdsData(one) ? 0.25 * one.spec.xmxMB : Math.max(32, 0.1 * one.spec.xmxMB));
 }
 
 /** Each repeat against the median of the others of its configuration. */
@@ -57,7 +71,7 @@ export function verdicts(
 ): Record<"failed" | "missed" | "calledFails" | "passed" | "falseAlarms" | "roomy" | "calledFits", number> {
   const smallestMB = new Map(smallestHeaps(cases).map((one) => [searchOf(one), one.spec.xmxMB]));
   const hasRoom = (one: Scored): boolean =>
-    (one.source === "tasks" || 1.25 * one.truth.rssMB! <= one.result.containerMB) &&
+    (one.tasks.length === 0 || 1.25 * one.truth.rssMB! <= one.result.containerMB) &&
     (one.set !== "bisect" || one.spec.xmxMB >= 1.25 * smallestMB.get(searchOf(one))!);
   const [good, bad] = [cases.filter(passed), cases.filter((one) => !passed(one))];
   const called = (list: Scored[], verdict: Verdict): number =>
@@ -73,9 +87,12 @@ export function verdicts(
   };
 }
 
+const estimates = new WeakMap<Settings, Estimate>();
+
 /** The error of each dataflow figure of a map, and of a whole job's totals, in percent. */
 export function dataflowErrors(one: Case): Record<string, number> {
-  const { map, totals } = estimate(one.profile, one.settings);
+  if (!estimates.has(one.settings)) estimates.set(one.settings, estimate(one.profile, one.settings));
+  const { map, totals } = estimates.get(one.settings)!;
   const { counters, spills } = one.truth;
   const all = (key: string): number => one.tasks.reduce((sum, task) => sum + task.counters[key]!, 0);
   const pairs: Record<string, [number, number | undefined]> = {
@@ -85,11 +102,18 @@ export function dataflowErrors(one: Case): Record<string, number> {
     spills: [map.spills, spills],
     "spilled records": [map.dataflow.spilledRecords, counters.spilledRecords],
     "job's output records": [totals.mapOutputRecords, all("outputRecords")],
+    "job's output bytes": [totals.mapOutputBytes, all("outputBytes")],
+    "job's spills": [totals.spills, one.tasks.reduce((sum, task) => sum + task.spills, 0)],
     "job's shuffle bytes": [totals.shuffleBytes, all("materializedBytes")],
   };
   return Object.fromEntries(Object.entries(pairs).flatMap(([name, [a, b]]) => (b ? [[name, percentOff(a, b)]] : [])));
 }
 
-export function meanAndTail(errors: number[]): [number, number] {
-  return [mean(errors), quantile(errors, 0.95)];
+/** From each run's errors by name to each name's errors. */
+export function byName(runs: Record<string, number>[]): Map<string, number[]> {
+  const groups = groupBy(
+    runs.flatMap((run) => Object.entries(run)),
+    ([name]) => name,
+  );
+  return new Map([...groups].map(([name, entries]) => [name, entries.map(([, error]) => error)]));
 }

@@ -5,6 +5,10 @@ export const DATASETS = {
   edges: { sample: 48, big: 384 },
   visits: { sample: 96, big: 768 },
   tera: { sample: 128, big: 1024 },
+  links: { sample: 24, big: 192 },
+  counts: { sample: 48, big: 384 },
+  itemsets: { sample: 48, big: 384 },
+  articles: { sample: 12, big: 96 },
 } as const;
 export type DataKind = keyof typeof DATASETS;
 export type DataSize = "sample" | "big";
@@ -71,9 +75,21 @@ export const APPS = {
   table: { data: "text", properties: newApi("MapperTable", "WordCount$Sum", "Text", "IntWritable") },
   sidejoin: { data: "visits", properties: newApi("SideJoin$Join", "SideJoin$Count", "Text", "Text") },
   keygroup: { data: "visits", properties: newApi("KeyGroup$ByPage", "KeyGroup$Median", "Text", "Text") },
+  adjacency: { data: "links", properties: newApi("AdjacencyList$Ends", "AdjacencyList$Neighbours", "Text", "Text") },
+  ranked: { data: "counts", properties: newApi("RankedIndex$ByWord", "RankedIndex$Ranks", "Text", "Text") },
+  selfjoin: { data: "itemsets", properties: newApi("SelfJoin$Prefixes", "SelfJoin$Pairs", "Text", "Text") },
+  sequences: {
+    data: "articles",
+    properties: {
+      ...newApi("SequenceCount", "WordCount$Sum", "Text", "IntWritable"),
+      "mapreduce.job.combine.class": "apps.WordCount$Sum",
+    },
+  },
 } satisfies Record<string, App>;
 export type AppName = keyof typeof APPS;
-export const APP_NAMES = Object.keys(APPS) as AppName[];
+/** These shape no rule, prior or constant of the model. They are only scored. */
+export const HELD_OUT: AppName[] = ["adjacency", "ranked", "selfjoin", "sequences"];
+export const APP_NAMES = (Object.keys(APPS) as AppName[]).filter((app) => !HELD_OUT.includes(app));
 
 export interface Platform {
   jdk: 8 | 17;

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { APP_NAMES, type AppName, type PlatformName } from "./apps.ts";
+import { APP_NAMES, HELD_OUT, type AppName, type PlatformName } from "./apps.ts";
 import { startCluster } from "./cluster.ts";
 import { gridOutputs, gridSpecs, gridTask } from "./paper-grid.ts";
 import * as plan from "./plan.ts";
@@ -8,7 +8,7 @@ import { LAB_HOME } from "./setup.ts";
 import { recordTask } from "./single-task.ts";
 import { runJob } from "./whole-job.ts";
 
-// Records whatever the corpus lacks: `main.ts [tasks] [grid] [jobs]`, all three by default.
+// Records whatever the corpus lacks: `main.ts [PART]...`, all the parts by default.
 
 const KINDS: Kind[] = ["map", "reduce"];
 const SPREAD_TURNS = 13;
@@ -39,23 +39,28 @@ async function recordSpread(app: AppName, kind: Kind, turn: number, changes: Par
 }
 
 /** Works through the applications on two lanes. Applications share no map outputs, so the lanes never meet. */
-async function eachApp(work: (app: AppName, place: number) => Promise<unknown>): Promise<void> {
-  const queue = APP_NAMES.entries();
+async function eachApp(work: (app: AppName, place: number) => Promise<unknown>, apps = APP_NAMES): Promise<void> {
+  const queue = apps.entries();
   const lane = async (): Promise<void> => {
     for (const [place, app] of queue) await attempt(() => work(app, place));
   };
   await Promise.all([lane(), lane()]);
 }
 
-async function recordSamples(platform: PlatformName): Promise<void> {
-  await eachApp(async (app) => {
-    const maps = plan.sampleTasks(app, platform, "map");
-    for (const reducer of plan.sampleTasks(app, platform, "reduce")) await recordTask(reducer, maps);
-  });
+async function recordSample(app: AppName, platform: PlatformName): Promise<void> {
+  const tight = plan.MAIN_PLATFORMS.includes(platform) && plan.BISECTED_REDUCERS.includes(app);
+  const reducers = [
+    ...plan.sampleTasks(app, platform, "reduce"),
+    ...(tight ? plan.tightSampleTasks(app, platform) : []),
+  ];
+  for (const reducer of reducers) await recordTask(reducer, plan.sampleTasks(app, platform, "map"));
+}
+
+async function recordSamples(): Promise<void> {
+  for (const platform of plan.ALL_PLATFORMS) await eachApp((app) => recordSample(app, platform));
 }
 
 async function recordTasks(): Promise<void> {
-  for (const platform of plan.ALL_PLATFORMS) await recordSamples(platform);
   for (const turn of plan.range(SPREAD_TURNS)) {
     await eachApp(async (app) => {
       for (const kind of KINDS) await recordSpread(app, kind, turn);
@@ -75,6 +80,15 @@ async function recordTasks(): Promise<void> {
       await recordSpread(app, "reduce", (place + 1) % 2, { set: "repeat", xmxMB: 820, xms, repeat });
     }
   });
+}
+
+async function recordHeldOut(): Promise<void> {
+  await eachApp(async (app) => {
+    for (const platform of plan.MAIN_PLATFORMS) await recordSample(app, platform);
+    for (const turn of plan.HELD_OUT_TURNS) for (const kind of KINDS) await recordSpread(app, kind, turn);
+    if (!plan.BISECTED_REDUCERS.includes(app)) return;
+    for (const platform of plan.MAIN_PLATFORMS) await bisect(plan.bisectTask(app, platform, "reduce"));
+  }, HELD_OUT);
 }
 
 async function recordGrid(): Promise<void> {
@@ -102,7 +116,13 @@ async function recordJobs(): Promise<void> {
   }
 }
 
-const PARTS: Record<string, () => Promise<void>> = { tasks: recordTasks, grid: recordGrid, jobs: recordJobs };
+const PARTS: Record<string, () => Promise<void>> = {
+  samples: recordSamples,
+  tasks: recordTasks,
+  grid: recordGrid,
+  jobs: recordJobs,
+  "held-out": recordHeldOut,
+};
 const asked = process.argv.slice(2);
 for (const name of asked.length > 0 ? asked : Object.keys(PARTS)) {
   const part = PARTS[name];

@@ -40,6 +40,16 @@ export function sampleTasks(app: AppName, platform: PlatformName, kind: Kind): T
   return range(2).map((index) => ({ ...sampleSpec(app, platform, "task"), set: "sample", kind, index }));
 }
 
+/** The sample's reducers again in a small heap, which collects often enough to show a key group that they keep. */
+export function tightSampleTasks(app: AppName, platform: PlatformName): TaskSpec[] {
+  return sampleTasks(app, platform, "reduce").map((task) => ({
+    ...task,
+    set: "tight-sample",
+    xmxMB: 100,
+    xms: "unset",
+  }));
+}
+
 function bigSpec(app: AppName, platform: PlatformName, pick: Pick): Spec {
   const inputMB = sizesMB(app).big;
   return {
@@ -109,7 +119,12 @@ export function wideTask(app: AppName, turn: number): TaskSpec {
   return { ...spec, splitMB, sortMB, reducers, ...drawn, set: "wide", kind: "reduce", index: -1 };
 }
 
-export const BISECTED_REDUCERS: AppName[] = ["keygroup", "index"];
+export const BISECTED_REDUCERS: AppName[] = ["keygroup", "index", "adjacency", "ranked"];
+
+/** The turns of a held-out application: those on a main platform whose reducers read one set of map outputs. */
+export const HELD_OUT_TURNS = range(28).filter(
+  (turn) => turn % 2 === 1 && MAIN_PLATFORMS.includes(ROTATION[turn % ROTATION.length]!),
+);
 
 /** A task whose smallest heap is searched for; the search sets its -Xmx. A reducer reads `outputTasks(app, 1)`. */
 export function bisectTask(app: AppName, platform: PlatformName, kind: Kind): TaskSpec {

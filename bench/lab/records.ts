@@ -26,7 +26,7 @@ export interface Measured {
 }
 
 export interface TaskSpec extends Spec {
-  set: "sample" | "outputs" | "spread" | "wide" | "repeat" | "bisect" | "grid-sample" | "grid";
+  set: "sample" | "tight-sample" | "outputs" | "spread" | "wide" | "repeat" | "bisect" | "grid-sample" | "grid";
   kind: Kind;
   /** Which split or partition; a reducer's -1 asks for the largest partition. */
   index: number;

@@ -1,5 +1,5 @@
 export { readJvmOptions } from "./jvm-options.ts";
-export { keepModelProperties } from "./keep.ts";
+export { isSecret, keepModelProperties } from "./keep.ts";
 export { isModelProperty } from "./properties.ts";
 export { resolveConfig } from "./resolve.ts";
 export type * from "./types.ts";

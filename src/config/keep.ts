@@ -4,6 +4,7 @@ import type { PropertyRecord } from "./types.ts";
 import { expandVariables } from "./variables.ts";
 
 const SECRET_NAME = /passw|pwd|secret|token|credential|[._-]key$|(?:access|account|api|private)[._-]?key/i;
+export const isSecret = (record: PropertyRecord): boolean => SECRET_NAME.test(record.name);
 /** Numbers, sizes, class names and references. A URL or a command line is none of these. */
 const PLAIN_VALUE = /^[\w.$+{}%, -]{0,300}$/;
 const PLAIN_SOURCE = /^[\w. -]{1,100}$/;
@@ -15,7 +16,7 @@ const PLAIN_SOURCE = /^[\w. -]{1,100}$/;
 export function keepModelProperties(records: readonly PropertyRecord[]): PropertyRecord[] {
   const dropped = new Map<string, PropertyRecord>();
   for (const record of records) {
-    if (isModelProperty(record.name) || SECRET_NAME.test(record.name) || record.value === "") continue;
+    if (isModelProperty(record.name) || isSecret(record) || record.value === "") continue;
     if (!dropped.get(record.name)?.final) dropped.set(record.name, record);
   }
 

@@ -140,8 +140,11 @@ export function calibrate(sample: Sample, config: JobConfig, platforms: Platform
 
   const fitted = (kind: TaskKind): Partial<TaskParams> => {
     const vmemMB = largestPeakMB(sample.run, kind, "vmemMB");
+    // The model adds the garbage of Hadoop's streams by itself, and the sample's logs counted that too.
+    const { garbageMB } = job[kind];
+    const ownMB = Math.max(0.1 * garbageMB, garbageMB - described.detail[`${kind}StreamsMB`]);
     const memory = sample.fits[kind].garbageSeen
-      ? measuredExtra(sample, job, kind)
+      ? { garbageMB: ownMB, ...measuredExtra(sample, job, kind) }
       : inferredMemory(sample, job, kind, weights[kind]);
     return {
       configuredXmxMB: job[kind].configuredXmxMB,

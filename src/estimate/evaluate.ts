@@ -61,7 +61,7 @@ export function evaluate(runs: {
   if (!isOneApplication(allRuns)) {
     throw new HeapcastError(
       "ambiguous-job",
-      `These runs are of different applications. Choose one with --job: ${listRuns(allRuns)}.`,
+      `These runs are of different applications. Give runs of one, or choose it with --job: ${listRuns(allRuns)}.`,
     );
   }
   const [sampleNames, bigNames] = [sampleRuns, allRuns.slice(samples.length)].map((list) =>

@@ -53,11 +53,13 @@ export function knownPlatform(
   settings: Settings,
 ): { [K in keyof Platform]: Platform[K] | null } {
   const logged = run.tasks.find((task) => task.heap?.collector)?.heap?.collector;
+  // One core would have meant Serial, so a sample that logged another collector ran on more.
+  const otherNode = logged && logged !== "serial" && settings.nodeCores === 1;
   return {
     jdk: run.platform.jdk ?? settings.jdk ?? null,
     collector: (logged === "other" ? "g1" : logged) ?? flaggedCollector(config.map) ?? settings.gc ?? null,
     ramMB: observedRamMB(run, config) ?? config.map.maxRamMB.value ?? settings.nodeMemoryMB ?? null,
-    cores: run.platform.cpus ?? settings.nodeCores ?? null,
+    cores: run.platform.cpus ?? (otherNode ? null : settings.nodeCores) ?? null,
   };
 }
 

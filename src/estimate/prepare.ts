@@ -1,5 +1,6 @@
 import { Collector, XMS_AS_XMX } from "../../assembly/layout.ts";
 import type { JobConfig, Setting } from "../config/types.ts";
+import { HeapcastError } from "../errors.ts";
 import type { Job, TaskParams } from "../kernel/job.ts";
 import { MB } from "../profile/timeline.ts";
 import type { Profile } from "../profile/types.ts";
@@ -23,6 +24,8 @@ export interface Prepared {
   calibration: Calibration;
   platform: Platform;
 }
+
+const LAST_JDK_WITH_CMS = 13;
 
 export function changed<T>(own: Setting<T>, asked: Setting<T>): boolean {
   return own.value !== asked.value || own.origin !== asked.origin;
@@ -79,5 +82,8 @@ export function prepare(profile: Profile, settings: Settings, config?: JobConfig
   job.nodeMB = settings.nodeMemoryMB ?? run.platform.machineMB ?? 0;
   if (calibration.virtualCheckOff && !changed(own.virtualCheck, asked.virtualCheck)) job.virtualCheck = 0;
   for (const kind of KINDS) job[kind] = askedTask(prepared, kind);
+  if (platform.jdk > LAST_JDK_WITH_CMS && KINDS.some((kind) => job[kind].collector === Collector.cms)) {
+    throw new HeapcastError("invalid-setting", `JDK ${platform.jdk} has no CMS. Give another --gc, or an older --jdk.`);
+  }
   return prepared;
 }

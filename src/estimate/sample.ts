@@ -1,5 +1,5 @@
 import { readProperties } from "../read/index.ts";
-import { resolveConfig } from "../config/index.ts";
+import { isSecret, resolveConfig } from "../config/index.ts";
 import type { HadoopVersion, JobConfig } from "../config/types.ts";
 import { HeapcastError } from "../errors.ts";
 import { finishedTasks, isOneApplication, listRuns } from "../profile/select.ts";
@@ -51,10 +51,10 @@ function observedProperties({ run, fits }: Sample, config: JobConfig): PropertyR
     .map(([name, seen]) => ({ name, value: String(seen), origin: "the sample run" }));
 }
 
-/** The user's configuration files, then their properties. */
+/** The user's configuration files, then their properties. Secrets are left out, so that no reference expands to one. */
 export function userLayers({ conf = [], properties = {} }: Settings): PropertyRecord[][] {
   const flags = Object.entries(properties).map(([name, value]) => ({ name, value: String(value), origin: "-D" }));
-  return [...conf.map((file) => readProperties(file)), flags];
+  return [...conf.map((file) => readProperties(file)), flags].map((layer) => layer.filter((record) => !isSecret(record)));
 }
 
 /** The sample's own settings, and those with the user's files and properties laid over them. */

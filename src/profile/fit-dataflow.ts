@@ -27,6 +27,8 @@ export function splitBytes(task: TaskProfile): number {
 
 const outputRecords = (task: TaskProfile): number => task.counters.MAP_OUTPUT_RECORDS ?? 0;
 
+export const shuffledRecords = (task: TaskProfile): number => outputRecords(task) - combinedAway(task.counters);
+
 /** The combiner ran on each spill, and again on the whole if the counters show more input than the map made. */
 function combinerRuns(run: RunProfile): KeyObservation[] {
   const config = runConfig(run);
@@ -78,7 +80,7 @@ function fitShuffleRecords(run: RunProfile): Pick<Fits, "shuffleRecordBytes" | "
   const maps = finishedTasks(run, "map");
   const emittedBytes = total(maps, "MAP_OUTPUT_BYTES") / Math.max(1, total(maps, "MAP_OUTPUT_RECORDS"));
   const framedBytes = emittedBytes + framingBytes(emittedBytes);
-  const records = sum(maps.map((task) => outputRecords(task) - combinedAway(task.counters)));
+  const records = sum(maps.map(shuffledRecords));
   const combines = total(maps, "COMBINE_INPUT_RECORDS") > 0;
   // Each partition of each map ends in a two-byte mark and a four-byte checksum.
   const storedBytes = (total(maps, "MAP_OUTPUT_MATERIALIZED_BYTES") - 6 * maps.length * run.reduces) / records;

@@ -18,7 +18,7 @@ export function fitSkew(runs: RunProfile[], commonestKeyShare: number): Skew {
   // No key can have more records than are left when every other key has one.
   const repeatedShare = records > 0 ? 1 - total(reducers, "REDUCE_INPUT_GROUPS") / records : 1;
   const priorShare = commonestKeyShare * Math.max(0, repeatedShare);
-  if (sizes.length < 2 || max(sizes) === 0)
+  if (sizes.length < 2 || run.reduces < 2 || max(sizes) === 0)
     return { hotKeyShare: priorShare, hotKeyShareHigh: Math.min(1, 2 * priorShare), skew: 1 };
 
   const skew = max(sizes) / mean(sizes);

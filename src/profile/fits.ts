@@ -1,18 +1,13 @@
-import { max } from "simple-statistics";
-import { combinedAway } from "./counters.ts";
-import { fitKeys, fitOutput, jobTotal, splitBytes } from "./fit-dataflow.ts";
-import { fitHeld, fitMemory, fitStartup, NOTHING_HELD, type SizedTask } from "./fit-memory.ts";
+import { fitKeys, fitOutput, jobTotal, shuffledRecords, splitBytes } from "./fit-dataflow.ts";
+import { fitHeld, fitMemory, fitStartup } from "./fit-memory.ts";
+import { fitReducers } from "./fit-reducers.ts";
 import { fitSkew } from "./fit-skew.ts";
 import { localExponent, type KeyCurve } from "./key-curve.ts";
-import { KEPT_BYTES_PER_BYTE, WRITE_GARBAGE_BYTES } from "./priors.ts";
 import { finishedTasks } from "./select.ts";
-import { MB } from "./timeline.ts";
-import type { Fits, RunProfile, TaskProfile } from "./types.ts";
+import type { Fits, RunProfile } from "./types.ts";
 
 const inputBytes = (run: RunProfile): number => jobTotal(run, "map", splitBytes);
 const hasGc = (run: RunProfile): boolean => run.tasks.some((task) => task.heap);
-const shuffledRecords = (task: TaskProfile): number =>
-  (task.counters.MAP_OUTPUT_RECORDS ?? 0) - combinedAway(task.counters);
 
 /** The run that says the most: one whose reducers finished too, then one with GC evidence, then the largest. */
 function chooseBase(runs: RunProfile[]): RunProfile {
@@ -58,44 +53,6 @@ function fitMaps(
   return { fit: fitMemory(tasks, "map", startup, held), exponent: tallies ? table : 1 };
 }
 
-/** What reducers hold is the hot key's group if that is large enough to explain it; otherwise side data, or a tally. */
-function fitReducers(
-  runs: RunProfile[],
-  base: RunProfile,
-  flow: Pick<Fits, "shuffleRecordBytes" | "compressionRatio" | "hotKeyShareHigh">,
-): Pick<Fits, "reduce" | "hotKeyHeld" | "hotKeyHeldHigh" | "reducerGroups" | "groupGarbageShare"> {
-  const sized = (task: TaskProfile): SizedTask => ({
-    task,
-    bytes: task.inputBytes ?? (task.counters.REDUCE_SHUFFLE_BYTES ?? 0) / (flow.compressionRatio ?? 1),
-  });
-  const tasks = runs.flatMap((run) => finishedTasks(run, "reduce").map(sized));
-  const heldShares = runs.flatMap((run) => {
-    const shuffleMB = (jobTotal(run, "map", shuffledRecords) * flow.shuffleRecordBytes) / MB;
-    return finishedTasks(run, "reduce").map((task) => (shuffleMB > 0 ? (task.heap?.heldMB ?? 0) / shuffleMB : 0));
-  });
-  const seenShare = max([0, ...heldShares]);
-  const startup = fitStartup(base);
-  const held = fitHeld(tasks, startup.startupMB, 1);
-  const isGroup = seenShare > 0 && seenShare <= 2.5 * KEPT_BYTES_PER_BYTE * flow.hotKeyShareHigh;
-  const reduce = fitMemory(tasks, "reduce", startup, isGroup ? NOTHING_HELD : held);
-  // A group that came and went between two collections was not seen, but keeping it takes garbage too.
-  const garbagePerByte = (reduce.garbage.value * MB) / reduce.garbage.atBytes;
-  const unseenShare = Math.min(KEPT_BYTES_PER_BYTE, garbagePerByte / 2) * flow.hotKeyShareHigh;
-  const hotKeyHeld = isGroup ? seenShare : 0;
-  const anchor = tasks.find(({ bytes }) => bytes === reduce.garbage.atBytes)?.task.counters ?? {};
-  const writtenMB = ((anchor.REDUCE_OUTPUT_RECORDS ?? 0) * WRITE_GARBAGE_BYTES) / MB;
-  // Output that follows the groups, rather than the records, makes its garbage by the group.
-  const byGroup =
-    (anchor.REDUCE_OUTPUT_RECORDS ?? 0) <= 1.2 * (anchor.REDUCE_INPUT_GROUPS ?? 0) && reduce.garbage.value > 0;
-  return {
-    reduce,
-    hotKeyHeld,
-    hotKeyHeldHigh: Math.max(1.3 * hotKeyHeld, unseenShare),
-    reducerGroups: anchor.REDUCE_INPUT_GROUPS || 1,
-    groupGarbageShare: byGroup ? Math.min(0.9, writtenMB / reduce.garbage.value) : 0,
-  };
-}
-
 /** Fits the runs of one application. Null if none of them has a map that finished. */
 export function fitRuns(allRuns: RunProfile[]): Fits | null {
   const runs = allRuns.filter((run) => finishedTasks(run, "map").length > 0);
@@ -116,6 +73,6 @@ export function fitRuns(allRuns: RunProfile[]): Fits | null {
     keyGroups: keys.knots,
     ...skew,
     map: maps.fit,
-    ...fitReducers(alike, base, { ...output, ...skew }),
+    ...fitReducers(alike, base, { ...output, ...skew, keyGroups: keys.knots }),
   };
 }

@@ -6,6 +6,8 @@ import type { HeapEvidence } from "./types.ts";
 
 /** Live data below this, beyond the framework's, is buffers and noise rather than something that user code holds. */
 const HELD_FLOOR_MB = 8;
+/** Hadoop's own objects only accumulate while a reducer runs, so a far smaller rise and fall is user code's. */
+const PASSING_FLOOR_MB = 3;
 
 /** What the task keeps in Hadoop's buffers over its whole run: the sort buffer, or the segments fetched to memory. */
 export interface Buffers {
@@ -70,6 +72,24 @@ function besideSegments(collections: Collection[], before: Collection | undefine
   });
 }
 
+/** The most that was live at one collection above the level before it, if some of that was gone at a later one. */
+function passingPeak(liveMB: number[]): number {
+  let [peakMB, lowMB, riseMB, topMB] = [0, Infinity, 0, 0];
+  for (const MB of liveMB) {
+    if (topMB - MB >= PASSING_FLOOR_MB && riseMB >= PASSING_FLOOR_MB) {
+      peakMB = Math.max(peakMB, riseMB);
+      [lowMB, riseMB] = [MB, 0];
+    }
+    lowMB = Math.min(lowMB, MB);
+    if (MB - lowMB >= riseMB) [riseMB, topMB] = [MB - lowMB, MB];
+  }
+  return peakMB;
+}
+
+function longestGap(marksMB: number[]): number {
+  return marksMB.reduce((gapMB, MB, index) => Math.max(gapMB, MB - (marksMB[index - 1] ?? MB)), 0);
+}
+
 /** Pause time over all time, weighted by the eden that filled: what Parallel's adaptive sizing compares with 1%. */
 function pressure(collections: Collection[], from: number): number | null {
   const values = collections.slice(Math.max(1, from + 1)).flatMap((c, index) => {
@@ -90,8 +110,9 @@ export function heapEvidence(attempt: AttemptRecord, timeline: Timeline, buffers
   let inStartup = countBefore(timeline, startupEndMs, buffers.startupGuessMB + wasteMB);
   const startupMB = startupVolume(timeline, startupEndMs, inStartup);
   if (kind === "map" && buffers.totalMB > 0) {
-    // Whatever the clock says, a collection that leaves less than the buffer came before it.
-    inStartup = collections.findLastIndex((c) => c.afterMB < buffers.totalMB) + 1;
+    // Whatever the clock says, a collection that leaves less than the buffer came before it, or after the task.
+    const first = collections.findIndex((c) => c.afterMB >= buffers.totalMB);
+    inStartup = first < 0 ? collections.length : first;
   }
   const frameworkMB = Math.min(
     3 * FRAMEWORK_MB,
@@ -100,11 +121,16 @@ export function heapEvidence(attempt: AttemptRecord, timeline: Timeline, buffers
 
   const userMB = (startupMB ?? buffers.startupGuessMB + wasteMB) + buffers.totalMB;
   const userFrom = kind === "map" ? inStartup : countBefore(timeline, log?.reduceStartMs, userMB);
-  const inUserCode = collections.slice(userFrom);
+  const inUserCode = collections.slice(userFrom).filter((c) => kind === "reduce" || c.afterMB >= buffers.totalMB);
   const liveMB =
     kind === "map"
       ? besideSortBuffer(inUserCode, buffers.totalMB, gc?.collector !== "serial" && gc?.collector !== "g1")
       : besideSegments(inUserCode, collections[userFrom - 1], frameworkMB);
+  const baseMB = Math.max(
+    2,
+    liveMB.reduce((a, b) => Math.min(a, b), frameworkMB),
+  );
+  const passingMB = kind === "reduce" ? passingPeak(liveMB) : 0;
   const heldMB = liveMB.map((MB) => (MB - frameworkMB < HELD_FLOOR_MB ? 0 : MB - frameworkMB));
   const mostMB = largest(heldMB);
   const sinceBuffers = (c: Collection | undefined): number | null => (c ? Math.max(0, c.allocatedMB - userMB) : null);
@@ -124,11 +150,10 @@ export function heapEvidence(attempt: AttemptRecord, timeline: Timeline, buffers
     metaspaceCollected: gc?.events.some((event) => event.cause === "Metadata GC Threshold") ?? null,
     allocatedMB: Math.max(0, timeline.allocatedMB - buffers.totalMB - wasteMB - EXIT_WASTE * timeline.lastEdenMB),
     startupMB: startupMB && Math.max(0, startupMB - wasteMB),
-    frameworkMB: Math.max(
-      2,
-      liveMB.reduce((a, b) => Math.min(a, b), frameworkMB),
-    ),
+    frameworkMB: baseMB,
     heldMB: mostMB,
+    passingMB,
+    longestGapMB: longestGap([userMB, ...inUserCode.map((c) => c.allocatedMB), timeline.allocatedMB]),
     heldReachedMB: mostMB ? sinceBuffers(inUserCode[heldMB.findIndex((MB) => MB >= 0.93 * mostMB)]) : null,
     lastSeenMB: sinceBuffers(inUserCode.at(-1)),
     pressureMB: pressure(collections, userFrom),

@@ -20,7 +20,7 @@ export function startupCollects(jdk: number | null, underYarn: boolean): boolean
  * Under Serial and Parallel, a thread's first TLAB is 2% of eden, and it counts as used though it is hardly touched.
  * These are the shares of eden that go to the threads of a starting task, and to the shutdown hooks.
  */
-export const START_WASTE = { map: 0.2, reduce: 0.33 };
+export const START_WASTE = { map: 0.26, reduce: 0.33 };
 export const EXIT_WASTE = 0.15;
 
 /** Text is decoded into strings and cut into more strings, and most code makes an object or two for each record. */
@@ -33,8 +33,16 @@ export const WRITE_GARBAGE_BYTES = 130;
 
 export const PRESSURE_MB = 4;
 
-/** Live bytes for each serialized byte of a record that is kept as Java strings in a collection. */
-export const KEPT_BYTES_PER_BYTE = 3;
+/**
+ * Live bytes for each serialized byte of a record that is kept as a string in a sorted set: two bytes a character up to
+ * JDK 8 and one after, with the string's two headers, their padding and a tree node.
+ */
+export function keptBytesPerByte(jdk: number | null, recordBytes: number): number {
+  return (jdk !== null && jdk > 8 ? 1 : 2) + 88 / Math.max(8, recordBytes);
+}
+
+/** Of all that code allocates while it gathers a key's values, the share that it keeps. */
+export const KEPT_SHARE_OF_GARBAGE = 1 / 3;
 
 /** Resident memory that YarnChild's RPC client and metrics add outside the heap. */
 export const YARN_CHILD_MB = 15;

@@ -61,6 +61,8 @@ const task = record({
       metaspaceCollected: maybe(flag),
       allocatedMB: size,
       frameworkMB: size,
+      passingMB: size,
+      longestGapMB: size,
       ...optionalSizes(
         "initialMB",
         "maxMB",

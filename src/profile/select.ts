@@ -3,10 +3,12 @@ import type { TaskKind } from "../read/types.ts";
 import { runConfig } from "./run.ts";
 import type { RunProfile, TaskProfile } from "./types.ts";
 
-/** The tasks of one kind that ran to their end and left figures. */
+/** The tasks of one kind that ran to their end and left figures. A task that was run again counts once. */
 export function finishedTasks(run: RunProfile, kind: TaskKind): TaskProfile[] {
   const known = (task: TaskProfile): boolean => Object.keys(task.counters).length > 0 || task.inputBytes !== null;
-  return run.tasks.filter((task) => task.kind === kind && task.status === "SUCCEEDED" && known(task));
+  const taskOf = ({ id }: TaskProfile): string => /^(attempt_.*_[mr]_\d+)_\d+$/.exec(id)?.[1] ?? id;
+  const attempts = run.tasks.filter((task) => task.kind === kind && task.status === "SUCCEEDED" && known(task));
+  return [...new Map(attempts.map((task) => [taskOf(task), task])).values()];
 }
 
 /** Hive, Pig and streaming run every query with the same classes, so only the name tells their jobs apart. */

@@ -110,6 +110,10 @@ export interface HeapEvidence {
   frameworkMB: number;
   /** The most that user code was seen to hold; null if no collection fell while it ran. */
   heldMB: number | null;
+  /** In a reducer, the most that one collection showed it to hold and a later one showed it to have let go. */
+  passingMB: number;
+  /** The most that user code allocated with no collection to show what it held. */
+  longestGapMB: number;
   /** What user code had allocated when its held data stopped growing, and when a collection last showed it. */
   heldReachedMB: number | null;
   lastSeenMB: number | null;

@@ -11,6 +11,7 @@ export interface Workload {
   spills: number;
   bufferMB: number;
   garbageMB: number;
+  streamsMB: number;
   heldMB: number;
   heldHighMB: number;
   /** For the hot key alone. */
@@ -29,6 +30,7 @@ const IDLE: Workload = {
   spills: 0,
   bufferMB: 0,
   garbageMB: 0,
+  streamsMB: 0,
   heldMB: 0,
   heldHighMB: 0,
   groupMB: 0,
@@ -136,6 +138,9 @@ export function workloads(job: Job): { map: Workload; reduce: Workload } {
   const merges = usual.spills > 1 ? Math.ceil(Math.log(usual.spills) / Math.log(job.sortFactor) - 1e-9) : 0;
   map.seconds += (rawMB * job.compressionRatio * 2 * merges) / DISK_MB_PER_SECOND;
   map.spills = ofWorst.spills;
+  const codecMB = job.compressionRatio === 1 ? 0 : 0.25;
+  const streams = job.reducers * (map.spills > 1 ? 2 * map.spills + 1 : map.spills);
+  map.streamsMB = Math.floor((streams * (0.01 + codecMB)) / 16) * 16;
   map.bufferMB = job.sortMB + Math.floor((24 * job.reducers * ofWorst.spills) / MB);
 
   const share = (hot: number): number => hot + (1 - hot) / job.reducers;
@@ -144,6 +149,7 @@ export function workloads(job: Job): { map: Workload; reduce: Workload } {
     ...IDLE,
     ...userData(job.reduce, rawMB * share(job.hotKeyShare) * MB),
     tasks: job.reducers,
+    streamsMB: maps * (0.03 + codecMB),
     groupMB: job.hotKeyHeld * rawMB,
     groupHighMB: Math.max(job.hotKeyHeld, job.hotKeyHeldHigh) * rawMB,
     segmentMB: usualMB * share(job.hotKeyShare),

@@ -80,7 +80,7 @@ export class G1 extends Heap {
       : this.youngCapMB;
     this.youngCapMB = costly
       ? Math.max(tuning.g1FirstYoungMB * haste, this.youngCapMB / 2)
-      : Math.min(jvm.heapMB, this.youngCapMB * tuning.g1YoungGrowth);
+      : Math.min(jvm.heapMB, Math.max(this.youngCapMB, this.edenMB) * tuning.g1YoungGrowth);
     const youngMB = Math.max(0.05 * this.committedMB, this.fixedYoung ? largestMB : Math.min(largestMB, wantedMB));
     this.edenMB = Math.max(jvm.regionMB, youngMB - stayingMB);
   }

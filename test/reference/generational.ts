@@ -2,7 +2,6 @@ import { Collector } from "../../assembly/layout.ts";
 import { Heap, STEPS, wholeTimes } from "./heap.ts";
 
 const TENURING_AGE = 7;
-const RACE_MB = 4;
 
 /** Serial, Parallel and CMS. */
 export class Generational extends Heap {
@@ -19,6 +18,7 @@ export class Generational extends Heap {
   private untouchedMB = (this.edenUsedMB = this.task.startWaste * this.edenMB);
   private collections = 0;
   private survivedMB = 0;
+  private promotedMB = 0;
   private edenPeakMB = 0;
   private survivorPeakMB = 0;
 
@@ -27,11 +27,19 @@ export class Generational extends Heap {
     this.edenPeakMB = Math.max(this.edenPeakMB, this.edenUsedMB - this.untouchedMB);
   }
 
+  private chance(usual: number): number {
+    return this.timing === 0 ? usual : +(this.timing > 0);
+  }
+
+  private promotionRoomMB(): number {
+    return this.promotedMB * this.tuning.parallelPromotionPadding;
+  }
+
   private collectFully(): void {
     const { jvm } = this;
     this.oldUsedMB = Math.min(this.liveMB, jvm.oldMaxMB);
     this.edenUsedMB = this.survivorUsedMB = this.freshMB = this.survivorLiveMB = this.arraysMB = this.untouchedMB = 0;
-    const wantedMB = this.parallel ? this.liveMB * (1 + this.tuning.parallelOldSlack) : this.liveMB / 0.6;
+    const wantedMB = this.parallel ? this.liveMB * (1 + this.tuning.parallelOldSlack) + this.promotionRoomMB() : this.liveMB / 0.6;
     this.oldMB = Math.min(jvm.oldMaxMB, Math.max(this.oldMB, wantedMB));
     if (this.parallel) return;
     const youngMB = this.edenMB + 2 * this.survivorMB;
@@ -40,9 +48,10 @@ export class Generational extends Heap {
     this.survivorMB *= growth;
   }
 
-  private resizeYoung(survivingMB: number): void {
+  private resizeYoung(survivingMB: number, promotedMB: number): void {
     const { jvm, tuning, collections } = this;
     this.survivedMB += (survivingMB - this.survivedMB) * Math.max(0.25, 1 / collections);
+    this.promotedMB += (promotedMB - this.promotedMB) * Math.max(0.25, 1 / collections);
     if (collections % 2 === 1) return;
     if (collections > 4) {
       const paddedMB = this.survivedMB * tuning.parallelSurvivorPadding;
@@ -62,17 +71,17 @@ export class Generational extends Heap {
     const aged = this.parallel ? this.collections >= TENURING_AGE : this.survivorUsedMB > this.survivorMB / 2;
     const tooLargeMB = this.arrayMB > this.survivorMB ? this.arraysMB : 0;
     const stayingMB = Math.min(this.survivorMB, Math.max(0, (aged ? this.freshMB : survivingMB) - tooLargeMB));
+    const beforeMB = this.oldUsedMB;
     this.oldUsedMB += survivingMB - stayingMB;
-    if (this.arraysMB > 0 && 2 * this.arraysMB > this.survivorMB) {
-      const roomMB = Math.max(0, wholeTimes(jvm.oldMaxMB - this.oldUsedMB, this.arrayMB) * this.arrayMB);
-      this.oldUsedMB += Math.min(roomMB, this.arraysMB) * this.copies * Math.min(1, this.arrayMB / RACE_MB);
+    if (2 * this.arraysMB > this.survivorMB && jvm.oldMaxMB - this.oldUsedMB >= this.arrayMB) {
+      this.oldUsedMB += Math.min(this.arrayMB, this.arraysMB) * this.copies;
     }
     this.survivorUsedMB = this.survivorLiveMB = stayingMB;
     this.survivorPeakMB = Math.max(this.survivorPeakMB, stayingMB);
     this.edenUsedMB = this.freshMB = this.arraysMB = this.untouchedMB = 0;
     this.notePeaks();
-    if (this.parallel) this.resizeYoung(survivingMB);
-    if (this.oldUsedMB > this.oldMB) this.collectFully();
+    if (this.parallel) this.resizeYoung(survivingMB, this.oldUsedMB - beforeMB);
+    if (this.oldUsedMB + this.promotionRoomMB() > this.oldMB) this.collectFully();
   }
 
   private fill(amountMB: number, keptMB: number, arrayMB: number, liveLimitMB: number): void {
@@ -107,7 +116,7 @@ export class Generational extends Heap {
   allocateArrays(amountMB: number, arrayMB: number, peakMB: number, sortBuffer: boolean): void {
     this.arrayMB = arrayMB;
     const usual = sortBuffer ? this.tuning.parallelBufferCopies : this.tuning.parallelSegmentCopies;
-    this.copies = this.parallel && this.task.gcThreads > 1 ? (this.timing === 0 ? usual : +(this.timing > 0)) : 0;
+    this.copies = this.parallel && this.task.gcThreads > 1 ? this.chance(usual) : 0;
     this.fill(amountMB, amountMB, arrayMB, this.liveMB + peakMB);
   }
 
@@ -125,9 +134,11 @@ export class Generational extends Heap {
   }
 
   release(liveMB: number): void {
+    const kept = this.oldUsedMB > liveMB + 1 ? this.chance(this.tuning.keptByOldGarbage) : 0;
     this.liveMB = liveMB;
-    this.freshMB = this.arraysMB = 0;
-    this.survivorLiveMB = Math.min(this.survivorLiveMB, liveMB);
+    this.freshMB *= kept;
+    this.arraysMB *= kept;
+    this.survivorLiveMB = Math.max(Math.min(this.survivorLiveMB, liveMB), this.survivorLiveMB * kept);
   }
 
   residentMB(): number {

@@ -10,6 +10,7 @@ export type TaskResult = Fields<typeof Column>;
 
 const ORDINARY_NON_HEAP_MB = 200;
 const RANGE_FLOOR_MB = 4;
+const OLD_FLOOR_MB = 12;
 
 function symptomOf(causes: number, crawls: boolean): Symptom {
   const first = 31 - Math.clz32(causes & -causes);
@@ -27,11 +28,16 @@ function estimateTask(job: Job, reducer: boolean, load: Workload): TaskResult {
   const low = runTask(job, reducer, load, jvm, -1);
   const usual = runTask(job, reducer, load, jvm, 0);
   const high = runTask(job, reducer, load, jvm, 1);
-  const width = (task.collector === Collector.g1 ? job.tuning.g1RangeWidth : job.tuning.rangeWidth) * task.doubt;
-  const below = (a: number, b: number, c: number, share = width): number =>
-    Math.max(0, Math.min(a, b, c) * (1 - share) - RANGE_FLOOR_MB);
-  const above = (a: number, b: number, c: number, share = width): number =>
-    Math.max(a, b, c) * (1 + share) + RANGE_FLOOR_MB;
+  const { tuning } = job;
+  const g1 = task.collector === Collector.g1;
+  const upward = 1 + (g1 ? tuning.g1RangeAbove : tuning.rangeAbove) * task.doubt;
+  const downward = 1 / (1 + (g1 ? tuning.g1RangeBelow : tuning.rangeBelow) * task.doubt);
+  const youngUp = g1 ? 1 + tuning.g1YoungWidth : upward;
+  const youngDown = g1 ? 1 / youngUp : downward;
+  const below = (a: number, b: number, c: number, factor = downward, floorMB = RANGE_FLOOR_MB): number =>
+    Math.max(0, Math.min(a, b, c) * factor - floorMB);
+  const above = (a: number, b: number, c: number, factor = upward, floorMB = RANGE_FLOOR_MB): number =>
+    Math.max(a, b, c) * factor + floorMB;
   const rssHighMB = above(low.rssMB, usual.rssMB, high.rssMB);
   const vmemMB = jvm.heapMB * 1.04 + task.reservedMB;
   const vmemHighMB = vmemMB + task.reservedMB * 0.08 * task.doubt;
@@ -48,7 +54,7 @@ function estimateTask(job: Job, reducer: boolean, load: Workload): TaskResult {
       (+(job.nodeMB > 0 && rssMB * together > job.nodeMB) << Cause.nodeOvercommitted)
     );
   };
-  const certain = jvm.refused || usual.causes | outside(usual.rssMB * (1 - width), vmemLowMB);
+  const certain = jvm.refused || usual.causes | outside(usual.rssMB * downward, vmemLowMB);
   const causes = certain || low.causes | high.causes | outside(rssHighMB, vmemHighMB);
   return {
     oldMB: usual.oldMB,
@@ -57,14 +63,14 @@ function estimateTask(job: Job, reducer: boolean, load: Workload): TaskResult {
     rssMB: usual.rssMB,
     minHeapMB: usual.minHeapMB,
     vmemMB,
-    oldLowMB: below(low.oldMB, usual.oldMB, high.oldMB),
-    youngLowMB: below(low.youngMB, usual.youngMB, high.youngMB, 2 * width),
+    oldLowMB: below(low.oldMB, usual.oldMB, high.oldMB, downward, OLD_FLOOR_MB),
+    youngLowMB: below(low.youngMB, usual.youngMB, high.youngMB, youngDown),
     heapLowMB: below(low.heapMB, usual.heapMB, high.heapMB),
     rssLowMB: below(low.rssMB, usual.rssMB, high.rssMB),
     minHeapLowMB: below(low.minHeapMB, usual.minHeapMB, high.minHeapMB),
     vmemLowMB,
-    oldHighMB: Math.min(jvm.oldMaxMB, above(low.oldMB, usual.oldMB, high.oldMB)),
-    youngHighMB: Math.min(jvm.youngMaxMB, above(low.youngMB, usual.youngMB, high.youngMB, 2 * width)),
+    oldHighMB: Math.min(jvm.oldMaxMB, above(low.oldMB, usual.oldMB, high.oldMB, upward, OLD_FLOOR_MB)),
+    youngHighMB: Math.min(jvm.youngMaxMB, above(low.youngMB, usual.youngMB, high.youngMB, youngUp)),
     heapHighMB: Math.min(jvm.heapMB, above(low.heapMB, usual.heapMB, high.heapMB)),
     rssHighMB,
     minHeapHighMB: above(low.minHeapMB, usual.minHeapMB, high.minHeapMB),

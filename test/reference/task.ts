@@ -18,7 +18,7 @@ export interface Outcome {
 }
 
 const MERGE_GARBAGE_SHARE = 0.05;
-const SEGMENT_GARBAGE_MB = 0.03;
+const STARTUP_LIVE_MB = 12;
 
 /** The smallest -Xmx whose long-lived space holds this much. */
 function heapFor(task: TaskParams, jvm: Jvm, liveMB: number): number {
@@ -71,7 +71,7 @@ export function runTask(job: Job, reducer: boolean, load: Workload, jvm: Jvm, ti
       job.hadoop === 1 && job.inMemoryMergeThreshold > 0 ? 2 * job.inMemoryMergeThreshold * segmentMB : Infinity;
     const peakMB = Math.min(totalMB, countedMB, timing > 0 ? mostMB : timing < 0 ? jvm.mergeThresholdMB : usualMB);
     heap.allocateArrays(totalMB, segmentMB, peakMB, false);
-    heap.allocate(load.segments * SEGMENT_GARBAGE_MB, 0);
+    heap.allocate(load.streamsMB, 0);
     bufferMB = Math.min(peakMB, jvm.keepMB);
     heap.release(task.frameworkMB + bufferMB);
     if (inMemory && shuffleOverflows(job, load, jvm, segmentMB, timing)) causes |= 1 << Cause.shuffleBufferExceedsHeap;
@@ -90,7 +90,7 @@ export function runTask(job: Job, reducer: boolean, load: Workload, jvm: Jvm, ti
     const buildingMB = Math.max(heldMB, Math.min(garbageMB, task.heldSpanMB || garbageMB) * (1 - MERGE_GARBAGE_SHARE));
     heap.allocate(buildingMB, heldMB);
     heap.allocate(Math.max(0, garbageMB * (1 - MERGE_GARBAGE_SHARE) - buildingMB), 0);
-    heap.allocate(garbageMB * MERGE_GARBAGE_SHARE, 0);
+    heap.allocate(garbageMB * MERGE_GARBAGE_SHARE + load.streamsMB, 0);
   }
 
   heap.exit();
@@ -101,7 +101,7 @@ export function runTask(job: Job, reducer: boolean, load: Workload, jvm: Jvm, ti
       : task.collector === Collector.parallel
         ? tuning.parallelHeadroom
         : tuning.serialHeadroom;
-  const baseMB = task.frameworkMB + bufferMB;
+  const baseMB = Math.max(STARTUP_LIVE_MB, task.frameworkMB + bufferMB);
   const minHeapMB = heapFor(task, jvm, baseMB + (heldMB + groupMB) * headroom);
   const margin = 1 + 0.02 * timing;
   if (heapFor(task, jvm, baseMB) * margin > jvm.heapMB) {

@@ -4,7 +4,7 @@ import java.io.*;
 import java.nio.charset.StandardCharsets;
 import java.util.SplittableRandom;
 
-/** Writes seeded, skewed input data. Usage: text|visits|edges|tera|pages FILE MEGABYTES SEED */
+/** Writes seeded, skewed input data. Usage: KIND FILE MEGABYTES SEED */
 public final class Generate {
   static final int PAGES = 400_000;
   static final String[] COUNTRIES = {"USA", "IND", "BRA", "DEU", "JPN", "GBR", "FRA", "CAN", "MEX", "KOR", "ITA", "ESP"};
@@ -22,9 +22,11 @@ public final class Generate {
       for (long written = 0, row = 0; !kind.equals("pages") || row < PAGES; row++) {
         line.setLength(0);
         switch (kind) {
-          case "text": text(line); break;
+          case "text": case "articles": text(line); break;
           case "visits": visit(line); break;
-          case "edges": edge(line); break;
+          case "edges": case "links": edge(line); break;
+          case "counts": count(line); break;
+          case "itemsets": itemset(line); break;
           case "tera": tera(line, row); break;
           case "pages": page(line, row + 1); break;
           default: throw new IllegalArgumentException("no such data: " + kind);
@@ -92,6 +94,20 @@ public final class Generate {
       recent[slot] = 0;
     } else recent[slot] = from << 32 | to;
     line.append(from).append('\t').append(to);
+  }
+
+  /** A word, a document, and how often the one is in the other. */
+  static void count(StringBuilder line) {
+    word(line, zipf(5_000_000, 1.02));
+    url(line.append('\t'), 1 + random.nextInt(PAGES));
+    line.append('\t').append(zipf(500, 2));
+  }
+
+  /** Five items, of which the first four are one of a skewed set of baskets. */
+  static void itemset(StringBuilder line) {
+    long basket = zipf(3_000_000, 0.8);
+    for (int i = 0; i < 4; i++) line.append("item").append(mix(basket * 4 + i) % 1_000_000).append(',');
+    line.append("item").append(zipf(1_000_000, 0.5));
   }
 
   /** 100 bytes: a random 10-byte key, the row number, and filler that compresses as TeraGen's does. */
