@@ -96,8 +96,10 @@ export function estimateTasks(task: i32, out: usize): void {
   const g1 = run.collector == Collector.g1;
   upward = 1 + tuning(g1 ? Tuning.g1RangeAbove : Tuning.rangeAbove) * doubt;
   downward = 1 / (1 + tuning(g1 ? Tuning.g1RangeBelow : Tuning.rangeBelow) * doubt);
+  // Tools report the young generation as eden's peak plus a survivor space's, which may come at different times.
+  const youngLimitMB = least(jvm(Jvm.heapMB), scale(jvm(Jvm.youngMaxMB), 1.125));
   writeFigure(Column.oldMB, low.oldMB, usual.oldMB, high.oldMB, jvm(Jvm.oldMaxMB));
-  writeFigure(Column.youngMB, low.youngMB, usual.youngMB, high.youngMB, jvm(Jvm.youngMaxMB));
+  writeFigure(Column.youngMB, low.youngMB, usual.youngMB, high.youngMB, youngLimitMB);
   writeFigure(Column.heapMB, low.heapMB, usual.heapMB, high.heapMB, jvm(Jvm.heapMB));
   writeFigure(Column.minHeapMB, low.minHeapMB, usual.minHeapMB, high.minHeapMB, all(Infinity));
   const rssHighMB = writeFigure(Column.rssMB, low.rssMB, usual.rssMB, high.rssMB, all(Infinity));

@@ -95,7 +95,11 @@ function resizeYoung(survival: v128): void {
   const affordable = div(all(tuning(Tuning.g1CopyBudgetMB) * run.haste), mul(survival, survival));
   const wanted = pick(costly, least(h.youngCap, affordable), h.youngCap);
   const wary = most(all(tuning(Tuning.g1FirstYoungMB) * run.haste), scale(h.youngCap, 0.5));
-  h.youngCap = pick(costly, wary, least(jvm(Jvm.heapMB), scale(most(h.youngCap, h.eden), tuning(Tuning.g1YoungGrowth))));
+  h.youngCap = pick(
+    costly,
+    wary,
+    least(jvm(Jvm.heapMB), scale(most(h.youngCap, h.eden), tuning(Tuning.g1YoungGrowth))),
+  );
   const young = most(scale(h.committed, YOUNG_LEAST), pick(isYoungFixed(), largest, least(largest, wanted)));
   h.eden = most(jvm(Jvm.regionMB), sub(young, h.survivorUsed));
 }

@@ -21,7 +21,13 @@ import {
   wholeTimes,
 } from "../simd";
 import { begin, end, h, notePeaks, NOTHING_MB, run, STEPS } from "./heap";
-import { parallelPromotionRoom, parallelResizeOld, parallelResizeYoung, parallelSkipsEden, parallelTenures } from "./parallel";
+import {
+  parallelPromotionRoom,
+  parallelResizeOld,
+  parallelResizeYoung,
+  parallelSkipsEden,
+  parallelTenures,
+} from "./parallel";
 import { serialResize, serialSkipsEden, serialTenures } from "./serial";
 
 /** The size of one of the task's big arrays: its sort buffer, or a segment. */

@@ -88,11 +88,14 @@ function search(tuning: TuningValues, keys: Key[], tries: number, loss: (tried: 
 /** Widens a range until no more than a share of the real peaks lie beyond the given ends. */
 function widen(tuning: TuningValues, key: Key, cases: Case[], ends: [Figure, "Low" | "High"][], share: number): void {
   const beyond = (): number =>
-    sumOver(cases, tuning, ({ truth }, value) =>
-      ends.filter(([figure, end]) => {
-        const endMB = value(Column[figure.replace("MB", `${end}MB`) as keyof typeof Column]);
-        return end === "Low" ? truth[figure]! < endMB : truth[figure]! > endMB;
-      }).length,
+    sumOver(
+      cases,
+      tuning,
+      ({ truth }, value) =>
+        ends.filter(([figure, end]) => {
+          const endMB = value(Column[figure.replace("MB", `${end}MB`) as keyof typeof Column]);
+          return end === "Low" ? truth[figure]! < endMB : truth[figure]! > endMB;
+        }).length,
     );
   while (tuning[key] < SEARCH[key][2] && beyond() > share * ends.length * cases.length) {
     tuning[key] = Number((tuning[key] + 0.005).toFixed(3));
@@ -104,15 +107,55 @@ function fit(cases: Case[]): TuningValues {
   const passed = cases.filter((one) => one.truth.outcome === "ok");
   const [g1, others] = [passed.filter((one) => one.collector === "g1"), passed.filter((one) => one.collector !== "g1")];
   const ofPeaks = KEYS.filter((key) => !/(Headroom|Above|Below|Width)$/.test(key));
-  search(tuning, ofPeaks.filter((key) => !key.startsWith("g1")), TRIES, (tried) => peakLoss(others, tried));
-  search(tuning, ofPeaks.filter((key) => key.startsWith("g1")), TRIES, (tried) => peakLoss(g1, tried));
+  search(
+    tuning,
+    ofPeaks.filter((key) => !key.startsWith("g1")),
+    TRIES,
+    (tried) => peakLoss(others, tried),
+  );
+  search(
+    tuning,
+    ofPeaks.filter((key) => key.startsWith("g1")),
+    TRIES,
+    (tried) => peakLoss(g1, tried),
+  );
   const heaps = smallestHeaps(cases).filter((one) => one.kind === "map");
   search(tuning, ["g1Headroom", "parallelHeadroom"], 60, (tried) => heapLoss(heaps, tried));
-  for (const [prefix, own] of [["range", others], ["g1Range", g1]] as const) {
-    widen(tuning, `${prefix}Above`, own, [["heapMB", "High"], ["rssMB", "High"]], ABOVE);
-    widen(tuning, `${prefix}Below`, own, [["heapMB", "Low"], ["rssMB", "Low"]], BELOW);
+  for (const [prefix, own] of [
+    ["range", others],
+    ["g1Range", g1],
+  ] as const) {
+    widen(
+      tuning,
+      `${prefix}Above`,
+      own,
+      [
+        ["heapMB", "High"],
+        ["rssMB", "High"],
+      ],
+      ABOVE,
+    );
+    widen(
+      tuning,
+      `${prefix}Below`,
+      own,
+      [
+        ["heapMB", "Low"],
+        ["rssMB", "Low"],
+      ],
+      BELOW,
+    );
   }
-  widen(tuning, "g1YoungWidth", g1, [["youngMB", "Low"], ["youngMB", "High"]], 0.08);
+  widen(
+    tuning,
+    "g1YoungWidth",
+    g1,
+    [
+      ["youngMB", "Low"],
+      ["youngMB", "High"],
+    ],
+    0.08,
+  );
   return tuning;
 }
 

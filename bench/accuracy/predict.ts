@@ -11,7 +11,11 @@ export function retune(job: Float64Array, tuning: TuningValues): void {
   writeFields(Tuning, tuning, job, TUNING_AT);
 }
 
-function run(cases: Case[], tuning: TuningValues, take: (index: number, value: (column: Column) => number) => void): void {
+function run(
+  cases: Case[],
+  tuning: TuningValues,
+  take: (index: number, value: (column: Column) => number) => void,
+): void {
   const values = new Float64Array(Tuning.COUNT);
   writeFields(Tuning, tuning, values, 0);
   const jobs = cases.map((one) => {
@@ -36,7 +40,11 @@ export function predict(cases: Case[], tuning: TuningValues): TaskResult[] {
 }
 
 /** A sum over the cases, without the cost of building each result. */
-export function sumOver(cases: Case[], tuning: TuningValues, term: (one: Case, value: (column: Column) => number) => number): number {
+export function sumOver(
+  cases: Case[],
+  tuning: TuningValues,
+  term: (one: Case, value: (column: Column) => number) => number,
+): number {
   let total = 0;
   run(cases, tuning, (index, value) => (total += term(cases[index]!, value)));
   return total;

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { APP_NAMES, HELD_OUT, type AppName, type PlatformName } from "./apps.ts";
 import { startCluster } from "./cluster.ts";
@@ -6,6 +7,7 @@ import * as plan from "./plan.ts";
 import { appendRecord, keepLogs, readRecords, recordId, type Kind, type TaskSpec } from "./records.ts";
 import { LAB_HOME } from "./setup.ts";
 import { recordTask } from "./single-task.ts";
+import { recordWalkthrough, WALKTHROUGH_FILE } from "./walkthrough.ts";
 import { runJob } from "./whole-job.ts";
 
 // Records whatever the corpus lacks: `main.ts [PART]...`, all the parts by default.
@@ -116,12 +118,20 @@ async function recordJobs(): Promise<void> {
   }
 }
 
+async function walkThrough(): Promise<void> {
+  if (existsSync(WALKTHROUGH_FILE)) return;
+  const stop = await startCluster(false);
+  await attempt(recordWalkthrough);
+  await stop();
+}
+
 const PARTS: Record<string, () => Promise<void>> = {
   samples: recordSamples,
   tasks: recordTasks,
   grid: recordGrid,
   jobs: recordJobs,
   "held-out": recordHeldOut,
+  walkthrough: walkThrough,
 };
 const asked = process.argv.slice(2);
 for (const name of asked.length > 0 ? asked : Object.keys(PARTS)) {

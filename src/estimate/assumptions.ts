@@ -55,7 +55,7 @@ function aboutEvidence({ sample: { run, fits }, job, calibration }: Prepared): N
     job.reducers > 0 &&
       fits.hotKeyHeld === 0 &&
       fits.hotKeyHeldHigh > 0.01 &&
-      "Reducers were not seen to keep a key's values, but the top of their ranges allows for it, since that can pass between two collections.",
+      "Reducers were not seen to keep a key's values, but the top of their ranges allows for it, since that can pass between two collections. A sample with a small reducer heap, such as -Xmx100m, would show it.",
     job.reducers > 1 &&
       run.reduces === 1 &&
       "Skew is guessed from the number of keys, since the sample had one reducer. Run it with several.",

@@ -5,6 +5,7 @@ import type { InputFiles, Job, TaskParams } from "../kernel/job.ts";
 import { TUNING } from "../kernel/tuning.ts";
 import {
   EXIT_WASTE,
+  GARBAGE_NOISE_MB,
   garbageMB,
   RESERVED_MB,
   START_WASTE,
@@ -57,7 +58,7 @@ function taskParams({ fits, run }: Sample, config: JobConfig, platform: Platform
     growthAtBytes: garbage.atBytes,
     garbageMB: garbage.value,
     garbageExponent: garbage.exponent,
-    garbageDoubt: fit.garbageSeen ? 1.2 : 2,
+    garbageDoubt: fit.garbageSeen ? Math.min(6, 1.2 + GARBAGE_NOISE_MB / garbage.value) : 2,
     pressureMB: fit.pressureMB,
     heldMB: valueAt(fit.held, garbage.atBytes),
     heldExponent: fit.held.exponent,

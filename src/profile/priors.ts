@@ -28,6 +28,9 @@ export function garbageMB(kind: "map" | "reduce", bytes: number, records: number
   return ((kind === "map" ? 12 : 4) * bytes + 60 * records) / 2 ** 20;
 }
 
+/** Start-up and the JIT's escape analysis move a task's garbage by this much from run to run. */
+export const GARBAGE_NOISE_MB = 25;
+
 /** What an output format makes of one record on its way to the file. */
 export const WRITE_GARBAGE_BYTES = 130;
 

@@ -39,7 +39,9 @@ export class Generational extends Heap {
     const { jvm } = this;
     this.oldUsedMB = Math.min(this.liveMB, jvm.oldMaxMB);
     this.edenUsedMB = this.survivorUsedMB = this.freshMB = this.survivorLiveMB = this.arraysMB = this.untouchedMB = 0;
-    const wantedMB = this.parallel ? this.liveMB * (1 + this.tuning.parallelOldSlack) + this.promotionRoomMB() : this.liveMB / 0.6;
+    const wantedMB = this.parallel
+      ? this.liveMB * (1 + this.tuning.parallelOldSlack) + this.promotionRoomMB()
+      : this.liveMB / 0.6;
     this.oldMB = Math.min(jvm.oldMaxMB, Math.max(this.oldMB, wantedMB));
     if (this.parallel) return;
     const youngMB = this.edenMB + 2 * this.survivorMB;

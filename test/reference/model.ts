@@ -70,7 +70,7 @@ function estimateTask(job: Job, reducer: boolean, load: Workload): TaskResult {
     minHeapLowMB: below(low.minHeapMB, usual.minHeapMB, high.minHeapMB),
     vmemLowMB,
     oldHighMB: Math.min(jvm.oldMaxMB, above(low.oldMB, usual.oldMB, high.oldMB, upward, OLD_FLOOR_MB)),
-    youngHighMB: Math.min(jvm.youngMaxMB, above(low.youngMB, usual.youngMB, high.youngMB, youngUp)),
+    youngHighMB: Math.min(jvm.heapMB, 1.125 * jvm.youngMaxMB, above(low.youngMB, usual.youngMB, high.youngMB, youngUp)),
     heapHighMB: Math.min(jvm.heapMB, above(low.heapMB, usual.heapMB, high.heapMB)),
     rssHighMB,
     minHeapHighMB: above(low.minHeapMB, usual.minHeapMB, high.minHeapMB),
