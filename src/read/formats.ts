@@ -43,6 +43,7 @@ interface Format {
 export const CUT_SHORT = "cut short or damaged, so only part was read. Copy it again to use all of it.";
 export const CUT_TOO_SHORT = "cut short before anything usable. Copy it again, after the job has ended.";
 const ONE_TASK_A_FILE = "Give the job's .jhist file, or each container's logs in a folder of their own.";
+const RECORD_JSTAT = "Record it with: jstat -J-Duser.language=en -gc -t PID 1000";
 const UNCAUGHT_OUT_OF_MEMORY = /^(?:Exception in thread "[^"\n]{0,200}" |Caused by: |# )?java\.lang\.OutOfMemoryError/m;
 
 export const FORMATS: Format[] = [
@@ -133,7 +134,13 @@ function gcLog({ text }: Content, report: Report): Finding {
 
 function jstat({ text }: Content, report: Report): Finding | null {
   const reading = readJstat(text);
-  if (reading.jstat.rows.length === 0) return unusable(report, "malformed-input", CUT_TOO_SHORT);
-  if (reading.brokenRows > 0) report("malformed-input", CUT_SHORT);
+  const { brokenRows, foreignRows } = reading;
+  if (foreignRows > 0) report("malformed-input", `has jstat rows that are not plain numbers. ${RECORD_JSTAT}`);
+  if (reading.jstat.rows.length === 0) {
+    if (foreignRows > 0) return null;
+    const why = brokenRows > 0 ? CUT_TOO_SHORT : `has jstat's header but no rows of numbers. ${RECORD_JSTAT}`;
+    return unusable(report, "malformed-input", why);
+  }
+  if (brokenRows > 0) report("malformed-input", CUT_SHORT);
   return { kind: "jstat", ...reading };
 }

@@ -10,10 +10,15 @@ export interface JstatReading {
   clues: Clue[];
   /** Rows with cells missing, such as a last one that was cut short. */
   brokenRows: number;
+  /** Whole rows with a cell that is no plain number, as where a locale has digits of its own. */
+  foreignRows: number;
 }
 
 const HEADER = /^[ \t]*(?:Timestamp[ \t]+)?S0C[ \t]+S1C[ \t]+S0U[ \t]/m;
-const CELL = /^(?:\d{1,20}(?:[.,]\d*)?|-)$/;
+const NUMBER = /^\d{1,20}(?:[.,]\d*)?$/;
+/** A counter that the JVM lacks. Up to JDK 8, Java prints NaN as U+FFFD, which an ASCII console turns into `?`. */
+const ABSENT = /^(?:-|NaN|\?|\ufffd)$/;
+const DIGIT_FIRST = /^\p{Nd}/u;
 
 export const isJstat = (text: string): boolean => HEADER.test(text);
 
@@ -24,24 +29,26 @@ export const isOtherJstat = (text: string): boolean =>
 export function readJstat(text: string): JstatReading {
   const rows: JstatRow[] = [];
   let columns: string[] = [];
-  let brokenRows = 0;
+  let [brokenRows, foreignRows] = [0, 0];
   for (const line of linesOf(text)) {
     const cells = line.trim().split(/\s+/);
     if (HEADER.test(line)) {
       columns = cells;
-    } else if (columns.length > 0 && cells.every((cell) => CELL.test(cell))) {
+    } else if (columns.length > 0 && cells.every((cell) => NUMBER.test(cell) || ABSENT.test(cell))) {
       const row = cells.length === columns.length ? readRow(columns, cells) : null;
       if (row) rows.push(row);
       else brokenRows++;
+    } else if (cells.length === columns.length && DIGIT_FIRST.test(cells[0]!)) {
+      foreignRows++;
     }
   }
-  return { jstat: { rows }, clues: cluesIn(columns), brokenRows };
+  return { jstat: { rows }, clues: cluesIn(columns), brokenRows, foreignRows };
 }
 
 function readRow(columns: readonly string[], cells: readonly string[]): JstatRow | null {
   const value = (column: string): number | null => {
-    const cell = cells[columns.indexOf(column)] ?? "-";
-    return cell === "-" ? null : decimal(cell);
+    const cell = cells[columns.indexOf(column)] ?? "";
+    return NUMBER.test(cell) ? decimal(cell) : null;
   };
   const bytes = (column: string): number | null => {
     const kib = value(column);
