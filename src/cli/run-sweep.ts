@@ -5,10 +5,12 @@ import type { SweepResult, SweepSettings } from "../estimate/types.ts";
 import type { Profile } from "../profile/types.ts";
 import { Crew } from "../workers/crew.ts";
 import { partRanges, spreadParts, type FinishedPart } from "../workers/parts.ts";
-import { sweepCsv, sweepJson, type SweepFormat } from "./format/sweep.ts";
+import { sweepJson, type SweepFormat } from "./format/sweep.ts";
+import { sweepCsv } from "./format/sweep-csv.ts";
 import { sweepTable } from "./format/sweep-table.ts";
 import { note, print, printAll } from "./output.ts";
 import { withProgress } from "./progress.ts";
+import { warnOfUnreadProperties } from "./settings.ts";
 
 /** Below this many configurations, starting workers costs more than it saves. */
 const THREADED_FROM = 4_000_000;
@@ -51,6 +53,7 @@ export async function printSweep(
   workers: number | undefined,
 ): Promise<void> {
   const plan = planSweep([profile], settings);
+  await warnOfUnreadProperties(settings);
   // Rows that stream to the terminal show progress themselves, and a bar would cut into them.
   const streamsToTerminal = format !== "table" && plan.top === null && process.stdout.isTTY;
   const parts = runParts(plan, workers);

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { parseSizeMB } from "../config/units.ts";
 import type { Settings, SweepSettings } from "../estimate/types.ts";
+import { warn } from "./output.ts";
 import { readFlagFile } from "./sources.ts";
 import * as values from "./values.ts";
 
@@ -107,3 +108,13 @@ async function settingsOf(flags: SettingFlags, shape: Shape): Promise<object> {
 export const readSettings = (flags: SettingFlags): Promise<Settings> => settingsOf(flags, values.oneOf);
 
 export const readSweepSettings = (flags: SettingFlags): Promise<SweepSettings> => settingsOf(flags, values.listOf);
+
+/** Hadoop takes any name, so a misspelt one would otherwise pass unseen. */
+export async function warnOfUnreadProperties({ properties = {} }: Pick<Settings, "properties">): Promise<void> {
+  const { isModelProperty } = await import("../config/properties.ts");
+  for (const name of Object.keys(properties)) {
+    const referred = Object.values(properties).some((text) => text.includes(`\${${name}}`));
+    if (referred || isModelProperty(name)) continue;
+    warn(`-D ${name} is not a property that the model reads. Check it against docs/properties.md.`);
+  }
+}

@@ -2,7 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
-import { sweepCsv } from "../../src/cli/format/sweep.ts";
+import { sweepCsv } from "../../src/cli/format/sweep-csv.ts";
 import { sweep } from "../../src/index.ts";
 import { loadProfile } from "../../src/node/index.ts";
 import { JDK17, JDK8, scratch } from "../node/scratch.ts";
@@ -30,31 +30,45 @@ test.each([undefined, 5])("JSON holds the library's rows, with top %s", async (t
   });
 });
 
-test("CSV holds the values of the JSON, with empty cells for a map-only row", () => {
-  const args = words("--reducers 0,9 --xms unset,500");
-  const [head, ...lines] = heapcast([...args, "--csv"])
+/** A row of the JSON, by the names of the CSV's columns. */
+function flattened({ map, reduce, ...row }) {
+  const cells = { ...row };
+  for (const [kind, task] of Object.entries({ map, reduce })) {
+    for (const [name, value] of Object.entries(task ?? {}))
+      cells[`${kind}.${name}`] = name === "causes" ? value.join(" ") : value;
+    for (const [name, [low, high]] of Object.entries(task?.range ?? {})) {
+      cells[`${kind}.${name.replace("MB", "LowMB")}`] = low;
+      cells[`${kind}.${name.replace("MB", "HighMB")}`] = high;
+    }
+  }
+  return cells;
+}
+
+test.each([
+  ["--split 0.3,128 --sort-mb 100,900 --reducers 0..300:7 --xmx 300,1000,9000 --xms unset,xmx,500", 1548],
+  ["--reducers 0,9 --map-xmx 500,1000 --reduce-xmx 1000 --xms xmx", 4],
+])("CSV holds the values of the JSON, with empty cells for nulls: %s", (flags, count) => {
+  const [head, ...lines] = heapcast([...words(flags), "--csv"])
     .stdout.trimEnd()
-    .split("\n")
-    .map((line) => line.split(","));
-  const { rows } = json(args);
-  expect(lines).toHaveLength(4);
-  lines.forEach((cells, index) => {
-    const { xmsMB, map, reduce } = rows[index];
-    expect(cells).toHaveLength(head.length);
-    expect(Object.fromEntries(head.map((name, column) => [name, cells[column]]))).toMatchObject({
-      xmsMB: `${xmsMB ?? ""}`,
-      "map.spills": `${map.spills}`,
-      "map.verdict": map.verdict,
-      "map.heapHighMB": `${map.range.heapMB[1]}`,
-      "reduce.rssMB": `${reduce?.rssMB ?? ""}`,
-    });
-  });
+    .split("\n");
+  const rows = json(words(flags)).rows.map(flattened);
+  expect(head.split(",")).toEqual(expect.arrayContaining(["sample", "xmsMB", "map.spills", "reduce.rssHighMB"]));
+  expect(head.split(",").filter((name) => !(name in rows.at(-1)))).toEqual([]);
+  expect(lines).toHaveLength(count);
+  expect(lines).toEqual(
+    rows.map((row) =>
+      head
+        .split(",")
+        .map((name) => row[name] ?? "")
+        .join(","),
+    ),
+  );
 });
 
 test("a sample's name is quoted in CSV, and cannot be a formula", async () => {
-  const row = sweep(await loadProfile(JDK8)).row(0);
-  const csv = await text(sweepCsv([{ length: 1, row: () => ({ ...row, sample: '=1+1,"x"\x1b' }) }]));
-  expect(csv.split("\n")[1]).toMatch(/^"'=1\+1,""x""\ufffd",/);
+  const result = { ...sweep(await loadProfile(JDK8)), samples: [`=1+1,"é"\x1b${"x".repeat(200_000)}`] };
+  const csv = await text(sweepCsv([result]));
+  expect(csv.split("\n")[1]).toMatch(/^"'=1\+1,""é""\ufffdx{200000}",64,100,2,/);
 });
 
 test("the table shows each row and counts the verdicts", () => {

@@ -1,0 +1,113 @@
+// CSV straight from a sweep's columns to bytes. Row objects and strings would take far longer than the sweep itself.
+
+import { stringify } from "csv-stringify/sync";
+import type { SweepColumns, SweepResult, TaskColumns } from "../../estimate/types.ts";
+import { CAUSES, SYMPTOMS, VERDICTS } from "../../index.ts";
+import { printable } from "./text.ts";
+
+const CHUNK_BYTES = 64 * 1024;
+const [COMMA, NEWLINE, ZERO] = [0x2c, 0x0a, 0x30];
+
+const SIZES = (["old", "young", "heap", "rss", "minHeap", "vmem"] as const).flatMap(
+  (figure) => [`${figure}MB`, `${figure}LowMB`, `${figure}HighMB`] as const,
+);
+const TASK_SIZES = ["xmxMB", "containerMB", ...SIZES] as const;
+const TASK_HEAD = ["tasks", "verdict", "symptom", "causes", ...TASK_SIZES];
+const HEAD = [
+  ...["sample", "splitMB", "sortMB", "reducers", "xmxMB", "xmsMB", "costGBHours", "map.spills"],
+  ...TASK_HEAD.map((name) => `map.${name}`),
+  ...TASK_HEAD.map((name) => `reduce.${name}`),
+];
+/** More than any row takes, apart from its sample's name: every cause for both tasks, and 24 bytes for any other cell. */
+const ROW_BYTES = 2 * CAUSES.join(" ").length + 24 * HEAD.length;
+
+/** Cells, each with the comma that comes before it. */
+class Chunk {
+  readonly bytes: Uint8Array;
+  length = 0;
+
+  constructor(capacity: number) {
+    this.bytes = new Uint8Array(capacity);
+  }
+
+  ascii(text: string): void {
+    this.bytes[this.length++] = COMMA;
+    for (let at = 0; at < text.length; at++) this.bytes[this.length++] = text.charCodeAt(at);
+  }
+
+  number(value: number): void {
+    if ((value | 0) !== value || value < 0) return this.ascii(String(value));
+    const { bytes, length } = this;
+    let rest = value | 0;
+    let at = length + (rest < 10 ? 1 : rest < 100 ? 2 : rest < 1000 ? 3 : rest < 10_000 ? 4 : String(rest).length);
+    this.length = at + 1;
+    bytes[length] = COMMA;
+    while (at > length) {
+      const tens = (rest / 10) | 0;
+      bytes[at--] = ZERO + rest - 10 * tens;
+      rest = tens;
+    }
+  }
+}
+
+type Writer = (chunk: Chunk, row: number) => void;
+
+/** Sizes are whole MB, as in a row: a smallest heap is rounded up, and the rest to the nearest. */
+function taskWriter(task: TaskColumns): Writer {
+  const sizes = TASK_SIZES.map((name) => ({ valuesMB: task[name], up: name.startsWith("minHeap") }));
+  const causeWords = new Map<number, string>();
+  return (chunk, row) => {
+    if (task.tasks[row] === 0) return TASK_HEAD.forEach(() => chunk.ascii(""));
+    const causes = task.causes[row]!;
+    if (!causeWords.has(causes)) causeWords.set(causes, CAUSES.filter((_, bit) => causes & (1 << bit)).join(" "));
+    chunk.number(task.tasks[row]!);
+    chunk.ascii(VERDICTS[task.verdict[row]!]!);
+    chunk.ascii(SYMPTOMS[task.symptom[row]!] ?? "");
+    chunk.ascii(causeWords.get(causes)!);
+    for (let place = 0; place < sizes.length; place++) {
+      const sizeMB = sizes[place]!.valuesMB[row]!;
+      chunk.number(sizes[place]!.up ? Math.ceil(sizeMB) : Math.floor(sizeMB + 0.5));
+    }
+  };
+}
+
+function rowWriter(columns: SweepColumns): Writer {
+  const [map, reduce] = [taskWriter(columns.map), taskWriter(columns.reduce)];
+  const heap = (chunk: Chunk, sizeMB: number): void =>
+    sizeMB > 0 ? chunk.number(sizeMB) : chunk.ascii(sizeMB < 0 ? "xmx" : "");
+  return (chunk, row) => {
+    chunk.number(columns.splitMB[row]!);
+    chunk.number(columns.sortMB[row]!);
+    chunk.number(columns.reducers[row]!);
+    heap(chunk, columns.xmxMB[row]!);
+    heap(chunk, columns.xmsMB[row]!);
+    chunk.number(Number(columns.costGBHours[row]!.toPrecision(4)));
+    chunk.number(columns.map.spills[row]!);
+    map(chunk, row);
+    reduce(chunk, row);
+  };
+}
+
+export async function* sweepCsv(results: AsyncIterable<SweepResult>): AsyncGenerator<Uint8Array> {
+  const encoder = new TextEncoder();
+  yield encoder.encode(`${HEAD.join(",")}\n`);
+  for await (const { columns, samples, length } of results) {
+    // The sample's name is the only cell that comes from a file; the rest are numbers and fixed words.
+    const names = samples.map((name) =>
+      encoder.encode(stringify([[printable(name)]], { escape_formulas: true, eof: false })),
+    );
+    const longest = names.reduce((most, name) => Math.max(most, name.length), 0);
+    const write = rowWriter(columns);
+    for (let row = 0; row < length;) {
+      const chunk = new Chunk(CHUNK_BYTES + longest + ROW_BYTES);
+      for (; row < length && chunk.length < CHUNK_BYTES; row++) {
+        const name = names[columns.sample[row]!]!;
+        chunk.bytes.set(name, chunk.length);
+        chunk.length += name.length;
+        write(chunk, row);
+        chunk.bytes[chunk.length++] = NEWLINE;
+      }
+      yield chunk.bytes.subarray(0, chunk.length);
+    }
+  }
+}
