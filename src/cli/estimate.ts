@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { toJson } from "./format/text.ts";
 import { print } from "./output.ts";
-import { addSettingFlags, readSettings, SOURCE_HELP, type SettingFlags } from "./settings.ts";
+import { addSettingFlags, readSettings, SOURCE_HELP, warnOfUnreadProperties, type SettingFlags } from "./settings.ts";
 import { openProfile } from "./sources.ts";
 
 const EXAMPLES = `
@@ -15,6 +15,7 @@ async function run(sources: string[], flags: SettingFlags & { json?: boolean }):
   const profile = await openProfile(sources, flags.job);
   const { estimate } = await import("../index.ts");
   const result = estimate(profile, settings);
+  await warnOfUnreadProperties(settings);
   if (flags.json) return print(toJson(result));
   const { estimateReport } = await import("./format/estimate.ts");
   await print(estimateReport(result, profile));

@@ -1,8 +1,9 @@
 import type { Command } from "commander";
+import { HeapcastError } from "../errors.ts";
 import { toJson } from "./format/text.ts";
-import { print } from "./output.ts";
+import { print, warn } from "./output.ts";
 import { SOURCE_HELP } from "./settings.ts";
-import { openProfile } from "./sources.ts";
+import { ofFlag, openProfile } from "./sources.ts";
 
 const EXAMPLES = `
 Examples:
@@ -17,10 +18,16 @@ interface Flags {
 }
 
 async function run(sources: string[], flags: Flags): Promise<void> {
+  if (sources.length === 0) {
+    throw new HeapcastError("invalid-setting", "No sample runs were given. Name them before --measured.");
+  }
   const samples = [await openProfile(sources, flags.job)];
-  const measured = [await openProfile(flags.measured, flags.job)];
+  const measured = [await ofFlag("--measured", openProfile(flags.measured, flags.job))];
   const { evaluate } = await import("../index.ts");
   const result = evaluate({ samples, measured, each: flags.each });
+  for (const { id } of measured[0]!.runs.filter((run) => !run.evidence.includes("configuration"))) {
+    warn(`--measured: ${id} has no configuration, so some of its settings are guessed. Add its _conf.xml.`);
+  }
   if (flags.json) return print(toJson(result));
   const { evaluationReport } = await import("./format/evaluate.ts");
   await print(evaluationReport(result));
@@ -31,7 +38,9 @@ export function addEvaluate(program: Command): void {
     .command("evaluate")
     .summary("score estimates from sample runs against real big runs")
     .description("Estimate each measured run from each sample, and report the relative error of four figures.")
-    .argument("<source...>", `the sample runs: ${SOURCE_HELP}`)
+    .usage("<source...> --measured <source...> [options]")
+    // --measured takes every word after it, and Commander's own message would not say where the samples went.
+    .argument("[source...]", `the sample runs: ${SOURCE_HELP}`)
     .requiredOption("--measured <source...>", "the big runs; GC logs give their heap figures")
     .option("--each", "make each sample run a sample of its own")
     .option("--job <name>", "keep only the runs with this job name")

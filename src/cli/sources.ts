@@ -6,7 +6,7 @@ import { warn } from "./output.ts";
 
 let stdinTaken = false;
 
-function readStdin(): Promise<InputFile> {
+async function readStdin(): Promise<InputFile> {
   if (stdinTaken) {
     throw new HeapcastError("invalid-setting", "- is given twice, but standard input holds one file. Name the other.");
   }
@@ -17,13 +17,16 @@ function readStdin(): Promise<InputFile> {
   return readStream("standard input", process.stdin);
 }
 
-/** The one file that a flag names. */
-export async function readFlagFile(path: string, flag: string): Promise<InputFile> {
-  try {
-    return await (path === "-" ? readStdin() : loadFile(path));
-  } catch (error) {
+/** Names the flag in any refusal of what it gave. */
+export function ofFlag<T>(flag: string, reading: Promise<T>): Promise<T> {
+  return reading.catch((error: unknown) => {
     throw error instanceof HeapcastError ? new HeapcastError(error.code, `${flag}: ${error.message}`) : error;
-  }
+  });
+}
+
+/** The one file that a flag names. */
+export function readFlagFile(path: string, flag: string): Promise<InputFile> {
+  return ofFlag(flag, path === "-" ? readStdin() : loadFile(path));
 }
 
 export async function readSources(sources: readonly string[]): Promise<LoadedFiles> {

@@ -52,3 +52,16 @@ test("runs of two applications need --job", () => {
   expect(refusal(["estimate", JDK8, other])).toContain("--job");
   expect(heapcast(["estimate", JDK8, other, "--job", "other"]).stdout).toMatch(/^other on /);
 });
+
+test.each(["estimate", "sweep"])("%s warns of a -D that the model does not read", (command) => {
+  const properties = ["-Dmapreduce.map.memory.mbb=4096", "-Dbuffer=200", "-Dio.sort.mb=${buffer}"];
+  const { status, stderr } = heapcast([command, JDK8, ...properties, "--json"]);
+  expect(status).toBe(0);
+  expect(stderr).toMatch(/^warning: -D mapreduce\.map\.memory\.mbb is not a property[^\n]*\n$/);
+});
+
+test("a map-only job's report has no spills or reducers", () => {
+  const { stdout } = heapcast(["estimate", JDK8, "--reducers", "0"]);
+  expect(stdout).toContain("no reducers");
+  expect(stdout).not.toMatch(/spill|worst reducer/);
+});

@@ -1,7 +1,7 @@
 import type {
   Estimate,
   Figures,
-  MapDataflow,
+  MapEstimate,
   PhaseEstimate,
   ReduceDataflow,
   TaskSummary,
@@ -65,12 +65,12 @@ function phases({ map, reduce }: Estimate): string {
 
 const volume = (bytes: number, records: number): string => `${formatBytes(bytes)} in ${plural(records, "record")}`;
 
-function mapFlow(flow: MapDataflow, spills: number): string {
-  return (
-    `reads ${formatBytes(flow.inputBytes)} and emits ${volume(flow.outputBytes, flow.outputRecords)}; ` +
-    `${plural(spills, "spill")} and ${formatCount(flow.mergePasses)} merge ${passes(flow.mergePasses)} ` +
-    `leave ${volume(flow.materializedBytes, flow.materializedRecords)}`
-  );
+function mapFlow({ dataflow: flow, spills }: MapEstimate): string {
+  const emits = `reads ${formatBytes(flow.inputBytes)} and emits ${volume(flow.outputBytes, flow.outputRecords)}`;
+  if (spills === 0) return emits;
+  const merges = `${formatCount(flow.mergePasses)} merge ${passes(flow.mergePasses)}`;
+  const steps = spills === 1 ? "1 spill leaves" : `${plural(spills, "spill")} and ${merges} leave`;
+  return `${emits}; ${steps} ${volume(flow.materializedBytes, flow.materializedRecords)}`;
 }
 
 const passes = (count: number): string => (count === 1 ? "pass" : "passes");
@@ -86,11 +86,13 @@ function reduceFlow(flow: ReduceDataflow): string {
 }
 
 function dataflow({ map, reduce, totals }: Estimate): string {
-  const shuffled = reduce ? `; shuffles ${volume(totals.shuffleBytes, totals.shuffleRecords)}` : "";
-  const job = `emits ${volume(totals.mapOutputBytes, totals.mapOutputRecords)}; ${plural(totals.spills, "spill")}`;
+  const job = `emits ${volume(totals.mapOutputBytes, totals.mapOutputRecords)}`;
+  const shuffled = reduce
+    ? `; ${plural(totals.spills, "spill")}; shuffles ${volume(totals.shuffleBytes, totals.shuffleRecords)}`
+    : "";
   return [
     "Dataflow",
-    paragraph(mapFlow(map.dataflow, map.spills), "  worst map      "),
+    paragraph(mapFlow(map), "  worst map      "),
     ...(reduce ? [paragraph(reduceFlow(reduce.dataflow), "  worst reducer  ")] : []),
     paragraph(job + shuffled, "  whole job      "),
   ].join("\n");

@@ -1,36 +1,45 @@
-import type { Evaluation, ScoredFigure } from "../../estimate/types.ts";
+import type { Evaluation, RelativeError, ScoredFigure } from "../../estimate/types.ts";
 import { table } from "./table.ts";
+import { formatCount, MISSING, plural, sections } from "./text.ts";
 
 const HEADINGS: Record<ScoredFigure, string> = { oldMB: "old", youngMB: "young", heapMB: "heap", rssMB: "RSS" };
 const FIGURES = Object.keys(HEADINGS) as ScoredFigure[];
-const SHOWN_PAIRS = 40;
+const PAIRS_SHOWN = 40;
 
-export function evaluationReport({ pairs, ...errors }: Evaluation): string {
-  const headings = Object.values(HEADINGS);
-  const summary = (["map", "reduce"] as const).map((task) => [
-    task,
-    String(pairs.filter((pair) => pair.task === task).length),
-    ...FIGURES.map((figure) => {
-      const error = errors[task][figure];
-      return error ? `${error.meanPercent.toFixed(1)} ± ${error.deviationPercent.toFixed(1)}` : "-";
-    }),
-  ]);
+function errorCell(error: RelativeError | null): string {
+  if (!error) return MISSING;
+  return error.meanPercent.toFixed(1) + (error.pairs > 1 ? ` ± ${error.deviationPercent.toFixed(1)}` : "");
+}
+
+function summary(evaluation: Evaluation): string {
+  const rows = (["map", "reduce"] as const).flatMap((task) => {
+    const pairs = evaluation.pairs.filter((pair) => pair.task === task).length;
+    const errors = FIGURES.map((figure) => errorCell(evaluation[task][figure]));
+    return pairs > 0 ? [[`worst ${task === "map" ? "map" : "reducer"}`, formatCount(pairs), ...errors]] : [];
+  });
+  const spread = rows.some(([, pairs]) => pairs !== "1") ? "\nEach is the mean ± the standard deviation." : "";
+  return table(["Relative error, %", "pairs", ...Object.values(HEADINGS)], rows) + spread;
+}
+
+function pairTable({ pairs }: Evaluation): string {
   const rows = pairs
-    .slice(0, SHOWN_PAIRS)
+    .slice(0, PAIRS_SHOWN)
     .map(({ sample, measured, task, verdict, estimated, real }) => [
       ...[sample, measured, task, verdict],
-      ...FIGURES.map((figure) => `${estimated[figure]} / ${real[figure] ?? "-"}`),
+      ...FIGURES.map((figure) => `${formatCount(estimated[figure])} / ${formatCount(real[figure])}`),
     ]);
-  const lines = [
-    "Relative error in percent: mean ± standard deviation",
-    table(["task", "pairs", ...headings], summary),
-    "",
-    "Estimated / real, MB",
-    table(["sample", "measured", "task", "verdict", ...headings], rows, "llllr"),
-    ...(pairs.length > SHOWN_PAIRS ? [`${pairs.length - SHOWN_PAIRS} more pairs are in --json.`] : []),
-    ...(errors.map.heapMB
-      ? []
-      : ["", "The measured runs have no GC logs, so only RSS is scored. See `heapcast monitor`."]),
-  ];
-  return `${lines.join("\n")}\n`;
+  const rest = pairs.length > rows.length ? ` --json has ${plural(pairs.length - rows.length, "more pair")}.` : "";
+  const head = ["Sample", "measured run", "task", "verdict", ...Object.values(HEADINGS)];
+  return `${table(head, rows, "llllr")}\nEach is estimated / real, in MB.${rest}`;
+}
+
+function unscored({ map }: Evaluation): string | null {
+  if (map.heapMB) return null;
+  return map.rssMB
+    ? "The measured runs have no GC logs, so only RSS is scored. See `heapcast monitor`."
+    : "The measured runs show no memory use, so nothing is scored. Add their .jhist files or GC logs.";
+}
+
+export function evaluationReport(evaluation: Evaluation): string {
+  return sections([summary(evaluation), pairTable(evaluation), unscored(evaluation)]);
 }

@@ -4,6 +4,7 @@ import { formatBytes, formatCount, formatNumber, MISSING, paragraph, plural, sec
 import { phaseLabel } from "./words.ts";
 
 const TASKS_SHOWN = 8;
+const ONE_SIZE = "one size";
 const PHASES = [
   ["map", "map"],
   ["map", "merge"],
@@ -110,20 +111,27 @@ function phaseTable({ tasks }: RunProfile): string | null {
   return rows.length > 0 ? table([...head, "heap MB\nmin / mean / max", "RSS MB\nmin / mean / max"], rows) : null;
 }
 
-function growthRow(label: string, growth: Growth, format: (value: number) => string): string[] {
+function growthRow(label: string, growth: Growth, format: (value: number) => string, seen = true): string[] {
   const { value, atBytes, exponent, basis } = growth;
-  return [label, format(value), exponent === 0 ? "any" : formatBytes(atBytes), exponent.toFixed(2), basis];
+  if (value === 0) return [label, "none", MISSING, MISSING, seen ? "seen" : "assumed"];
+  const source = !seen ? "assumed" : basis === "fitted" ? "fitted" : ONE_SIZE;
+  return [label, format(value), exponent === 0 ? "any" : formatBytes(atBytes), exponent.toFixed(2), source];
 }
 
 function memoryRows(kind: string, fit: MemoryFit): string[][] {
   const megabytes = (value: number): string => `${formatNumber(value)} MB`;
   return [
-    growthRow(`${kind} garbage${fit.garbageSeen ? "" : " (assumed)"}`, fit.garbage, megabytes),
-    growthRow(`${kind} held data${fit.heldSeen ? "" : " (assumed)"}`, fit.held, megabytes),
+    growthRow(`${kind} garbage`, fit.garbage, megabytes, fit.garbageSeen),
+    growthRow(`${kind} held data`, fit.held, megabytes, fit.heldSeen),
   ];
 }
 
-function fitSections(fits: Fits, hasReducers: boolean): string[] {
+function fitSections(fits: Fits, runs: readonly RunProfile[]): string[] {
+  const reducers = over(
+    runs.map((run) => run.reduces),
+    Math.max,
+  )!;
+  const hasReducers = reducers > 0;
   const percent = (share: number): string => `${formatNumber(share * 100)}%`;
   const rows = [
     growthRow("map output records", fits.mapOutputRecords, formatCount),
@@ -135,10 +143,11 @@ function fitSections(fits: Fits, hasReducers: boolean): string[] {
     `The memory fits rest on ${EVIDENCE_WORDS[fits.evidence]}.`,
     hasReducers && (fits.combinerYield ? "The job has a combiner." : "The job has no combiner."),
     hasReducers && fits.compressionRatio && `Map output compresses to ${percent(fits.compressionRatio)}.`,
-    hasReducers && `The largest partition is ${fits.skew.toFixed(2)} times the mean.`,
-    hasReducers && `Hot keys, which more reducers do not divide, are ${percent(fits.hotKeyShare)} of the shuffle.`,
+    reducers > 1 && `The largest partition is ${fits.skew.toFixed(2)} times the mean.`,
+    fits.hotKeyShare >= 0.001 &&
+      `Hot keys, which more reducers do not divide, are ${percent(fits.hotKeyShare)} of the shuffle.`,
     fits.hotKeyHeld > 0 && `One reducer holds ${percent(fits.hotKeyHeld)} of the shuffle's size for its largest key.`,
-    rows.some((row) => row.includes("prior")) && "A run of another size would turn a prior into a fit.",
+    rows.some((row) => row.includes(ONE_SIZE)) && "A run with another split size would fit the exponents.",
   ];
   return [
     table(["Growth, for one task", "value", "at input", "exponent", "basis"], rows, "lrrrl"),
@@ -153,11 +162,6 @@ export function profileReport({ runs, fits }: Profile): string {
       : "Nothing was fitted, because no map succeeded.";
   return sections([
     ...runs.flatMap((run) => [heading(run), totals(run), taskTable(run), phaseTable(run)]),
-    ...(fits
-      ? fitSections(
-          fits,
-          runs.some((run) => run.reduces > 0),
-        )
-      : [paragraph(unfitted)]),
+    ...(fits ? fitSections(fits, runs) : [paragraph(unfitted)]),
   ]);
 }
