@@ -50,8 +50,10 @@ export enum Load {
   typicalSegmentMB,
   segmentHighMB,
   segments,
-  /** Of all tasks of this kind together. */
+  /** Of all tasks of this kind together, of the worst one, and of one more level of merging in all reducers. */
   seconds,
+  worstSeconds,
+  mergeSeconds,
   COUNT,
 }
 

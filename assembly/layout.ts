@@ -217,6 +217,11 @@ export enum Column {
   symptom,
   causes,
   costGBHours,
+  /** Resident memory, at the top of its range, if the task touches the whole of its heap. */
+  rssFullMB,
+  /** The running time of all tasks together, and of the worst one. */
+  seconds,
+  worstSeconds,
   COUNT,
 }
 

@@ -8,6 +8,7 @@ import {
   exit,
   headroom,
   heapFor,
+  isG1,
   release,
   residentMB,
   startHeap,
@@ -45,9 +46,21 @@ function fit(name: TaskParam): f64 {
 }
 
 /** A machine with more GC threads has more compiler threads and malloc arenas too. */
+function bareNonHeapMB(): f64 {
+  return tuning(Tuning.nonHeapMB) + tuning(Tuning.threadMB) * fit(TaskParam.gcThreads);
+}
+
 function rssMB(): v128 {
-  const threadsMB = tuning(Tuning.threadMB) * fit(TaskParam.gcThreads);
-  return add(residentMB(), all(tuning(Tuning.nonHeapMB) + threadsMB + fit(TaskParam.extraMB)));
+  return add(residentMB(), all(bareNonHeapMB() + fit(TaskParam.extraMB)));
+}
+
+/**
+ * No timing takes a task above this: its whole heap, the card table and mark bitmaps for it (and G1's remembered
+ * sets), and the rest of the JVM on a day when the compiler's arenas are large.
+ */
+export function fullRssMB(): v128 {
+  const jvmMB = (bareNonHeapMB() + (isG1() ? tuning(Tuning.g1NonHeapMB) : 0)) * (1.2 + 0.25 * fit(TaskParam.doubt));
+  return add(scale(jvm(Jvm.heapMB), isG1() ? 1.08 : 1.04), all(jvmMB + 1.15 * max<f64>(0, fit(TaskParam.extraMB))));
 }
 
 function held(usual: Load, high: Load): v128 {

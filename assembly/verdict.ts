@@ -1,10 +1,11 @@
 // From three runs of a task (a late, a usual and an early collector) to its figures, their ranges and its verdict.
+import { diskMergeSeconds } from "./dataflow/time";
 import { param, taskParam, tuning } from "./job";
 import { run } from "./jvm/heap";
 import { jvm, Jvm, Load, work } from "./lanes";
-import { Cause, Collector, Column, COLUMN_LENGTH, Param, Symptom, TaskParam, Tuning, Verdict } from "./layout";
-import { above, add, all, atLeast, least, most, mul, pick, positive, scale, sub, when } from "./simd";
-import { cause, newOutcome, runTask } from "./task";
+import { Cause, Collector, Column, COLUMN_LENGTH, MAP_AT, Param, Symptom, TaskParam, Tuning, Verdict } from "./layout";
+import { above, add, all, atLeast, div, least, most, mul, pick, positive, scale, sub, when } from "./simd";
+import { cause, fullRssMB, newOutcome, runTask } from "./task";
 
 /** A container this far above the heap has room for any ordinary JVM, so a kill there is not the heap's doing. */
 const ORDINARY_NON_HEAP_MB: f64 = 200;
@@ -102,7 +103,8 @@ export function estimateTasks(task: i32, out: usize): void {
   writeFigure(Column.youngMB, low.youngMB, usual.youngMB, high.youngMB, youngLimitMB);
   writeFigure(Column.heapMB, low.heapMB, usual.heapMB, high.heapMB, jvm(Jvm.heapMB));
   writeFigure(Column.minHeapMB, low.minHeapMB, usual.minHeapMB, high.minHeapMB, all(Infinity));
-  const rssHighMB = writeFigure(Column.rssMB, low.rssMB, usual.rssMB, high.rssMB, all(Infinity));
+  const fullMB = most(fullRssMB(), usual.rssMB);
+  const rssHighMB = writeFigure(Column.rssMB, low.rssMB, usual.rssMB, high.rssMB, fullMB);
 
   // Virtual size counts reservations: the whole heap, class space, the code cache, stacks and malloc arenas.
   const reservedMB = taskParam(task, TaskParam.reservedMB);
@@ -119,7 +121,12 @@ export function estimateTasks(task: i32, out: usize): void {
   write(Column.containerMB, container);
   write(Column.tasks, work(Load.tasks));
   write(Column.spills, work(Load.spills));
-  write(Column.costGBHours, scale(mul(reserved, work(Load.seconds)), 1.0 / (1024 * 3600)));
+  const merging = task == MAP_AT ? all(0) : diskMergeSeconds();
+  const seconds = add(work(Load.seconds), merging);
+  write(Column.costGBHours, scale(mul(reserved, seconds), 1.0 / (1024 * 3600)));
+  write(Column.rssFullMB, fullMB);
+  write(Column.seconds, seconds);
+  write(Column.worstSeconds, add(work(Load.worstSeconds), div(merging, most(all(1), work(Load.tasks)))));
 
   const present = above(work(Load.tasks), all(0));
   if (i32x4.all_true(present)) return;

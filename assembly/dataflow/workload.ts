@@ -4,12 +4,12 @@ import { Cause, KEY_CURVE_AT, MAP_AT, Param, REDUCE_AT, TaskParam } from "../lay
 import { distinct, grow } from "./growth";
 import { MapOutput, ofFull, ofTail, ofWorst, overMaps } from "./spills";
 import { mapCount, splits } from "./splits";
+import { FETCH_SECONDS, mergeSeconds, workSeconds } from "./time";
 
 /** One entry of a spill's index, for each partition. The final merge loads them all. */
 const INDEX_ENTRY_BYTES: f64 = 24;
 /** The sort buffer is one Java array. */
 const MAX_SORT_MB: f64 = 2047;
-const DISK_MB_PER_SECOND: f64 = 100;
 /** What opening an IFile stream allocates, and a fetch with its connection and log lines. */
 const STREAM_MB: f64 = 0.01;
 const FETCH_MB: f64 = 0.03;
@@ -68,20 +68,17 @@ function setUserData(record: usize, task: i32, bytes: f64): void {
   set(record, Load.heldHighMB, max(heldMB, highMB));
 }
 
-function workSeconds(task: i32, tasks: f64, inputMB: f64): f64 {
-  return tasks * taskParam(task, TaskParam.startupSeconds) + inputMB * taskParam(task, TaskParam.secondsPerMB);
-}
-
 export function writeMapLoad(record: usize): void {
   memory.fill(record, 0, LOAD_BYTES);
   let seconds = workSeconds(MAP_AT, mapCount(), splits.totalBytes / MB);
+  let worstSeconds = workSeconds(MAP_AT, 1, splits.worstBytes / MB);
   set(record, Load.tasks, mapCount());
   setUserData(record, MAP_AT, splits.worstBytes);
   if (param(Param.reducers) > 0) {
-    // Each level of merging reads the output and writes it again.
     const spills = usualMap().spills;
     const levels = spills > 1 ? ceil(Math.log(spills) / Math.log(param(Param.sortFactor)) - 1e-9) : 0;
-    seconds += (shuffleMB() * param(Param.compressionRatio) * 2 * levels) / DISK_MB_PER_SECOND;
+    seconds += mergeSeconds(shuffleMB()) * levels;
+    worstSeconds += mergeSeconds(ofWorst.rawBytes / MB) * levels;
     const indexMB = floor((INDEX_ENTRY_BYTES * param(Param.reducers) * ofWorst.spills) / MB);
     const percent = param(Param.spillPercent);
     const invalid = percent > 0 && percent <= 1 ? 0 : 1 << Cause.invalidSetting;
@@ -92,6 +89,7 @@ export function writeMapLoad(record: usize): void {
     set(record, Load.bufferMB, param(Param.sortMB) + indexMB);
   }
   set(record, Load.seconds, seconds);
+  set(record, Load.worstSeconds, worstSeconds);
 }
 
 export function writeReduceLoad(record: usize): void {
@@ -110,5 +108,8 @@ export function writeReduceLoad(record: usize): void {
   set(record, Load.typicalSegmentMB, reducers == 1 ? mapMB : (mapMB * (1 - hotShare)) / reducers);
   set(record, Load.segmentHighMB, mapMB * largestShare(param(Param.hotKeyShareHigh)));
   set(record, Load.segments, mapMB > 0 ? totalMB / mapMB : 0);
-  set(record, Load.seconds, workSeconds(REDUCE_AT, reducers, totalMB));
+  const fetchSeconds = mapCount() * FETCH_SECONDS;
+  set(record, Load.seconds, workSeconds(REDUCE_AT, reducers, totalMB) + reducers * fetchSeconds);
+  set(record, Load.worstSeconds, workSeconds(REDUCE_AT, 1, totalMB * largestShare(hotShare)) + fetchSeconds);
+  set(record, Load.mergeSeconds, mergeSeconds(totalMB));
 }

@@ -20,6 +20,9 @@ const NARROW: Record<string, new (length: number) => Values> = {
   causes: Uint32Array,
 };
 
+/** Columns that a sweep's result does not have for each task. */
+const INNER = [Column.costGBHours, Column.rssFullMB, Column.seconds, Column.worstSeconds];
+
 function newColumns(length: number, without: Column[]): Record<string, Values> {
   const names = Array.from({ length: Column.COUNT }, (_, column) => column).filter(
     (column) => !without.includes(column),
@@ -35,8 +38,8 @@ export function newPart(start: number, length: number, indexed: boolean): SweepP
     length,
     indexes: indexed ? new Float64Array(length) : null,
     costGBHours: new Float32Array(length),
-    map: newColumns(length, [Column.costGBHours]) as SweepColumns["map"],
-    reduce: newColumns(length, [Column.costGBHours, Column.spills]) as TaskColumns,
+    map: newColumns(length, INNER) as SweepColumns["map"],
+    reduce: newColumns(length, [...INNER, Column.spills]) as TaskColumns,
   };
 }
 

@@ -32,7 +32,9 @@ export const CAUSES: readonly Cause[] = [
 ];
 
 /** A task's results in whole MB and in words. */
-export function summarize(result: Omit<TaskResult, "spills" | "costGBHours">): TaskSummary {
+export function summarize(
+  result: Omit<TaskResult, "spills" | "costGBHours" | "rssFullMB" | "seconds" | "worstSeconds">,
+): TaskSummary {
   const { round, ceil } = Math;
   const [xmxMB, containerMB] = [round(result.xmxMB), round(result.containerMB)];
   return {

@@ -23,6 +23,9 @@ export interface Workload {
   segments: number;
   /** Of all tasks of this kind together. */
   seconds: number;
+  worstSeconds: number;
+  /** Of one more level of merging in all reducers. */
+  mergeSeconds: number;
 }
 
 const IDLE: Workload = {
@@ -40,6 +43,8 @@ const IDLE: Workload = {
   segmentHighMB: 0,
   segments: 0,
   seconds: 0,
+  worstSeconds: 0,
+  mergeSeconds: 0,
 };
 
 function splitSize(job: Job): number {
@@ -130,13 +135,16 @@ export function workloads(job: Job): { map: Workload; reduce: Workload } {
   const inputMB = (full * fullBytes + tails * tailBytes) / MB;
   const mapSeconds = maps * job.map.startupSeconds + inputMB * job.map.secondsPerMB;
   const map = { ...IDLE, tasks: maps, seconds: mapSeconds, ...userData(job.map, worstBytes) };
+  map.worstSeconds = job.map.startupSeconds + (worstBytes / MB) * job.map.secondsPerMB;
   if (job.reducers === 0) return { map, reduce: IDLE };
 
   const [ofFull, ofTail, ofWorst] = [mapOutput(job, fullBytes), mapOutput(job, tailBytes), mapOutput(job, worstBytes)];
   const rawMB = (full * ofFull.rawBytes + tails * ofTail.rawBytes) / MB;
   const usual = full > 0 ? ofFull : ofTail;
   const merges = usual.spills > 1 ? Math.ceil(Math.log(usual.spills) / Math.log(job.sortFactor) - 1e-9) : 0;
-  map.seconds += (rawMB * job.compressionRatio * 2 * merges) / DISK_MB_PER_SECOND;
+  const mergeSecondsPerMB = (job.compressionRatio * 2) / DISK_MB_PER_SECOND + (0.3e-6 * MB) / job.shuffleRecordBytes;
+  map.seconds += rawMB * mergeSecondsPerMB * merges;
+  map.worstSeconds += (ofWorst.rawBytes / MB) * mergeSecondsPerMB * merges;
   map.spills = ofWorst.spills;
   const codecMB = job.compressionRatio === 1 ? 0 : 0.25;
   const streams = job.reducers * (map.spills > 1 ? 2 * map.spills + 1 : map.spills);
@@ -145,6 +153,7 @@ export function workloads(job: Job): { map: Workload; reduce: Workload } {
 
   const share = (hot: number): number => hot + (1 - hot) / job.reducers;
   const usualMB = usual.rawBytes / MB;
+  const fixedSeconds = job.reduce.startupSeconds + 0.004 * maps;
   const reduce = {
     ...IDLE,
     ...userData(job.reduce, rawMB * share(job.hotKeyShare) * MB),
@@ -156,7 +165,9 @@ export function workloads(job: Job): { map: Workload; reduce: Workload } {
     typicalSegmentMB: job.reducers === 1 ? usualMB : (usualMB * (1 - job.hotKeyShare)) / job.reducers,
     segmentHighMB: usualMB * share(job.hotKeyShareHigh),
     segments: usualMB > 0 ? rawMB / usualMB : 0,
-    seconds: job.reducers * job.reduce.startupSeconds + rawMB * job.reduce.secondsPerMB,
+    seconds: job.reducers * fixedSeconds + rawMB * job.reduce.secondsPerMB,
+    worstSeconds: fixedSeconds + rawMB * share(job.hotKeyShare) * job.reduce.secondsPerMB,
+    mergeSeconds: rawMB * mergeSecondsPerMB,
   };
   const groups = curve(job.keyCurve, full * ofFull.records + tails * ofTail.records) / job.reducers;
   const ofGroups = (job.reduce.garbageMB * groups) / job.sampleGroups;

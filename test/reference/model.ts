@@ -3,7 +3,7 @@
 import { Cause, Collector, Column, Symptom, Verdict } from "../../assembly/layout.ts";
 import type { Fields, Job } from "../../src/kernel/job.ts";
 import { workloads, type Workload } from "./dataflow.ts";
-import { startJvm } from "./jvm.ts";
+import { startJvm, type Jvm } from "./jvm.ts";
 import { runTask } from "./task.ts";
 
 export type TaskResult = Fields<typeof Column>;
@@ -22,6 +22,14 @@ function symptomOf(causes: number, crawls: boolean): Symptom {
   return Symptom.physicalKill;
 }
 
+function diskMergeLevels(job: Job, load: Workload, jvm: Jvm): number {
+  const merged = (load.typicalSegmentMB * load.segments) / (jvm.mergeThresholdMB + 1e-6);
+  const files = load.typicalSegmentMB > jvm.singleLimitMB ? load.segments : merged;
+  let levels = 0;
+  for (let width = job.sortFactor; levels < 4 && files > width + 0.01; width *= job.sortFactor) levels++;
+  return levels;
+}
+
 function estimateTask(job: Job, reducer: boolean, load: Workload): TaskResult {
   const task = reducer ? job.reduce : job.map;
   const jvm = startJvm(job, task, reducer);
@@ -38,7 +46,10 @@ function estimateTask(job: Job, reducer: boolean, load: Workload): TaskResult {
     Math.max(0, Math.min(a, b, c) * factor - floorMB);
   const above = (a: number, b: number, c: number, factor = upward, floorMB = RANGE_FLOOR_MB): number =>
     Math.max(a, b, c) * factor + floorMB;
-  const rssHighMB = above(low.rssMB, usual.rssMB, high.rssMB);
+  const jvmMB = tuning.nonHeapMB + tuning.threadMB * task.gcThreads + (g1 ? tuning.g1NonHeapMB : 0);
+  const outsideMB = jvmMB * (1.2 + 0.25 * task.doubt) + 1.15 * Math.max(0, task.extraMB);
+  const rssFullMB = Math.max(usual.rssMB, jvm.heapMB * (g1 ? 1.08 : 1.04) + outsideMB);
+  const rssHighMB = Math.min(rssFullMB, above(low.rssMB, usual.rssMB, high.rssMB));
   const vmemMB = jvm.heapMB * 1.04 + task.reservedMB;
   const vmemHighMB = vmemMB + task.reservedMB * 0.08 * task.doubt;
   const vmemLowMB = vmemMB - task.reservedMB * 0.08 * task.doubt;
@@ -56,6 +67,8 @@ function estimateTask(job: Job, reducer: boolean, load: Workload): TaskResult {
   };
   const certain = jvm.refused || usual.causes | outside(usual.rssMB * downward, vmemLowMB);
   const causes = certain || low.causes | high.causes | outside(rssHighMB, vmemHighMB);
+  const merging = diskMergeLevels(job, load, jvm) * load.mergeSeconds;
+  const seconds = load.seconds + merging;
   return {
     oldMB: usual.oldMB,
     youngMB: usual.youngMB,
@@ -82,7 +95,10 @@ function estimateTask(job: Job, reducer: boolean, load: Workload): TaskResult {
     verdict: certain ? Verdict.fails : causes ? Verdict.atRisk : Verdict.fits,
     symptom: symptomOf(causes, task.collector === Collector.parallel || task.collector === Collector.cms),
     causes,
-    costGBHours: ((jvm.containerMB || jvm.xmxMB) / 1024) * (load.seconds / 3600),
+    costGBHours: ((jvm.containerMB || jvm.xmxMB) / 1024) * (seconds / 3600),
+    rssFullMB,
+    seconds,
+    worstSeconds: load.worstSeconds + merging / Math.max(1, load.tasks),
   };
 }
 
