@@ -1,3 +1,7 @@
+export { formatSettings, type SettingsFormat } from "./advise/formats.ts";
+export { recommend } from "./advise/recommend.ts";
+export { editSiteFile } from "./advise/site-file.ts";
+export type * from "./advise/types.ts";
 export { HeapcastError, type ErrorCode } from "./errors.ts";
 export { estimate } from "./estimate/estimate.ts";
 export { evaluate } from "./estimate/evaluate.ts";
@@ -6,5 +10,6 @@ export { sweep } from "./estimate/sweep.ts";
 export type * from "./estimate/types.ts";
 export { readProfile, type ReadOptions } from "./profile/index.ts";
 export type * from "./profile/types.ts";
+export { readCluster } from "./read/cluster.ts";
 export { readListing } from "./read/index.ts";
-export type { InputFile, ListedFile } from "./read/types.ts";
+export type { ClusterNode, InputFile, ListedFile } from "./read/types.ts";

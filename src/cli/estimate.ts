@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { failCheck } from "./check.ts";
 import { toJson } from "./format/text.ts";
 import { print } from "./output.ts";
 import { addSettingFlags, readSettings, SOURCE_HELP, warnOfUnreadProperties, type SettingFlags } from "./settings.ts";
@@ -10,12 +11,16 @@ Examples:
   heapcast estimate logs/ --input 10x --split 256 --reducers 18 --xmx 2g
   heapcast estimate job.jhist --input 1.5TB -D mapreduce.reduce.memory.mb=4096`;
 
-async function run(sources: string[], flags: SettingFlags & { json?: boolean }): Promise<void> {
+async function run(sources: string[], flags: SettingFlags & { json?: boolean; check?: boolean }): Promise<void> {
   const settings = await readSettings(flags);
   const profile = await openProfile(sources, flags.job);
   const { estimate } = await import("../index.ts");
   const result = estimate(profile, settings);
   await warnOfUnreadProperties(settings);
+  for (const kind of flags.check ? (["map", "reduce"] as const) : []) {
+    const { verdict = "fits", causes = [] } = result[kind] ?? {};
+    if (verdict !== "fits") failCheck(`the ${kind} verdict is ${verdict} (${causes.join(", ")}).`);
+  }
   if (flags.json) return print(toJson(result));
   const { estimateReport } = await import("./format/estimate.ts");
   await print(estimateReport(result, profile));
@@ -27,5 +32,9 @@ export function addEstimate(program: Command): void {
     .summary("predict the tasks' memory on another input or settings")
     .description("Predict the memory of the worst map and the worst reducer, and say whether each fits.")
     .argument("<source...>", SOURCE_HELP);
-  addSettingFlags(command).option("--json", "print the estimate as JSON").addHelpText("after", EXAMPLES).action(run);
+  addSettingFlags(command)
+    .option("--json", "print the estimate as JSON")
+    .option("--check", "exit 1 unless the job fits")
+    .addHelpText("after", EXAMPLES)
+    .action(run);
 }

@@ -8,6 +8,7 @@ import { printable } from "./format/text.ts";
 import { addMonitor } from "./monitor.ts";
 import { PipeClosed, tell } from "./output.ts";
 import { addProfile } from "./profile.ts";
+import { addRecommend } from "./recommend.ts";
 import { addSample } from "./sample.ts";
 import { addSweep } from "./sweep.ts";
 
@@ -23,6 +24,7 @@ saved profile, any of those gzipped, or - for standard input.
 Examples:
   heapcast estimate logs/ --input 36GB --reducers 18 --xmx 2g
   heapcast sweep logs/ --input 36GB --sort-mb 200..800:200 --xmx 1g,2g --top 5
+  heapcast recommend logs/ --input 36GB --format flags
   heapcast help sweep`;
 
 /** Commander quotes an unknown word whole, and what follows its `=` may be a secret. */
@@ -33,7 +35,7 @@ function usageError(text: string): string {
 }
 
 function exitCodeFor(error: unknown): number {
-  if (error instanceof PipeClosed) return 0;
+  if (error instanceof PipeClosed) return Number(process.exitCode ?? 0);
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_BAD_INPUT;
   if (error instanceof HeapcastError && error.code === "aborted") return EXIT_INTERRUPTED;
   if (error instanceof HeapcastError) {
@@ -51,7 +53,7 @@ const program = new Command("heapcast")
   .addHelpText("after", FOOTER)
   .configureOutput({ outputError: (text, write) => write(usageError(text)) })
   .exitOverride();
-for (const add of [addProfile, addEstimate, addSweep, addEvaluate, addMonitor, addSample]) add(program);
+for (const add of [addProfile, addEstimate, addSweep, addRecommend, addEvaluate, addMonitor, addSample]) add(program);
 
 // A failed write is reported to its caller; without a listener it would also crash the process.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);

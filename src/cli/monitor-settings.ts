@@ -1,5 +1,6 @@
 import { Layers } from "../config/layers.ts";
 import { JOB, MAP, nameIn, propertyNamed, REDUCE } from "../config/properties.ts";
+import { maskNotes } from "../config/secrets.ts";
 import type { HadoopVersion } from "../config/types.ts";
 import { guessHadoopVersion } from "../config/version.ts";
 import { HeapcastError } from "../errors.ts";
@@ -76,11 +77,8 @@ function settingsFor(
     throw new HeapcastError("not-enough-evidence", message);
   }
   const notes: string[] = [];
-  const cutDown = job.saved && !site.some(setsOptions);
-  if (cutDown) {
-    notes.push("A saved profile holds only the JVM's memory flags. Give the job's XML to keep its other options too.");
-  }
-  const records = [site, job.saved && !cutDown ? [] : job.properties, ...overrides];
+  // A saved profile's secrets are masked, so the site's own files say more.
+  const records = [site, job.saved && site.some(setsOptions) ? [] : job.properties, ...overrides];
   const hadoop =
     optional(flags.hadoop, "--hadoop", parseHadoop) ?? guessHadoopVersion(records.flat())?.value ?? job.hadoop ?? 3;
   const present = records.map((layer) => layer.map(hideReferences));
@@ -92,7 +90,7 @@ function settingsFor(
     const edited = addGcLogging(showReferences(options), jdk, hadoop > 1);
     settings[nameIn(property, hadoop)] = edited.options;
     if (edited.replaced.length > 0) notes.push(`These replace the job's own ${edited.replaced.join(", ")}.`);
-    for (const name of edited.masked) notes.push(`The value of ${name} is masked. Put it back before you run the job.`);
+    notes.push(...maskNotes(edited.options));
   }
 
   if (!records.flat().some(setsOptions)) {

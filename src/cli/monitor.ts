@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { recordJstat } from "../node/jstat.ts";
 import { writeWhole } from "../node/write-whole.ts";
-import { plural, shellQuote, toJson } from "./format/text.ts";
+import { plural, toJson } from "./format/text.ts";
 import { interruptible } from "./interrupt.ts";
 import { note, printAll } from "./output.ts";
 import { outputPath, save } from "./save.ts";
@@ -59,9 +59,8 @@ async function run(sources: string[], flags: Flags): Promise<void> {
   const path = outputPath(flags.output);
   const { monitorSettings } = await import("./monitor-settings.ts");
   const { settings, notes } = await monitorSettings(sources, flags);
-  const options = Object.entries(settings).map(([name, value]) => `-D ${shellQuote(`${name}=${value}`)}`);
-  const text = flags.json ? toJson({ settings }) : `${options.join(" ")}\n`;
-  await save(path, text);
+  const { formatSettings } = await import("../advise/formats.ts");
+  await save(path, flags.json ? toJson({ settings }) : formatSettings(settings, "flags"));
   notes.forEach(note);
 }
 

@@ -1,7 +1,8 @@
 import { randomInt } from "node:crypto";
 import type { Command } from "commander";
 import { parseSizeMB } from "../config/units.ts";
-import { formatBytes, plural, printable, shellQuote } from "./format/text.ts";
+import { shellQuote } from "../advise/formats.ts";
+import { formatBytes, plural, printable } from "./format/text.ts";
 import { note, warn } from "./output.ts";
 import { outputPath, refuseOverwrite, save } from "./save.ts";
 import { readFlagFile } from "./sources.ts";

@@ -35,7 +35,7 @@ export interface SettingFlags extends JobFlags {
 export const SOURCE_HELP = "history files, XML, log folders, saved profiles, or -";
 export const JOB_HELP = "choose one job, by id or name";
 
-const append = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+export const append = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function addJobFlags(command: Command): Command {
   return command

@@ -1,7 +1,8 @@
 export { readJvmOptions } from "./jvm-options.ts";
-export { isSecret, keepModelProperties } from "./keep.ts";
+export { keepModelProperties } from "./keep.ts";
 export { isModelProperty } from "./properties.ts";
 export { resolveConfig } from "./resolve.ts";
+export { isSecret } from "./secrets.ts";
 export type * from "./types.ts";
 export { parseInputSize, parseSizeMB, type InputSize } from "./units.ts";
 export { guessHadoopVersion } from "./version.ts";

@@ -1,4 +1,4 @@
-// The heap and collector flags in a JVM's options. Nothing else in them is looked at, kept or quoted.
+// The heap and collector flags in a JVM's options. Nothing else in them is looked at, changed or quoted.
 
 import { HeapcastError } from "../errors.ts";
 import type { Collector, JvmConfig, Setting } from "./types.ts";
@@ -41,9 +41,9 @@ const COLLECTOR_FLAG = new RegExp(`^-XX:([+-])Use(${[...COLLECTORS.keys()].join(
 const HARMLESS_VALUE = /^(?:-?[\d.]{0,20}|\$\{[\w.-]{1,200}\})[a-z]{0,3}$/i;
 
 /** Splits as the shell that launches the task does, so that a flag inside a quoted value is not taken for one. */
-function wordsOf(options: string): string[] {
-  return (options.match(/(?:"[^"]*"|'[^']*'|\\.|\S)+/g) ?? []).map((word) => word.replace(/["']/g, ""));
-}
+export const optionWords = (options: string): string[] => options.match(/(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|\S)+/g) ?? [];
+
+const unquoted = (word: string): string => word.replace(/["']/g, "");
 
 const flagOf = (word: string): (typeof FLAGS)[number] | undefined => FLAGS.find(([prefix]) => word.startsWith(prefix));
 
@@ -52,13 +52,35 @@ function harmless(word: string, prefix: string): string {
   return HARMLESS_VALUE.test(word.slice(prefix.length)) ? word : `${prefix}?`;
 }
 
-/** The flags that the model reads, and the words for which `alsoKeep` holds, in their order. */
-export function memoryFlags(options: string, alsoKeep: (word: string) => boolean = () => false): string[] {
-  return wordsOf(options).flatMap((word) => {
-    const flag = flagOf(word);
-    if (flag) return harmless(word, flag[0]);
-    return COLLECTOR_FLAG.test(word) || alsoKeep(word) ? word : [];
-  });
+/** The flags that the model reads, in their order. */
+export function memoryFlags(options: string): string[] {
+  return optionWords(options)
+    .map(unquoted)
+    .flatMap((word) => {
+      const flag = flagOf(word);
+      if (flag) return harmless(word, flag[0]);
+      return COLLECTOR_FLAG.test(word) ? word : [];
+    });
+}
+
+export interface HeapChange {
+  xmxMB: number;
+  /** Null leaves -Xms out. */
+  xmsMB: number | null;
+  collector?: Exclude<Collector, "other">;
+}
+
+/** The options with another heap, and every other word as it was written. */
+export function withHeap(options: string, { xmxMB, xmsMB, collector }: HeapChange): string {
+  const replaced = (word: string): boolean =>
+    /^xm[xs]MB$/.test(flagOf(word)?.[1] ?? "") || (collector !== undefined && COLLECTOR_FLAG.test(word));
+  const collectorName = [...COLLECTORS].find(([, name]) => name === collector)?.[0];
+  return [
+    `-Xmx${xmxMB}m`,
+    ...(xmsMB === null ? [] : [`-Xms${xmsMB}m`]),
+    ...(collectorName ? [`-XX:+Use${collectorName}GC`] : []),
+    ...optionWords(options).filter((word) => !replaced(unquoted(word))),
+  ].join(" ");
 }
 
 /** Reads option strings in the order that the JVM gets them: the last of a flag wins. */

@@ -1,13 +1,15 @@
-import { memoryFlags } from "./jvm-options.ts";
+import { memoryFlags, optionWords } from "./jvm-options.ts";
 import { isModelProperty, propertyNamed } from "./properties.ts";
+import { isSecret, maskOption } from "./secrets.ts";
 import type { PropertyRecord } from "./types.ts";
 import { expandVariables } from "./variables.ts";
 
-const SECRET_NAME = /passw|pwd|secret|token|credential|[._-]key$|(?:access|account|api|private)[._-]?key/i;
-export const isSecret = (record: PropertyRecord): boolean => SECRET_NAME.test(record.name);
 /** Numbers, sizes, class names and references. A URL or a command line is none of these. */
 const PLAIN_VALUE = /^[\w.$+{}%, -]{0,300}$/;
 const PLAIN_SOURCE = /^[\w. -]{1,100}$/;
+/** A flag, a variable or an argument file. The JVM would take any other word for the main class. */
+const OPTION = /^["']?(?:-[\w-]|[$@]|\{\{)/;
+const TAKES_ARGUMENT = /^(?:--add-(?:opens|exports|modules|reads)|--module-path|--class-path|-classpath|-cp)$/;
 
 /**
  * The records that the model reads, safe to store and to share. References to the properties that are dropped are
@@ -20,13 +22,13 @@ export function keepModelProperties(records: readonly PropertyRecord[]): Propert
     if (!dropped.get(record.name)?.final) dropped.set(record.name, record);
   }
 
+  const expand = (text: string): string => expandVariables(text, (reference) => dropped.get(reference)?.value);
   return records.flatMap(({ name, value, origin, final, source }) => {
     const property = propertyNamed(name);
     if (!property) return [];
-    const expanded = expandVariables(value, (reference) => dropped.get(reference)?.value);
     return {
       name,
-      value: property.jvmOptions ? keepFlags(expanded) : keepPlain(expanded.trim()),
+      value: property.jvmOptions ? keepOptions(value, expand) : keepPlain(expand(value).trim()),
       origin,
       ...(final && { final }),
       ...(source !== undefined && PLAIN_SOURCE.test(source) && { source }),
@@ -36,9 +38,18 @@ export function keepModelProperties(records: readonly PropertyRecord[]): Propert
 
 const keepPlain = (value: string): string => (PLAIN_VALUE.test(value) ? value : "?");
 
-/** Options with no memory flag become one space: still set, so that they still hide mapred.child.java.opts. */
-function keepFlags(options: string): string {
-  const refersToOptions = (word: string): boolean =>
-    propertyNamed(/^\$\{(.*)\}$/.exec(word)?.[1] ?? "")?.jvmOptions === true;
-  return options === "" ? "" : memoryFlags(options, refersToOptions).join(" ") || " ";
+/**
+ * Only references that lead to memory flags are expanded, since any other could bring in a secret. Options with
+ * nothing left become one space: still set, so that they still hide mapred.child.java.opts.
+ */
+function keepOptions(options: string, expand: (text: string) => string): string {
+  const leadsToFlags = (text: string): boolean =>
+    memoryFlags(text).length > 0 ||
+    optionWords(text).some((word) => propertyNamed(/^\$\{(.*)\}$/.exec(word)?.[1] ?? "")?.jvmOptions);
+  const words = optionWords(options).flatMap((word) => (leadsToFlags(expand(word)) ? optionWords(expand(word)) : word));
+  const kept = words.flatMap((word, at) => {
+    const [flag] = memoryFlags(word);
+    return flag ?? (OPTION.test(word) || TAKES_ARGUMENT.test(words[at - 1] ?? "") ? maskOption(word) : []);
+  });
+  return options === "" ? "" : kept.join(" ") || " ";
 }

@@ -35,7 +35,12 @@ export class Layers {
       return { value: this.defaultOf(property), origin, explicit: false };
     }
     const value = expandVariables(record.value, (name) => this.rawValue(name));
-    return { value, origin: originOf(record), explicit: !isListedDefault(record) };
+    return {
+      value,
+      origin: originOf(record),
+      explicit: !isListedDefault(record),
+      ...(record.final && { final: true }),
+    };
   }
 
   private defaultOf(property: Property): string | null {

@@ -21,6 +21,7 @@ export function resolveConfig(records: readonly (readonly PropertyRecord[])[], h
   const inputFormatClass = optional(layers, mapClasses.inputFormat, CLASS_NAME);
   const minAllocationMB = integer(CLUSTER.minAllocationMB);
   const fairScheduler = layers.text(CLUSTER.scheduler).value?.includes("FairScheduler");
+  const masterOptions = layers.text(JOB.masterOptions);
   return {
     hadoop,
     sortMB: integer(JOB.sortMB),
@@ -61,6 +62,9 @@ export function resolveConfig(records: readonly (readonly PropertyRecord[])[], h
     virtualRatio: float(CLUSTER.virtualRatio),
     nodeManagerMB: nodeResource(layers, CLUSTER.nodeManagerMB),
     nodeVcores: nodeResource(layers, CLUSTER.nodeVcores),
+
+    masterMB: integer(JOB.masterMB),
+    masterXmxMB: readJvmOptions([{ ...masterOptions, value: masterOptions.value ?? "" }]).xmxMB,
 
     map: resolveTask(layers, MAP),
     reduce: resolveTask(layers, REDUCE),

@@ -10,6 +10,8 @@ export interface Setting<T> {
   origin: string;
   /** False for Hadoop's default, whether assumed or listed in a job's XML, and for a value left unset. */
   explicit: boolean;
+  /** No later source can change it. */
+  final?: true;
 }
 
 /** What the JVM options of one kind of task say. Null means unset. Sizes can be fractions of a MB. */
@@ -88,6 +90,10 @@ export interface JobConfig {
   /** Null where unset, -1, or only listed as a default: a client's defaults say nothing about the nodes. */
   nodeManagerMB: Setting<number | null>;
   nodeVcores: Setting<number | null>;
+
+  /** The ApplicationMaster's container as requested, and its heap. */
+  masterMB: Setting<number>;
+  masterXmxMB: Setting<number | null>;
 
   map: TaskConfig;
   reduce: TaskConfig;

@@ -54,7 +54,7 @@ function askedTask(prepared: Prepared, kind: TaskKind): TaskParams {
     if (asked.xmxMB.value === null) task.configuredXmxMB = 0;
     else task.xmxMB = asked.xmxMB.value;
   }
-  if (changed(own.memoryMB, asked.memoryMB)) task.containerMB = asked.memoryMB.value ?? 0;
+  if (changed(own.memoryMB, asked.memoryMB) || asked.memoryMB.final) task.containerMB = asked.memoryMB.value ?? 0;
   task.xmxMB = (kind === "map" ? settings.mapXmxMB : settings.reduceXmxMB) ?? settings.xmxMB ?? task.xmxMB;
   task.containerMB = settings.containerMB ?? task.containerMB;
   if (settings.xmsMB !== undefined) task.xmsMB = xmsParam(settings.xmsMB);

@@ -59,14 +59,19 @@ export function userLayers({ conf = [], properties = {} }: Settings): PropertyRe
   );
 }
 
+/** The sample's own properties, in layers. */
+export function sampleLayers(sample: Sample, hadoop: HadoopVersion): PropertyRecord[][] {
+  const files = [sample.run.siteProperties, sample.run.properties];
+  return [...files, observedProperties(sample, resolveConfig(files, hadoop))];
+}
+
 /** The sample's own settings, and those with the user's files and properties laid over them. */
 export function configsOf(
   sample: Sample,
   settings: Settings,
   hadoop: HadoopVersion,
 ): { own: JobConfig; asked: JobConfig } {
-  const files = [sample.run.siteProperties, sample.run.properties];
-  const layers = [...files, observedProperties(sample, resolveConfig(files, hadoop))];
+  const layers = sampleLayers(sample, hadoop);
   const changes = userLayers(settings);
   const own = resolveConfig(layers, hadoop);
   return { own, asked: changes.flat().length > 0 ? resolveConfig([...layers, ...changes], hadoop) : own };

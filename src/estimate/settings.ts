@@ -1,7 +1,7 @@
 import { HeapcastError } from "../errors.ts";
 import type { Settings, SweepSettings } from "./types.ts";
 
-interface Rule {
+export interface Rule {
   flag: string;
   wanted: string;
   accepts: (value: unknown) => boolean;
@@ -9,15 +9,16 @@ interface Rule {
   axis?: boolean;
 }
 
-const between = (low: number, high: number) => (value: unknown) =>
+export const between = (low: number, high: number) => (value: unknown) =>
   typeof value === "number" && value >= low && value <= high;
-const whole = (low: number, high: number) => (value: unknown) => Number.isInteger(value) && between(low, high)(value);
-const oneOf =
+export const whole = (low: number, high: number) => (value: unknown) =>
+  Number.isInteger(value) && between(low, high)(value);
+export const oneOf =
   (...values: unknown[]) =>
   (value: unknown) =>
     values.includes(value);
 const isObject = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
-const listOf = (test: (item: Record<string, unknown>) => boolean) => (value: unknown) =>
+export const listOf = (test: (item: Record<string, unknown>) => boolean) => (value: unknown) =>
   Array.isArray(value) && value.every((item) => isObject(item) && test(item));
 
 /** 4 TB: above any JVM's heap and any YARN node. */
@@ -81,14 +82,14 @@ function refuse(message: string): never {
   throw new HeapcastError("invalid-setting", message);
 }
 
-function check(settings: object, lists: boolean): void {
+function check(settings: object, lists: boolean, rules: Record<string, Rule> = RULES): void {
   if (!isObject(settings)) refuse('Settings must be an object, such as { input: "36GB" }.');
   for (const [key, value] of Object.entries(settings)) {
     if (value === undefined || ROW_KEYS.includes(key)) continue;
-    const rule = Object.hasOwn(RULES, key) ? RULES[key as keyof SweepSettings] : null;
-    if (!rule) refuse(`There is no setting named ${key}. The settings are ${Object.keys(RULES).join(", ")}.`);
+    const rule = Object.hasOwn(rules, key) ? rules[key] : null;
+    if (!rule) refuse(`There is no setting named ${key}. The settings are ${Object.keys(rules).join(", ")}.`);
     const listed = rule.axis && Array.isArray(value);
-    if (listed && !lists) refuse(`${key} (${rule.flag}) takes one value in an estimate. Use sweep for a list.`);
+    if (listed && !lists) refuse(`${key} (${rule.flag}) takes one value here. Use sweep for a list.`);
     if (listed && value.length === 0) refuse(`${key} (${rule.flag}) is an empty list. Give a value, or leave it out.`);
     for (const one of listed ? (value as unknown[]) : [value]) {
       if (rule.accepts(one)) continue;
@@ -102,8 +103,9 @@ function check(settings: object, lists: boolean): void {
   }
 }
 
-export function checkSettings(settings: Settings): void {
-  check(settings, false);
+/** `more` has the rules of a caller's further settings. */
+export function checkSettings(settings: Settings, more: Record<string, Rule> = {}): void {
+  check(settings, false, { ...RULES, ...more });
 }
 
 export function checkSweepSettings(settings: SweepSettings): void {

@@ -22,7 +22,7 @@ export interface RunProfile {
   /** The job's totals, by Hadoop's names. */
   counters: Counters;
   evidence: EvidenceKind[];
-  /** Only the properties that the model reads, with JVM options cut down to their memory flags. */
+  /** Only the properties that the model reads, with the secrets in JVM options masked. */
   properties: PropertyRecord[];
   /** The same, from the site files that were given with the run. */
   siteProperties: PropertyRecord[];

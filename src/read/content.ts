@@ -96,7 +96,7 @@ function decodeText(bytes: Uint8Array): string {
 }
 
 /** Every format starts in ASCII, so without a byte order mark UTF-16 shows as alternating zero bytes. */
-function utf16Encoding([a, b, c, d]: Uint8Array): string | null {
+export function utf16Encoding([a, b, c, d]: Uint8Array): string | null {
   if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return "utf-16le";
   if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return "utf-16be";
   return null;

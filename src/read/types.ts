@@ -253,3 +253,15 @@ export interface JstatRow {
   fullCollections: number | null;
   fullSeconds: number | null;
 }
+
+/** One worker node. */
+export interface ClusterNode {
+  /** Letters, digits, dots, dashes and underscores: it names the node's folder. */
+  name: string;
+  /** What its tasks may use together. */
+  memoryMB: number;
+  /** How many reducers it runs at once: usually one a core. */
+  slots: number;
+  /** Its part of the input, as a weight beside the other nodes'. The default is 1. */
+  inputShare?: number;
+}

@@ -12,6 +12,9 @@ export function createPoolOn(platform: Platform, options: PoolOptions = {}): Poo
     estimate: (profile, settings, { signal } = {}) =>
       crew.run(({ service }) => service.estimate(profile, settings), signal),
 
+    recommend: (profile, settings, { signal } = {}) =>
+      crew.run(({ service }) => service.recommend(profile, settings), signal),
+
     async sweep(profiles, settings = {}, { signal, onProgress } = {}) {
       const plan = await crew.run(({ service }) => service.planSweep([profiles].flat(), settings), signal);
       const collector = new SweepCollector(plan);

@@ -2,7 +2,7 @@ import { transfer } from "comlink";
 import { HeapcastError, type ErrorCode } from "../errors.ts";
 import { planSweep, type SweepPlan } from "../estimate/plan.ts";
 import { partBuffers, runPart } from "../estimate/sweep.ts";
-import { estimate, readProfile } from "../index.ts";
+import { estimate, readProfile, recommend } from "../index.ts";
 
 /** An error crosses between threads as plain data, since cloning would lose its class and its code. */
 export type Outcome<T> = { value: T } | { code: ErrorCode; message: string };
@@ -25,6 +25,7 @@ let lastPlan: SweepPlan;
 export const service = {
   readProfile: reported(readProfile),
   estimate: reported(estimate),
+  recommend: reported(recommend),
   planSweep: reported(planSweep),
   /** A null plan means the one that this worker ran last, so that a sweep sends its plan to each worker once. */
   runPart: reported(

@@ -1,3 +1,4 @@
+import type { Recommendation, RecommendSettings } from "../advise/types.ts";
 import type { Estimate, Settings, SweepResult, SweepSettings } from "../estimate/types.ts";
 import type { Profile } from "../profile/types.ts";
 import type { InputFile } from "../read/types.ts";
@@ -26,6 +27,7 @@ export interface SweepOptions extends CallOptions {
 export interface Pool {
   readProfile(files: readonly InputFile[], options?: CallOptions & { job?: string }): Promise<Profile>;
   estimate(profile: Profile, settings?: Settings, options?: CallOptions): Promise<Estimate>;
+  recommend(profile: Profile, settings?: RecommendSettings, options?: CallOptions): Promise<Recommendation>;
   sweep(profiles: Profile | readonly Profile[], settings?: SweepSettings, options?: SweepOptions): Promise<SweepResult>;
   /** Ends the workers. Calls that are under way, and any later ones, reject with the code `aborted`. */
   close(): Promise<void>;

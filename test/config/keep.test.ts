@@ -14,14 +14,17 @@ describe("keepModelProperties", () => {
 
   it("expands references to dropped properties, and lets the others follow an override", () => {
     const kept = keep({ [OPTS]: "${mine} -Xmx${mapreduce.map.memory.mb}m", mine: "-Xms1m -Da=b" });
-    expect(kept[0].value).toBe("-Xms1m -Xmx${mapreduce.map.memory.mb}m");
+    expect(kept[0].value).toBe("-Xms1m -Da=b -Xmx${mapreduce.map.memory.mb}m");
     expect(resolveConfig([kept, layer({ "mapreduce.map.memory.mb": "900" })], 3).map.xmxMB.value).toBe(900);
   });
 
   it.each([
     [OPTS, "-Xmx1g -Djavax.net.ssl.keyStorePassword=hunter2"],
     [OPTS, "-XX:OnOutOfMemoryError='login -Xmx1 hunter2' hunter2"],
-    [OPTS, "-Xmx1g-Dpassword=hunter2 -XX:+Usehunter2GC"],
+    [OPTS, "-Xmx1g-Dpassword=hunter2"],
+    [OPTS, "-Dpassword=not hunter2 --password hunter2"],
+    [OPTS, "-Ddb=${db.url} ${db.url} -Dother=https://ann:hunter2@db/"],
+    [OPTS, "-javaagent:a.jar=user=ann,pass=hunter2 '-Dapi.key=a hunter2'"],
     [OPTS, "-Dpassword=${db.password} ${db.password} -Xmx${db.password}"],
     ["yarn.app.mapreduce.am.command-opts", "-Dtoken=hunter2"],
     ["mapred.mapper.class", "${db.password}"],
@@ -32,9 +35,14 @@ describe("keepModelProperties", () => {
     expect(JSON.stringify(kept)).not.toContain("hunter2");
   });
 
+  it("keeps the other JVM options as they were written", () => {
+    const options = `-server -Da="b c" --add-opens java.base/java.nio=ALL-UNNAMED -XX:OnOutOfMemoryError='kill -9 %p' $MORE`;
+    expect(keep({ [OPTS]: options })[0].value).toBe(options);
+  });
+
   it("stops expanding references that multiply", () => {
     const bomb = Object.fromEntries(Array.from({ length: 40 }, (_, i) => [`v${i}`, `\${v${i + 1}} \${v${i + 1}}`]));
-    expect(keep({ ...bomb, [OPTS]: "-Xmx1g ${v0}" })[0].value).toBe("-Xmx1g");
+    expect(keep({ ...bomb, [OPTS]: "-Xmx1g ${v0}" })[0].value).toBe("-Xmx1g ${v0}");
   });
 
   it("is idempotent, survives JSON and changes no setting", () => {

@@ -9,7 +9,7 @@ import type {
 import type { Profile } from "../../profile/types.ts";
 import type { TaskKind } from "../../read/types.ts";
 import { table } from "./table.ts";
-import { formatBytes, formatCount, formatNumber, paragraph, plural, sections } from "./text.ts";
+import { bullets, formatBytes, formatCount, formatNumber, paragraph, plural, sections } from "./text.ts";
 import { CAUSE_WORDS, phaseLabel, SYMPTOM_WORDS, VERDICT_WORDS } from "./words.ts";
 
 const FIGURES: [label: string, key: keyof Figures][] = [
@@ -116,6 +116,6 @@ export function estimateReport(estimate: Estimate, profile: Profile): string {
     phases(estimate),
     dataflow(estimate),
     settings(estimate),
-    assumptions.length > 0 ? ["Assumptions", ...assumptions.map((text) => paragraph(text, "  - "))].join("\n") : null,
+    bullets("Assumptions", assumptions),
   ]);
 }

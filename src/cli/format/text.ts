@@ -21,10 +21,6 @@ export function toJson(value: unknown): string {
   return `${escapeControls(JSON.stringify(value, null, 2))}\n`;
 }
 
-export function shellQuote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${printable(word).replaceAll("'", `'\\''`)}'`;
-}
-
 /** Rounded, with commas between the thousands. */
 export function formatCount(value: number | null | undefined): string {
   if (value == null || !Number.isFinite(value)) return MISSING;
@@ -56,6 +52,11 @@ export function paragraph(text: string, prefix = ""): string {
     else lines[lines.length - 1] = line === "" ? word : `${line} ${word}`;
   }
   return prefix + lines.join(`\n${" ".repeat(prefix.length)}`);
+}
+
+/** A heading over a list, or null if the list is empty. */
+export function bullets(heading: string, items: readonly string[]): string | null {
+  return items.length > 0 ? [heading, ...items.map((text) => paragraph(text, "  - "))].join("\n") : null;
 }
 
 /** Joins the parts of a report with blank lines, leaving out those that are empty. */

@@ -1,0 +1,48 @@
+// What advice allows for where no collection showed what user code holds.
+import { KINDS } from "../estimate/calibrate.ts";
+import type { Job } from "../kernel/job.ts";
+import { finishedTasks } from "../profile/select.ts";
+import { largest, MB } from "../profile/timeline.ts";
+import type { TaskKind } from "../read/types.ts";
+import type { Pins } from "./pins.ts";
+import type { Situation } from "./situation.ts";
+
+/** Of the heap that a task touched beyond Hadoop's buffers, the most that is taken to be live. Eden is the rest. */
+const LIVE_SHARE = 0.6;
+/** A table of a split's distinct keys grows no faster. */
+const TALLY_EXPONENT = 0.8;
+
+/** Live data is resident, so the sample's resident memory bounds it. */
+function mostHeldMB({ sample, job, own }: Situation, kind: TaskKind): number {
+  const outsideMB = job.tuning.nonHeapMB + job[kind].extraMB;
+  const touchedMB = finishedTasks(sample.run, kind).map(({ peaks, inputBytes, shufflePeakMB }) => {
+    const heapMB = (peaks.rssMB ?? job[kind].configuredXmxMB + outsideMB) - outsideMB;
+    if (kind === "map") return heapMB - (sample.run.reduces > 0 ? own.sortMB.value : 0);
+    // Fetched segments leave the heap before the reduce function runs, which may then fill their place.
+    return heapMB - Math.min(heapMB / 2, shufflePeakMB ?? (inputBytes ?? 0) / MB);
+  });
+  return LIVE_SHARE * Math.max(0, largest(touchedMB) ?? 0);
+}
+
+export interface Caution {
+  job: Job;
+  pins: Pins;
+  notes: string[];
+}
+
+/** The split stays as it is where maps went unwatched: a smaller one frees no side data, and a larger one is a guess. */
+export function withCaution(situation: Situation): Caution {
+  const { fits } = situation.sample;
+  const job = { ...situation.job };
+  const unseen = KINDS.filter((kind) => !(fits[kind].garbageSeen && (fits[kind].heldSeen || kind === "reduce")));
+  for (const kind of unseen) {
+    const grows = kind === "map" && situation.present.detail.mapInputBytes >= 0.9 * job.map.growthAtBytes;
+    const heldHighMB = Math.max(job[kind].heldHighMB, mostHeldMB(situation, kind));
+    job[kind] = { ...job[kind], heldHighMB, heldHighExponent: grows ? TALLY_EXPONENT : 0 };
+  }
+  if (!unseen.includes("map")) return { job, pins: situation.pins, notes: [] };
+  const note =
+    "No GC log shows what the maps hold, so the split stays as it is, and heaps leave room for most of what the " +
+    "sample touched. A sample with GC logs would allow smaller containers: see `heapcast monitor`.";
+  return { job, pins: new Map([["splitBytes", "the lack of GC logs"], ...situation.pins]), notes: [note] };
+}

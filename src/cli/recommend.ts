@@ -1,0 +1,107 @@
+import { Option, type Command } from "commander";
+import type { SettingsFormat } from "../advise/formats.ts";
+import type { RecommendSettings } from "../advise/types.ts";
+import { failCheck } from "./check.ts";
+import { plural, toJson } from "./format/text.ts";
+import { note, warn } from "./output.ts";
+import { outputPath, refuseOverwrite, save } from "./save.ts";
+import {
+  addSettingFlags,
+  append,
+  readSettings,
+  SOURCE_HELP,
+  warnOfUnreadProperties,
+  type SettingFlags,
+} from "./settings.ts";
+import { ofFlag, openProfile, readFlagFile } from "./sources.ts";
+import { invalid, optional, wholeNumber } from "./values.ts";
+
+interface Flags extends SettingFlags, Pick<RecommendSettings, "strategy" | "goal"> {
+  nodes?: string;
+  cluster?: string;
+  sharedWith?: string[];
+  siteDir?: string;
+  format?: SettingsFormat;
+  json?: boolean;
+  check?: boolean;
+  output?: string;
+}
+
+const EXAMPLES = `
+A setting that you give is pinned.
+
+Examples:
+  heapcast recommend logs/ --input 2TB --nodes 40 --conf yarn-site.xml
+  heapcast recommend logs/ --input 2TB --reducers 200 --goal time --format hive
+  heapcast recommend logs/ --input 2TB --strategy mnemonic --cluster nodes.txt --site-dir conf/`;
+
+async function adviceSettings(flags: Flags): Promise<RecommendSettings> {
+  const { readCluster } = await import("../read/cluster.ts");
+  const sharedWith = [];
+  for (const text of flags.sharedWith ?? []) {
+    const [, source = text, input] = /^(.+)@([\d.]+[a-z]+)$/i.exec(text) ?? [];
+    sharedWith.push({ profile: await ofFlag("--shared-with", openProfile([source], undefined)), input });
+  }
+  return {
+    ...(await readSettings(flags)),
+    strategy: flags.strategy,
+    goal: flags.goal,
+    nodes: optional(flags.nodes, "--nodes", wholeNumber(1)),
+    cluster: flags.cluster === undefined ? undefined : readCluster(await readFlagFile(flags.cluster, "--cluster")),
+    sharedWith,
+  };
+}
+
+async function run(sources: string[], flags: Flags): Promise<void> {
+  if (flags.json && flags.format) throw invalid("--format and --json", "they ask for different output. Give only one.");
+  if (flags.siteDir !== undefined && (flags.strategy !== "mnemonic" || flags.siteDir === "")) {
+    throw invalid("--site-dir", "it takes a folder for Mnemonic's files. Name one, and add --strategy mnemonic.");
+  }
+  const path = outputPath(flags.output);
+  await refuseOverwrite(path, [...sources, ...(flags.conf ?? []), flags.cluster ?? "", flags.inputListing ?? ""]);
+  const settings = await adviceSettings(flags);
+  const profile = await openProfile(sources, flags.job);
+  const { formatSettings, recommend } = await import("../index.ts");
+  const { obstacleText, recommendReport } = await import("./format/recommend.ts");
+  const advice = recommend(profile, settings);
+  const advises = Object.keys(advice.settings).length > 0;
+  await warnOfUnreadProperties(settings);
+
+  if (flags.siteDir !== undefined && advises) {
+    const { writeSiteFiles } = await import("./site-files.ts");
+    const written = await writeSiteFiles(flags.siteDir, advice.mnemonic!.nodes);
+    note(`Wrote ${written.length === 1 ? written[0] : `${plural(written.length, "file")} under ${flags.siteDir}`}.`);
+  }
+  if (flags.format) {
+    if (advises) await save(path, formatSettings(advice.settings, flags.format));
+    for (const obstacle of advice.obstacles) warn([obstacleText(obstacle), ...obstacle.help].join(" "));
+    if (advice.obstacles.length === 0 && advice.after.verdict !== "fits") {
+      warn(`The verdict under these settings is ${advice.after.verdict}. Leave out --format to see why.`);
+    }
+    advice.notes.forEach(note);
+  } else await save(path, flags.json ? toJson(advice) : recommendReport(advice, profile));
+  if (flags.check && (advice.after.verdict !== "fits" || advice.obstacles.length > 0)) failCheck("no advice is safe.");
+}
+
+export function addRecommend(program: Command): void {
+  const command = program
+    .command("recommend")
+    .summary("advise settings that are safe and waste little")
+    .description(
+      "Advise the settings to run a job with, give the reason for each, and compare them with the present ones.",
+    )
+    .argument("<source...>", SOURCE_HELP);
+  addSettingFlags(command)
+    .addOption(new Option("--strategy <name>", "how to choose (default: optimiser)").choices(["optimiser", "mnemonic"]))
+    .addOption(new Option("--goal <goal>", "what the optimiser minimises (default: cost)").choices(["cost", "time"]))
+    .option("--nodes <count>", "how many worker nodes the job has")
+    .option("--cluster <file>", "the nodes instead, one a line: name, memory, slots")
+    .option("--shared-with <source[@size]>", "Mnemonic: another job that uses the slots (repeatable)", append)
+    .option("--site-dir <folder>", "Mnemonic: write each node's mapred-site.xml here")
+    .addOption(new Option("--format <format>", "print only the settings").choices(["flags", "xml", "hive", "emr"]))
+    .option("--json", "print the recommendation as JSON")
+    .option("--check", "exit 1 unless the advice is safe")
+    .option("-o, --output <file>", "write to a file, not standard output")
+    .addHelpText("after", EXAMPLES)
+    .action(run);
+}

@@ -1,0 +1,36 @@
+import { mkdir, readFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { editSiteFile } from "../advise/site-file.ts";
+import type { MnemonicNode } from "../advise/types.ts";
+import { HeapcastError } from "../errors.ts";
+import { systemCode, writeFailure } from "../node/system-error.ts";
+import { writeWhole } from "../node/write-whole.ts";
+import type { InputFile } from "../read/types.ts";
+
+async function existing(path: string): Promise<InputFile | null> {
+  try {
+    return { name: path, bytes: await readFile(path) };
+  } catch (error) {
+    if (systemCode(error) === "ENOENT") return null;
+    throw new HeapcastError(
+      "unreadable",
+      `--site-dir: ${path} cannot be read (${systemCode(error)}). Name a folder that you can use.`,
+    );
+  }
+}
+
+/** Writes each node's mapred-site.xml, and returns the paths. One that cannot be edited stops them all. */
+export async function writeSiteFiles(folder: string, nodes: MnemonicNode[]): Promise<string[]> {
+  const files = new Map<string, Uint8Array>();
+  for (const { name, settings } of nodes) {
+    const path = join(folder, name ?? "", "mapred-site.xml");
+    files.set(path, editSiteFile(await existing(path), settings));
+  }
+  for (const [path, bytes] of files) {
+    await mkdir(dirname(path), { recursive: true }).catch((error: unknown) =>
+      Promise.reject(writeFailure(path, error)),
+    );
+    await writeWhole(path, [bytes]);
+  }
+  return [...files.keys()];
+}
