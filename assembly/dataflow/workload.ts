@@ -77,8 +77,10 @@ export function writeMapLoad(record: usize): void {
   if (param(Param.reducers) > 0) {
     const spills = usualMap().spills;
     const levels = spills > 1 ? ceil(Math.log(spills) / Math.log(param(Param.sortFactor)) - 1e-9) : 0;
-    seconds += mergeSeconds(shuffleMB()) * levels;
-    worstSeconds += mergeSeconds(ofWorst.rawBytes / MB) * levels;
+    // A smaller buffer leaves a combiner less to combine, and so more to merge.
+    const recordMB = param(Param.shuffleRecordBytes) / MB;
+    seconds += mergeSeconds(overMaps(ofFull.spilledRecords, ofTail.spilledRecords) * recordMB) * levels;
+    worstSeconds += mergeSeconds(ofWorst.spilledRecords * recordMB) * levels;
     const indexMB = floor((INDEX_ENTRY_BYTES * param(Param.reducers) * ofWorst.spills) / MB);
     const percent = param(Param.spillPercent);
     const invalid = percent > 0 && percent <= 1 ? 0 : 1 << Cause.invalidSetting;

@@ -1,9 +1,7 @@
 // The corpus as cases: a sample's files, the settings of a big run of the same application, and what that run did.
-import { readFileSync } from "node:fs";
-import { unzipSync } from "fflate";
 import { readProfile, type InputFile, type Profile, type Settings } from "../../src/index.ts";
 import { PLATFORMS, type AppName, type Platform } from "../lab/apps.ts";
-import { logsFile, readRecords, type JobRecord, type Kind, type Measured, type TaskRecord } from "../lab/records.ts";
+import { filesOf, readRecords, type JobRecord, type Kind, type Measured, type TaskRecord } from "../lab/records.ts";
 import { configurationXml, javaOptions, jobProperties, type Spec } from "../lab/spec.ts";
 
 export const FIGURES = ["oldMB", "youngMB", "heapMB", "rssMB"] as const;
@@ -27,10 +25,6 @@ export interface Case {
   truth: Measured;
   /** For a whole job, every task of this kind. */
   tasks: Measured[];
-}
-
-export function filesOf(id: string): InputFile[] {
-  return Object.entries(unzipSync(readFileSync(logsFile(id)))).map(([name, bytes]) => ({ name, bytes }));
 }
 
 export function configurationFile(xml: string): InputFile {

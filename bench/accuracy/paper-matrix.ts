@@ -5,9 +5,9 @@ import { partResult, runPart } from "../../src/estimate/sweep.ts";
 import { readProfile, type Profile, type RelativeError } from "../../src/index.ts";
 import type { TuningValues } from "../../src/kernel/job.ts";
 import { gridSpecs, gridTask } from "../lab/paper-grid.ts";
-import { readRecords, recordId, type Kind, type TaskRecord } from "../lab/records.ts";
+import { filesOf, readRecords, recordId, type Kind, type TaskRecord } from "../lab/records.ts";
 import { configurationXml, jobProperties, type Spec } from "../lab/spec.ts";
-import { configurationFile, FIGURES, filesOf, SMALL_MB, UNCHECKED, type Figure } from "./corpus.ts";
+import { configurationFile, FIGURES, SMALL_MB, UNCHECKED, type Figure } from "./corpus.ts";
 import { fmem } from "./fmem.ts";
 import { retune } from "./predict.ts";
 

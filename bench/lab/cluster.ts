@@ -11,6 +11,7 @@ export const NODES = [0, 1];
 /** The daemons, the client and the ApplicationMaster are not measured, so they run as cheaply as they can. */
 export const LIGHT_JVM = ["-Xmx400m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Djava.net.preferIPv4Stack=true"];
 const HOST = "127.0.0.1";
+export const RESOURCE_MANAGER = `http://${HOST}:8088/ws/v1/cluster`;
 const LOG4J = `log4j.rootLogger=INFO,out
 log4j.appender.out=org.apache.log4j.ConsoleAppender
 log4j.appender.out.layout=org.apache.log4j.PatternLayout
@@ -80,7 +81,7 @@ function nodeProperties(node: number): Record<string, string> {
 
 async function activeNodes(): Promise<number> {
   try {
-    const reply = await fetch(`http://${HOST}:8088/ws/v1/cluster/metrics`);
+    const reply = await fetch(`${RESOURCE_MANAGER}/metrics`);
     return ((await reply.json()) as { clusterMetrics: { activeNodes: number } }).clusterMetrics.activeNodes;
   } catch {
     return 0;

@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { APP_NAMES, HELD_OUT, type AppName, type PlatformName } from "./apps.ts";
 import { startCluster } from "./cluster.ts";
+import { recordAdvice, recordBaselines, recordMnemonic, recordSearches } from "./experiments.ts";
+import { recordMasters } from "./masters.ts";
 import { gridOutputs, gridSpecs, gridTask } from "./paper-grid.ts";
 import * as plan from "./plan.ts";
 import { appendRecord, keepLogs, readRecords, recordId, type Kind, type TaskSpec } from "./records.ts";
@@ -118,11 +120,17 @@ async function recordJobs(): Promise<void> {
   }
 }
 
-async function walkThrough(): Promise<void> {
-  if (existsSync(WALKTHROUGH_FILE)) return;
-  const stop = await startCluster(false);
-  await attempt(recordWalkthrough);
-  await stop();
+/** The cluster starts only if the corpus lacks something. */
+async function onYarn(work: (cluster: () => Promise<unknown>) => Promise<void>): Promise<void> {
+  let started: ReturnType<typeof startCluster> | undefined;
+  await attempt(() => work(() => (started ??= startCluster(false))));
+  await (
+    await started
+  )?.();
+}
+
+async function walkThrough(cluster: () => Promise<unknown>): Promise<void> {
+  if (!existsSync(WALKTHROUGH_FILE)) await cluster().then(recordWalkthrough);
 }
 
 const PARTS: Record<string, () => Promise<void>> = {
@@ -131,7 +139,12 @@ const PARTS: Record<string, () => Promise<void>> = {
   grid: recordGrid,
   jobs: recordJobs,
   "held-out": recordHeldOut,
-  walkthrough: walkThrough,
+  walkthrough: () => onYarn(walkThrough),
+  masters: () => onYarn(recordMasters),
+  advice: () => onYarn(recordAdvice),
+  baselines: () => onYarn(recordBaselines),
+  search: () => onYarn(recordSearches),
+  mnemonic: () => onYarn(recordMnemonic),
 };
 const asked = process.argv.slice(2);
 for (const name of asked.length > 0 ? asked : Object.keys(PARTS)) {

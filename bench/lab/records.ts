@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { zipSync } from "fflate";
+import { unzipSync, zipSync } from "fflate";
 import type { Spec } from "./spec.ts";
 
 /** The corpus: one JSON line a recording, and the logs of the samples. */
@@ -53,6 +53,33 @@ export interface JobRecord extends JobSpec, Recording {
   reduce: Measured[];
 }
 
+/** One whole job under settings that some method chose. */
+export interface TrialRecord extends Pick<Spec, "app" | "platform" | "inputMB">, Recording {
+  experiment: "advice" | "search" | "baseline" | "mnemonic";
+  method: string;
+  settings: Record<string, string>;
+  /** The time model's figures, where heapcast chose the settings. */
+  predicted?: { seconds: number; gbSeconds: number };
+  outcome: Outcome;
+  failedKind: Kind | null;
+  /** From the ResourceManager's start of the application to its end, and all its containers over that time. */
+  seconds: number;
+  gbSeconds: number;
+  /** The largest resident size among the tasks of each kind. */
+  rssMB: Record<Kind, number>;
+  /** From the first reducer's start to the last one's end. Memory is that of all the reducers at one moment. */
+  reducePhase: { reducers: number; seconds: number; cpuSeconds: number; meanMB: number; peakMB: number };
+}
+
+/** An ApplicationMaster's heap after a full collection, and its JVM beyond the heap. */
+export interface MasterRecord {
+  tasks: number;
+  finished: number;
+  liveMB: number;
+  outsideHeapMB: number;
+  reservedMB: number;
+}
+
 export function recordId(spec: TaskSpec | JobSpec): string {
   const fields = Object.entries(spec).sort(([a], [b]) => a.localeCompare(b));
   const hash = createHash("sha256").update(JSON.stringify(fields)).digest("hex").slice(0, 8);
@@ -62,6 +89,8 @@ export function recordId(spec: TaskSpec | JobSpec): string {
 interface Tables {
   tasks: TaskRecord;
   jobs: JobRecord;
+  trials: TrialRecord;
+  masters: MasterRecord;
 }
 
 export function readRecords<T extends keyof Tables>(table: T): Tables[T][] {
@@ -88,4 +117,8 @@ export function keepLogs(id: string, folder: string): void {
   mkdirSync(dirname(logsFile(id)), { recursive: true });
   writeFileSync(`${logsFile(id)}.part`, zipSync(files, { level: 9 }));
   renameSync(`${logsFile(id)}.part`, logsFile(id));
+}
+
+export function filesOf(id: string): { name: string; bytes: Uint8Array }[] {
+  return Object.entries(unzipSync(readFileSync(logsFile(id)))).map(([name, bytes]) => ({ name, bytes }));
 }

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, realpathSync, renameSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -29,6 +29,17 @@ function generate(kind: DataKind | "pages", size: DataSize, sizeMB: number, seed
   if (existsSync(file)) return;
   run(`${javaHome(17)}/bin/java`, "-cp", CLASSPATH, "lab.Generate", kind, `${file}.part`, `${sizeMB}`, `${seed}`);
   renameSync(`${file}.part`, file);
+}
+
+/** The start of a big input, in whole lines. */
+export function partOfData(kind: DataKind, sizeMB: number): string {
+  const file = join(LAB_HOME, "data", `${kind}-${sizeMB}MB.txt`);
+  if (existsSync(file)) return file;
+  copyFileSync(dataFile(kind, "big"), `${file}.part`);
+  run("truncate", "-s", `<${sizeMB}M`, `${file}.part`);
+  run("sed", "-i", "$d", `${file}.part`);
+  renameSync(`${file}.part`, file);
+  return file;
 }
 
 /** Fetches Hadoop and JDK 8, compiles the applications and generates their data, skipping what is there. */

@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Estimate, Evaluation } from "../../src/index.ts";
 import { measure } from "./measure.ts";
+import { pasted } from "./process.ts";
 import { CORPUS, type JobSpec } from "./records.ts";
 import { dataFile, LAB_HOME, LAB_SOURCE } from "./setup.ts";
 import { submit } from "./whole-job.ts";
@@ -31,9 +32,7 @@ export async function recordWalkthrough(): Promise<void> {
 
   heapcast("sample", input, "--size", "48MB", "--seed", "1", "-o", drawn);
   const present = Object.entries(job(24, 2).properties!).flatMap(([name, value]) => ["-D", `${name}=${value}`]);
-  // A shell splits the printed options, as it does when a user pastes them.
-  const pasted = `printf '%s\\n' ${heapcast("monitor", "--jdk", "17", ...present)}`;
-  const options = execFileSync("sh", ["-c", pasted], { encoding: "utf8" }).trim().split("\n");
+  const options = pasted(heapcast("monitor", "--jdk", "17", ...present));
   await submit(job(24, 2), sampleLogs, drawn, options);
   const asked = ["--input", "384MB", "--split", "64", "--reducers", "3", "--json"];
   const estimate = JSON.parse(heapcast("estimate", sampleLogs, ...asked)) as Estimate;

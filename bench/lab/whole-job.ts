@@ -5,10 +5,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { APPS, PLATFORMS } from "./apps.ts";
 import { CLUSTER, LIGHT_JVM, NODES } from "./cluster.ts";
 import { measure, readText } from "./measure.ts";
-import { startJava } from "./process.ts";
+import { startJava, type JavaProcess } from "./process.ts";
 import type { JobRecord, JobSpec, Kind, Measured, Outcome } from "./records.ts";
 import { CLASSPATH, dataFile, javaHome, LAB_HOME } from "./setup.ts";
-import { configurationXml, jobProperties } from "./spec.ts";
+import { configurationXml, jobProperties, type Spec } from "./spec.ts";
 
 const TIMEOUT_MS = 1_200_000;
 
@@ -30,8 +30,8 @@ async function copyHistory(jobId: string, raw: string): Promise<void> {
   throw new Error(`no history was written for ${jobId}`);
 }
 
-/** Submits a job to the running cluster and gathers its history and container logs in `raw`. */
-export async function submit(spec: JobSpec, raw: string, input: string, options: string[] = []): Promise<string> {
+/** Starts the client of a job on the running cluster. Its console goes to `raw`. */
+export function startJob(spec: Spec, raw: string, input: string, options: string[] = []): JavaProcess {
   const { jdk, nodeFlags } = PLATFORMS[spec.platform];
   const result = join(CLUSTER, "result");
   for (const folder of [raw, result]) rmSync(folder, { recursive: true, force: true });
@@ -50,9 +50,16 @@ export async function submit(spec: JobSpec, raw: string, input: string, options:
   const xml = join(CLUSTER, "job.xml");
   writeFileSync(xml, configurationXml(properties));
   const client = [...LIGHT_JVM, "-cp", `${CLUSTER}/conf:${CLASSPATH}`, "lab.Submit", xml, ...options];
-  await startJava(8, client, join(raw, "console.txt"), TIMEOUT_MS).ended;
+  return startJava(8, client, join(raw, "console.txt"), TIMEOUT_MS);
+}
 
-  const jobId = /Running job: (job_\w+)/.exec(readText(raw, "console.txt"))?.[1];
+export const jobIdIn = (raw: string): string | undefined =>
+  /Running job: (job_\w+)/.exec(readText(raw, "console.txt"))?.[1];
+
+/** Runs a job to its end, gathers its history and container logs in `raw`, and returns the folder of those logs. */
+export async function submit(spec: Spec, raw: string, input: string, options: string[] = []): Promise<string> {
+  await startJob(spec, raw, input, options).ended;
+  const jobId = jobIdIn(raw);
   if (!jobId) throw new Error(`the job was not submitted: see ${raw}`);
   await copyHistory(jobId, raw);
   const application = jobId.replace("job", "application");
@@ -72,23 +79,30 @@ function containerKills(): Map<string, Outcome> {
   return new Map([...kills].map(([, id, limit]) => [id!, limit === "VIRTUAL" ? "virtual-kill" : "physical-kill"]));
 }
 
-export async function runJob(id: string, spec: JobSpec): Promise<JobRecord> {
-  const raw = join(LAB_HOME, "raw", id);
-  const started = Date.now();
-  const application = await submit(spec, raw, dataFile(APPS[spec.app].data, spec.data));
+export function kindOf(container: string): Kind {
+  return /attempt_\d+_\d+_r_/.test(readText(container, "launch_container.sh")) ? "reduce" : "map";
+}
+
+/** What the tasks of a job that has ended did. */
+export function readJob(raw: string, application: string): Pick<JobRecord, "outcome" | "failedKind" | Kind> {
   const kills = containerKills();
   const tasks: Record<Kind, Measured[]> = { map: [], reduce: [] };
   for (const container of readdirSync(application).sort()) {
     const folder = join(application, container);
-    const kind = /attempt_\d+_\d+_r_/.test(readText(folder, "launch_container.sh")) ? "reduce" : "map";
     const measured = measure(folder, kills.get(container));
-    if (measured) tasks[kind].push(measured);
+    if (measured) tasks[kindOf(folder)].push(measured);
   }
   const failedKind = (["map", "reduce"] as const).find((kind) => tasks[kind].some((task) => task.outcome !== "ok"));
   if (!failedKind && !readText(raw, "console.txt").includes("completed successfully")) {
-    throw new Error(`${id} failed for a reason other than memory: see ${raw}`);
+    throw new Error(`the job failed for a reason other than memory: see ${raw}`);
   }
   const outcome = failedKind ? tasks[failedKind].find((task) => task.outcome !== "ok")!.outcome : "ok";
-  const seconds = Math.round((Date.now() - started) / 1000);
-  return { id, ...spec, outcome, failedKind: failedKind ?? null, seconds, load: loadavg()[0]!, ...tasks };
+  return { outcome, failedKind: failedKind ?? null, ...tasks };
+}
+
+export async function runJob(id: string, spec: JobSpec): Promise<JobRecord> {
+  const raw = join(LAB_HOME, "raw", id);
+  const started = Date.now();
+  const ran = readJob(raw, await submit(spec, raw, dataFile(APPS[spec.app].data, spec.data)));
+  return { id, ...spec, seconds: Math.round((Date.now() - started) / 1000), load: loadavg()[0]!, ...ran };
 }

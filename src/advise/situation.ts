@@ -39,7 +39,7 @@ export function situationOf(profile: Profile, asked: RecommendSettings): Situati
   const prepared = prepare(profile, settings);
   const { job, sample } = prepared;
   const hadoop = prepared.asked.hadoop;
-  const records = [...sampleLayers(sample, hadoop), ...userLayers(settings).map(keepModelProperties)];
+  const records = [...sampleLayers(sample, hadoop), ...userLayers(settings)].map(keepModelProperties);
   const layers = new Layers(records, hadoop);
   const pins = pinsOf(prepared, layers);
   return { ...prepared, profile, present: describeJob(job), layers, pins, ...clusterOf(prepared, asked) };

@@ -44,7 +44,7 @@ test("Hadoop 2 keeps its default heap, and Hadoop 1 logs to stdout under its own
   expect(settings["mapred.map.child.java.opts"]).toMatch(/^-Xmx200m -verbose:gc -XX:\+PrintGCDetails/);
 });
 
-test("notes say when the options are unknown, final or cut down", () => {
+test("notes say when the options are unknown or final, and a saved profile has them", () => {
   expect(heapcast(["monitor", "--jdk", "17"]).stderr).toContain("replace any that the cluster sets");
   const final = site({ [MAP]: "-Xmx1g" }, "<final>true</final>");
   expect(heapcast(["monitor", "--jdk", "17", "--conf", final]).stderr).toMatch(/map\.java\.opts.* is final/);
@@ -75,7 +75,7 @@ test.each([
 });
 
 test("GC log flags are not doubled, and those of another JDK go", () => {
-  expect(addGcLogging(`-Xmx1g ${OLD}`, 8, true)).toEqual({ options: `-Xmx1g ${OLD}`, replaced: [], masked: [] });
+  expect(addGcLogging(`-Xmx1g ${OLD}`, 8, true)).toEqual({ options: `-Xmx1g ${OLD}`, replaced: [] });
   expect(addGcLogging("-verbose:gc -Xloggc:/tmp/@taskid@.gc -XX:+PrintGCDateStamps -Xmx1g", 17, true)).toMatchObject({
     options: `-Xmx1g ${NEW}`,
     replaced: ["-verbose:gc", "-Xloggc", "-XX:+PrintGCDateStamps"],

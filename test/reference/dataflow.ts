@@ -103,19 +103,19 @@ function recordsPerSpill(job: Job, recordBytes: number): number {
   return Math.max(1, Math.ceil((Math.floor(Math.fround(bufferBytes * percent)) - 16) / (recordBytes + 16)));
 }
 
-function mapOutput(job: Job, splitBytes: number): { records: number; spills: number; rawBytes: number } {
+function mapOutput(job: Job, splitBytes: number): Record<"records" | "spills" | "spilledRecords" | "rawBytes", number> {
   const ratio = splitBytes / job.growthAtBytes;
   const records = Math.round(grow(job.outputRecords, ratio, job.outputRecordsExponent));
-  if (records === 0) return { records, spills: 0, rawBytes: 0 };
+  if (records === 0) return { records, spills: 0, spilledRecords: 0, rawBytes: 0 };
   const perSpill = recordsPerSpill(job, grow(job.outputBytes, ratio, job.outputBytesExponent) / records);
   const spills = Math.ceil(records / perSpill);
-  let kept = records;
+  let [spilledRecords, kept] = [records, records];
   if (job.combiner !== Combiner.none) {
     const last = records - (spills - 1) * perSpill;
-    kept = (spills - 1) * curve(job.combinerCurve, perSpill) + curve(job.combinerCurve, last);
+    kept = spilledRecords = (spills - 1) * curve(job.combinerCurve, perSpill) + curve(job.combinerCurve, last);
     if (spills >= job.minSpillsForCombine) kept = Math.min(kept, curve(job.combinerCurve, records));
   }
-  return { records, spills, rawBytes: kept * job.shuffleRecordBytes };
+  return { records, spills, spilledRecords, rawBytes: kept * job.shuffleRecordBytes };
 }
 
 function userData(task: TaskParams, bytes: number): Pick<Workload, "garbageMB" | "heldMB" | "heldHighMB"> {
@@ -143,8 +143,9 @@ export function workloads(job: Job): { map: Workload; reduce: Workload } {
   const usual = full > 0 ? ofFull : ofTail;
   const merges = usual.spills > 1 ? Math.ceil(Math.log(usual.spills) / Math.log(job.sortFactor) - 1e-9) : 0;
   const mergeSecondsPerMB = (job.compressionRatio * 2) / DISK_MB_PER_SECOND + (0.3e-6 * MB) / job.shuffleRecordBytes;
-  map.seconds += rawMB * mergeSecondsPerMB * merges;
-  map.worstSeconds += (ofWorst.rawBytes / MB) * mergeSecondsPerMB * merges;
+  const secondsPerSpilled = (job.shuffleRecordBytes / MB) * mergeSecondsPerMB * merges;
+  map.seconds += (full * ofFull.spilledRecords + tails * ofTail.spilledRecords) * secondsPerSpilled;
+  map.worstSeconds += ofWorst.spilledRecords * secondsPerSpilled;
   map.spills = ofWorst.spills;
   const codecMB = job.compressionRatio === 1 ? 0 : 0.25;
   const streams = job.reducers * (map.spills > 1 ? 2 * map.spills + 1 : map.spills);

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { expect, onTestFinished, test } from "vitest";
-import { estimate, HeapcastError, readProfile, sweep } from "../../build/dist/index.js";
+import { estimate, HeapcastError, readProfile, recommend, sweep } from "../../build/dist/index.js";
 import { createPool } from "../../build/dist/workers.js";
 import { loadFiles } from "../../src/node/files.ts";
 import { JDK17, JDK8, ROOT } from "../node/scratch.ts";
@@ -22,11 +22,12 @@ function open(workers = 2) {
 
 const plain = (result) => ({ ...result, row: result.row(result.length - 1), rows: null, columns: result.columns });
 
-test("a profile and an estimate equal those of the main thread, and the files stay usable", async () => {
+test("a profile, an estimate and advice equal those of the main thread, and the files stay usable", async () => {
   const pool = open();
   expect(await pool.readProfile(files)).toEqual(profile);
   expect(files.every((file) => file.bytes.length > 0)).toBe(true);
   expect(await pool.estimate(profile, { input: "10x" })).toEqual(estimate(profile, { input: "10x" }));
+  expect(await pool.recommend(profile, { input: "10x" })).toEqual(recommend(profile, { input: "10x" }));
 });
 
 test.each([undefined, 25])("a sweep with top %s equals one thread's, with rising progress", async (top) => {

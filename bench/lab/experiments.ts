@@ -1,0 +1,187 @@
+// Advice on real YARN: whether it is safe, how near to the smallest it is, what it saves, and Mnemonic's experiment.
+import { join } from "node:path";
+import { readProfile, recommend, type RecommendSettings } from "../../src/index.ts";
+import { APP_NAMES, APPS, DATASETS, HELD_OUT, type AppName, type PlatformName } from "./apps.ts";
+import { LIGHT_JVM } from "./cluster.ts";
+import { MAIN_PLATFORMS, range, sampleSpec } from "./plan.ts";
+import { appendRecord, filesOf, keepLogs, readRecords, recordId, type Kind, type TrialRecord } from "./records.ts";
+import { LAB_HOME } from "./setup.ts";
+import { recordTrial, type Trial } from "./trial.ts";
+import { runJob } from "./whole-job.ts";
+
+type Cluster = () => Promise<unknown>;
+type Job = Pick<Trial, "app" | "platform" | "inputMB">;
+export type Evidence = "gc" | "history";
+
+export const STEP_MB = 128;
+/** The lab runs two tasks at a time. */
+const SLOTS = 2;
+const KINDS: Kind[] = ["map", "reduce"];
+const ALL_APPS = [...APP_NAMES, ...HELD_OUT];
+
+const bigJob = (app: AppName, platform: PlatformName): Job => ({
+  app,
+  platform,
+  inputMB: DATASETS[APPS[app].data].big,
+});
+/** Each application on one collector, in turns; `turn` 1 gives each the other. */
+const inTurns = (apps: AppName[], turn: number): Job[] =>
+  apps.map((app, place) => bigJob(app, MAIN_PLATFORMS[(place + turn) % 2]!));
+
+/** What heapcast says of a job, from the files of its sample. */
+export async function adviceFor(
+  job: Job,
+  evidence: Evidence,
+  more: RecommendSettings = {},
+): Promise<Pick<Trial, "settings" | "predicted">> {
+  const files = filesOf(recordId({ ...sampleSpec(job.app, job.platform, "job"), set: "sample" }));
+  const profile = await readProfile(files.filter((file) => evidence === "gc" || !file.name.includes("container_")));
+  const { settings, after } = recommend(profile, { input: `${job.inputMB}MB`, nodes: 1, nodeCores: SLOTS, ...more });
+  if (Object.keys(settings).length === 0) throw new Error(`nothing was advised for ${job.app} on ${job.platform}`);
+  return { settings, predicted: { seconds: after.seconds, gbSeconds: Math.round(after.gbHours * 36_000) / 10 } };
+}
+
+async function recordSample(cluster: Cluster, { app, platform }: Job): Promise<void> {
+  const spec = { ...sampleSpec(app, platform, "job"), set: "sample" } as const;
+  const id = recordId(spec);
+  if (readRecords("jobs").some((job) => job.id === id)) return;
+  await cluster();
+  const record = await runJob(id, spec);
+  keepLogs(id, join(LAB_HOME, "raw", id));
+  appendRecord("jobs", record);
+}
+
+async function advised(cluster: Cluster, job: Job, evidence: Evidence): Promise<TrialRecord> {
+  await recordSample(cluster, job);
+  return recordTrial(cluster, { ...job, experiment: "advice", method: evidence, ...(await adviceFor(job, evidence)) });
+}
+
+export async function recordAdvice(cluster: Cluster): Promise<void> {
+  for (const job of inTurns(ALL_APPS, 0)) await advised(cluster, job, "gc");
+  for (const job of inTurns(APP_NAMES, 1)) await advised(cluster, job, "history");
+  for (const job of inTurns(HELD_OUT, 0)) await advised(cluster, job, "history");
+  for (const job of inTurns(APP_NAMES, 1)) await advised(cluster, job, "gc");
+}
+
+/** Hadoop 3's defaults, where a container has a heap of 80% of it. The ApplicationMaster keeps the lab's light flags. */
+function defaults(containersMB: Record<Kind, number>): Record<string, string> {
+  const splitBytes = String(128 * 2 ** 20);
+  const ofKind = (kind: Kind): [string, string][] => [
+    [`mapreduce.${kind}.memory.mb`, String(containersMB[kind])],
+    [`mapreduce.${kind}.java.opts`, `-Xmx${Math.ceil(0.8 * containersMB[kind])}m`],
+  ];
+  return {
+    "mapreduce.input.fileinputformat.split.minsize": splitBytes,
+    "mapreduce.input.fileinputformat.split.maxsize": splitBytes,
+    "mapreduce.task.io.sort.mb": "100",
+    "mapreduce.job.reduces": "1",
+    "yarn.app.mapreduce.am.command-opts": LIGHT_JVM.join(" ").replace(/-Xmx\w+/, "-Xmx1024m"),
+    ...Object.fromEntries(KINDS.flatMap(ofKind)),
+  };
+}
+
+export const DOUBLING_FROM_MB = { defaults: 1024, small: 256 };
+
+/** The first run from 1024 MB is Hadoop's default. After a failure, the container that failed is doubled. */
+export async function recordBaselines(cluster: Cluster): Promise<void> {
+  for (const job of inTurns(APP_NAMES, 0)) {
+    for (const [name, firstMB] of Object.entries(DOUBLING_FROM_MB)) {
+      const containersMB = { map: firstMB, reduce: firstMB };
+      for (let run = 1; ; run++) {
+        const trial = {
+          ...job,
+          experiment: "baseline",
+          method: `${name} ${run}`,
+          settings: defaults(containersMB),
+        } as const;
+        const { failedKind } = await recordTrial(cluster, trial);
+        if (!failedKind) break;
+        containersMB[failedKind] *= 2;
+      }
+    }
+  }
+}
+
+/** What a bare task's JVM has outside its heap. */
+const BARE_JVM_MB = 100;
+
+/** A container passes if it does with the heap that a bare JVM leaves it, or with Hadoop's 80%. */
+const heapsFor = (containerMB: number): number[] => [containerMB - BARE_JVM_MB, Math.ceil(0.8 * containerMB)];
+
+/** Steps each kind's container down from the advised one until it fails. One job tries both kinds. */
+async function searchDown(cluster: Cluster, job: Job): Promise<void> {
+  const { settings } = await advised(cluster, job, "gc");
+  const below = (containerMB: number): [containerMB: number, xmxMB: number][] =>
+    containerMB > STEP_MB ? heapsFor(containerMB - STEP_MB).map((xmxMB) => [containerMB - STEP_MB, xmxMB]) : [];
+  const [map, reduce] = KINDS.map((kind) => below(Number(settings[`mapreduce.${kind}.memory.mb`])));
+  const untried = { map: map!, reduce: reduce! };
+  for (let run = 1; KINDS.some((kind) => untried[kind].length > 0); run++) {
+    const tried = { ...settings };
+    for (const kind of KINDS) {
+      const [containerMB, xmxMB] = untried[kind][0] ?? [];
+      if (!containerMB) continue;
+      tried[`mapreduce.${kind}.memory.mb`] = String(containerMB);
+      tried[`mapreduce.${kind}.java.opts`] = settings[`mapreduce.${kind}.java.opts`]!.replace(
+        /(-Xm[xs])\w+/g,
+        `$1${xmxMB}m`,
+      );
+    }
+    const { failedKind } = await recordTrial(cluster, {
+      ...job,
+      experiment: "search",
+      method: `${run}`,
+      settings: tried,
+    });
+    if (failedKind && untried[failedKind].length === 0) throw new Error(`the advice itself failed for ${job.app}`);
+    for (const kind of failedKind === "map" ? (["map"] as const) : KINDS) {
+      if (untried[kind].length > 0)
+        untried[kind] = kind === failedKind ? untried[kind].slice(1) : below(untried[kind][0]![0]);
+    }
+  }
+}
+
+export async function recordSearches(cluster: Cluster): Promise<void> {
+  for (const job of inTurns(APP_NAMES, 0)) await searchDown(cluster, job);
+}
+
+export const PUMA: AppName[] = ["adjacency", "index", "ranked", "selfjoin", "sequences", "wordcount"];
+export const NODE_MB = 768;
+export const OBLIVIOUS_REDUCERS = range(8).map((index) => index + 1);
+export const FINE_GRAIN_REDUCERS = [64, 128];
+/** The paper's machine has 7 GB, and its rivals give each of four slots 4 GB. */
+const RIVALS_HEAP_MB = Math.round(((4 * 4) / 7) * (NODE_MB / SLOTS));
+
+/** The maps are the same under every method but the optimiser, which chooses its own. */
+export async function recordMnemonic(cluster: Cluster): Promise<void> {
+  for (const big of inTurns(ALL_APPS, 0).filter(({ app }) => PUMA.includes(app))) {
+    const job = { ...big, inputMB: big.inputMB / 2, experiment: "mnemonic" } as const;
+    await recordSample(cluster, job);
+    const splitBytes = String((job.inputMB / SLOTS) * 2 ** 20);
+    const maps = {
+      "mapreduce.input.fileinputformat.split.minsize": splitBytes,
+      "mapreduce.input.fileinputformat.split.maxsize": splitBytes,
+    };
+    const node = { "yarn.nodemanager.resource.memory-mb": String(NODE_MB) };
+    const mnemonic = await adviceFor(job, "gc", { strategy: "mnemonic", properties: { ...node, ...maps } });
+    await recordTrial(cluster, {
+      ...job,
+      method: "mnemonic",
+      ...mnemonic,
+      settings: { ...maps, ...mnemonic.settings },
+    });
+    await recordTrial(cluster, {
+      ...job,
+      method: "optimiser",
+      ...(await adviceFor(job, "gc", { goal: "time", properties: node })),
+    });
+    for (const reducers of [...OBLIVIOUS_REDUCERS, ...FINE_GRAIN_REDUCERS]) {
+      const settings = {
+        ...maps,
+        "mapreduce.job.reduces": String(reducers),
+        "mapreduce.reduce.java.opts": `-Xmx${RIVALS_HEAP_MB}m`,
+        "mapreduce.reduce.memory.mb": String(RIVALS_HEAP_MB + 2 * BARE_JVM_MB),
+      };
+      await recordTrial(cluster, { ...job, method: `${reducers} reducers`, settings });
+    }
+  }
+}
