@@ -3,7 +3,7 @@
 export type Cell = string | number | null;
 
 export interface Section {
-  /** The marker in docs/accuracy.md that the table follows. */
+  /** The marker in its page that the table follows. */
   name: string;
   head: string[];
   rows: Cell[][];
@@ -29,7 +29,7 @@ export function markdown({ head, rows }: Section): string {
 export function withTables(page: string, sections: Section[]): string {
   return sections.reduce((text, section) => {
     const place = new RegExp(`(<!-- table: ${section.name} -->\\n)(\\|.*\\n)*`);
-    if (!place.test(text)) throw new Error(`docs/accuracy.md has no marker for the table ${section.name}`);
+    if (!place.test(text)) throw new Error(`the page has no marker for the table ${section.name}`);
     return text.replace(place, (_, marker: string) => `${marker}${markdown(section)}\n`);
   }, page);
 }

@@ -33,6 +33,8 @@ function siteFiles(virtualCheck: boolean): Record<string, Record<string, string>
       "yarn.nodemanager.aux-services": "mapreduce_shuffle",
       "yarn.nodemanager.resource.memory-mb": "8192",
       "yarn.nodemanager.vmem-check-enabled": String(virtualCheck),
+      // Left true, this makes Hadoop 3.4 skip both memory checks in favour of cgroups that are not there (YARN-11967).
+      "yarn.nodemanager.resource.memory.enforced": "false",
       "yarn.nodemanager.disk-health-checker.enable": "false",
       "yarn.resourcemanager.nodemanagers.heartbeat-interval-ms": "200",
       "yarn.scheduler.minimum-allocation-mb": "128",

@@ -15,7 +15,7 @@ export type Evidence = "gc" | "history";
 
 export const STEP_MB = 128;
 /** The lab runs two tasks at a time. */
-const SLOTS = 2;
+export const SLOTS = 2;
 const KINDS: Kind[] = ["map", "reduce"];
 const ALL_APPS = [...APP_NAMES, ...HELD_OUT];
 

@@ -165,5 +165,7 @@ export function wholeJobs(): JobSpec[] {
   add("aggregate", "jdk17-g1", 2, { ...tight, xmxMB: 820, reducers: 0 });
   add("edges", "jdk8-parallel", 2, { ...tight, xmxMB: 820, containerMB: 1024, virtualCheck: true });
   add("aggregate", "jdk17-g1", 3, { ...tight, xmxMB: 400, containerMB: 2048, virtualCheck: true });
+  add("wordcount", "jdk17-g1", 2, { ...tight, xmxMB: 1000, xms: "xmx", containerMB: 384 });
+  add("edges", "jdk8-parallel", 3, { ...tight, xmxMB: 600, sortMB: 200, containerMB: 256 });
   return jobs;
 }

@@ -1,0 +1,135 @@
+// What the optimiser's advice did on real YARN.
+import { isDeepStrictEqual } from "node:util";
+import { max, mean, median, sum } from "simple-statistics";
+import { masterLiveMB } from "../../src/advise/master.ts";
+import { groupBy } from "../accuracy/corpus.ts";
+import { COLLECTOR_NAMES, type Cell, type Section } from "../accuracy/report.ts";
+import { PLATFORMS } from "../lab/apps.ts";
+import { adviceFor, DOUBLING_FROM_MB, type Evidence } from "../lab/experiments.ts";
+import type { Kind, MasterRecord, TrialRecord } from "../lab/records.ts";
+
+const KINDS: Kind[] = ["map", "reduce"];
+const EVIDENCE = { gc: "GC logs", history: "History alone" };
+
+const containerMB = (trial: TrialRecord, kind: Kind): number => Number(trial.settings[`mapreduce.${kind}.memory.mb`]);
+const collectorOf = (trial: TrialRecord): string => COLLECTOR_NAMES[PLATFORMS[trial.platform].collector];
+export const jobOf = (trial: TrialRecord): string => `${trial.app}, ${collectorOf(trial)}`;
+const failures = (trials: TrialRecord[]): number => trials.filter((trial) => trial.outcome !== "ok").length;
+export const of = (trials: TrialRecord[], experiment: TrialRecord["experiment"]): TrialRecord[] =>
+  trials.filter((trial) => trial.experiment === experiment);
+const advisedFor = (trials: TrialRecord[], job: string, evidence: Evidence): TrialRecord | undefined =>
+  of(trials, "advice").find((trial) => jobOf(trial) === job && trial.method === evidence);
+
+export async function safety(trials: TrialRecord[]): Promise<Section> {
+  const advised = of(trials, "advice");
+  const current = new Set<TrialRecord>();
+  for (const trial of advised) {
+    if (isDeepStrictEqual((await adviceFor(trial, trial.method as Evidence)).settings, trial.settings))
+      current.add(trial);
+  }
+  const groups = groupBy(advised, (trial) => `${EVIDENCE[trial.method as Evidence]}, ${collectorOf(trial)}`);
+  const rows = [...[...groups].sort(([a], [b]) => a.localeCompare(b)), ["All", advised] as const].map(([name, own]) => [
+    name,
+    ...[own.length, new Set(own.map((trial) => trial.app)).size, failures(own)].map(String),
+    max(own.flatMap((trial) => KINDS.map((kind) => (100 * trial.rssMB[kind]) / containerMB(trial, kind)))),
+    String(own.filter((trial) => current.has(trial)).length),
+  ]);
+  const head = ["Evidence", "Jobs", "Applications", "Failed", "Fullest container, %", "Same as today's advice"];
+  return { name: "safety", head, rows };
+}
+
+/** Reducers are tried only once the maps have passed. */
+const passes = (trial: TrialRecord, kind: Kind): boolean =>
+  kind === "map" ? trial.failedKind !== "map" : !trial.failedKind;
+
+export function containers(trials: TrialRecord[]): Section {
+  const ratios: Record<Kind, number[]> = { map: [], reduce: [] };
+  const rows = [...groupBy(of(trials, "search"), jobOf)].map(([job, own]) => {
+    const advised = advisedFor(trials, job, "gc")!;
+    const cells = KINDS.flatMap((kind) => {
+      const passed = [advised, ...own].filter((trial) => passes(trial, kind));
+      const smallestMB = Math.min(...passed.map((trial) => containerMB(trial, kind)));
+      ratios[kind].push(containerMB(advised, kind) / smallestMB);
+      return [String(containerMB(advised, kind)), String(smallestMB), ratios[kind].at(-1)!.toFixed(2)];
+    });
+    return [job, ...cells];
+  });
+  const middle = (values: number[]): Cell => (values.length > 0 ? median(values).toFixed(2) : null);
+  return {
+    name: "containers",
+    head: ["Job", "Map: advised, MB", "Smallest", "Ratio", "Reducer: advised, MB", "Smallest", "Ratio"],
+    rows: [
+      ...rows,
+      [
+        `**Median of all: ${middle([...ratios.map, ...ratios.reduce])}**`,
+        "",
+        "",
+        middle(ratios.map),
+        "",
+        "",
+        middle(ratios.reduce),
+      ],
+    ],
+  };
+}
+
+export function baselines(trials: TrialRecord[]): Section {
+  const jobs = groupBy(of(trials, "baseline"), jobOf);
+  const runsOf = (job: string): TrialRecord[][] => {
+    const doubling = (name: string): TrialRecord[] => jobs.get(job)!.filter((trial) => trial.method.startsWith(name));
+    return [
+      [advisedFor(trials, job, "gc")!],
+      doubling("defaults").slice(0, 1),
+      doubling("defaults"),
+      doubling("small"),
+    ];
+  };
+  const cell = (runs: TrialRecord[]): string =>
+    `${Math.round(sum(runs.map((run) => run.gbSeconds)))}${failures(runs) > 0 ? ` (${failures(runs)} failed)` : ""}`;
+  const all = [...jobs.keys()].map(runsOf);
+  const head = ["Advice", "Defaults", ...Object.values(DOUBLING_FROM_MB).map((sizeMB) => `Doubling from ${sizeMB} MB`)];
+  const totals = head.map((_, column) => all.flatMap((runs) => runs[column]!));
+  return {
+    name: "baselines",
+    head: ["Reserved GB-seconds", ...head],
+    rows: [
+      ...[...jobs.keys()].map((job, row) => [job, ...all[row]!.map(cell)]),
+      ["**All**", ...totals.map(cell)],
+      ["Seconds, in all", ...totals.map((runs) => String(Math.round(sum(runs.map((run) => run.seconds)))))],
+    ],
+  };
+}
+
+export function timeModel(trials: TrialRecord[]): Section {
+  const predicted = trials.filter((trial) => trial.predicted && trial.outcome === "ok");
+  const rows = (["seconds", "gbSeconds"] as const).map((figure) => {
+    const errors = predicted.map((trial) => 100 * (trial.predicted![figure] / trial[figure] - 1));
+    const sizes = errors.map(Math.abs);
+    return [
+      figure === "seconds" ? "The job's time" : "Reserved GB-seconds",
+      String(errors.length),
+      mean(sizes),
+      max(sizes),
+      mean(errors),
+    ];
+  });
+  return { name: "time", head: ["Figure", "Jobs", "Mean error, %", "Worst, %", "Mean bias, %"], rows };
+}
+
+export function masters(records: MasterRecord[]): Section {
+  const rows = records.map(({ tasks, finished, liveMB, outsideHeapMB, reservedMB }) => [
+    ...[tasks, finished].map(String),
+    liveMB,
+    masterLiveMB(tasks),
+    ...[outsideHeapMB, reservedMB].map(String),
+  ]);
+  const head = [
+    "Maps",
+    "Finished",
+    "Live heap, MB",
+    "The model, once all finish",
+    "Resident beyond the heap",
+    "Reserved beyond it",
+  ];
+  return { name: "masters", head, rows };
+}
