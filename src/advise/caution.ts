@@ -38,7 +38,11 @@ export function withCaution(situation: Situation): Caution {
   for (const kind of unseen) {
     const grows = kind === "map" && situation.present.detail.mapInputBytes >= 0.9 * job.map.growthAtBytes;
     const heldHighMB = Math.max(job[kind].heldHighMB, mostHeldMB(situation, kind));
-    job[kind] = { ...job[kind], heldHighMB, heldHighExponent: grows ? TALLY_EXPONENT : 0 };
+    job[kind] = {
+      ...job[kind],
+      heldHighMB,
+      heldHighExponent: grows ? Math.max(TALLY_EXPONENT, job.map.heldHighExponent) : 0,
+    };
   }
   if (!unseen.includes("map")) return { job, pins: situation.pins, notes: [] };
   const note =

@@ -110,7 +110,10 @@ function inferredMemory(sample: Sample, job: Job, kind: TaskKind, weights: numbe
   return { garbageMB, extraMB: task.extraMB + Math.max(-20, 0.7 * (seenMB - modelledMB)) };
 }
 
-/** Where no collection showed what user code holds, it may be a fair part of the heap that the sample touched. */
+/**
+ * Where no collection showed what user code holds, it may be a fair part of the heap that the sample touched, or a
+ * table that the counters suggest, if that much was resident.
+ */
 function unseenHeld(sample: Sample, job: Job, kind: TaskKind): Partial<TaskParams> {
   if (kind === "reduce" || sample.fits.map.heldSeen) return {};
   const task = job.map;
@@ -119,7 +122,9 @@ function unseenHeld(sample: Sample, job: Job, kind: TaskKind): Partial<TaskParam
     job.tuning.nonHeapMB -
     task.extraMB -
     (job.reducers > 0 ? job.sortMB : 0);
-  return { heldHighMB: Math.max(0, Math.min(0.25 * touchedMB, 0.25 * task.garbageMB)), heldHighExponent: 0.5 };
+  const shareMB = Math.max(0, Math.min(0.25 * touchedMB, 0.25 * task.garbageMB));
+  const tableMB = task.heldHighMB <= touchedMB ? task.heldHighMB : 0;
+  return { heldHighMB: Math.max(shareMB, tableMB), heldHighExponent: Math.max(0.5, tableMB && task.heldHighExponent) };
 }
 
 /** Chooses among the platforms that the sample may have run on, and fits what the model needs to reproduce it. */

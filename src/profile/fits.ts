@@ -1,10 +1,14 @@
+import { max } from "simple-statistics";
 import { fitKeys, fitOutput, jobTotal, shuffledRecords, splitBytes } from "./fit-dataflow.ts";
-import { fitHeld, fitMemory, fitStartup } from "./fit-memory.ts";
+import { fitHeld, fitMemory, fitStartup, type SizedTask } from "./fit-memory.ts";
 import { fitReducers } from "./fit-reducers.ts";
 import { fitSkew } from "./fit-skew.ts";
+import { fitGrowth } from "./growth.ts";
 import { localExponent, type KeyCurve } from "./key-curve.ts";
+import { keptBytesPerByte } from "./priors.ts";
 import { finishedTasks } from "./select.ts";
-import type { Fits, RunProfile } from "./types.ts";
+import { MB } from "./timeline.ts";
+import type { Fits, Growth, RunProfile } from "./types.ts";
 
 const inputBytes = (run: RunProfile): number => jobTotal(run, "map", splitBytes);
 const hasGc = (run: RunProfile): boolean => run.tasks.some((task) => task.heap);
@@ -35,6 +39,18 @@ function tableExponent(run: RunProfile): number | null {
   return Math.min(1, Math.max(0, Math.log(groups / (records / run.maps)) / Math.log(run.maps)));
 }
 
+/** Keys that the splits share this much are worth a table. */
+const SHARED_KEYS_BELOW = 0.9;
+
+/** What a table of a map's output would take, where only the counters suggest one. */
+function possibleTable(tasks: SizedTask[], jdk: number | null, exponent: number): Growth {
+  const observations = tasks.map(({ task: { counters }, bytes }) => {
+    const { MAP_OUTPUT_BYTES: outputBytes = 0, MAP_OUTPUT_RECORDS: records = 1 } = counters;
+    return { bytes, value: (outputBytes * keptBytesPerByte(jdk, outputBytes / Math.max(1, records))) / MB };
+  });
+  return fitGrowth(observations, exponent, max);
+}
+
 function fitMaps(
   runs: RunProfile[],
   base: RunProfile,
@@ -50,7 +66,9 @@ function fitMaps(
     table ?? (combiner ? Math.max(0.7, localExponent(combiner.knots, records)) : 1),
   );
   const tallies = table !== null && held.held.value > 0 && held.held.exponent > 0;
-  return { fit: fitMemory(tasks, "map", startup, held), exponent: tallies ? table : 1 };
+  const suspected = !held.heldSeen && table !== null && table < SHARED_KEYS_BELOW;
+  const heldHigh = suspected ? possibleTable(tasks, base.platform.jdk, table) : held.heldHigh;
+  return { fit: fitMemory(tasks, "map", startup, { ...held, heldHigh }), exponent: tallies ? table : 1 };
 }
 
 /** Fits the runs of one application. Null if none of them has a map that finished. */

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { readRecords } from "../../bench/lab/records.ts";
 import { estimate } from "../../src/index.ts";
-import { sortProfile } from "../fixtures/made-up.ts";
+import { profileOf } from "../../src/profile/index.ts";
+import { sortProfile, sortRun } from "../fixtures/made-up.ts";
 import { keyGroupSeen, taskSample } from "../fixtures/samples.ts";
 
 describe("skew", () => {
@@ -9,6 +10,12 @@ describe("skew", () => {
     const { reduce, totals } = estimate(profile, { input: "100x", reducers });
     return reduce.dataflow.inputRecords / totals.shuffleRecords;
   };
+
+  test.each([0, 1])("reducer %i alone shows the hot key, beside what the maps made", (kept) => {
+    const run = sortRun({ shares: [0.4, 0.2, 0.2, 0.2] });
+    run.tasks = run.tasks.filter((task) => task.kind === "map" || task.id === `reduce_${kept}`);
+    expect(profileOf([run]).fits.hotKeyShare).toBeCloseTo(0.2, 1);
+  });
 
   test("even partitions shrink with more reducers", () => {
     const even = sortProfile({ shares: [0.25, 0.25, 0.25, 0.25] });
