@@ -10,7 +10,7 @@ const KIND_NAMES = { map: "Maps", reduce: "Reducers" };
 
 function svg(options: Plot.PlotOptions): string {
   const document = parseHTML("<html></html>").document as unknown as Document;
-  const chart = Plot.plot({ document, style: "background: white; color: #222; font-size: 12px", ...options });
+  const chart = Plot.plot({ document, style: { background: "white", color: "#222", fontSize: "12px" }, ...options });
   chart.setAttribute("xmlns", "http://www.w3.org/2000/svg");
   return `${chart.outerHTML.replace(/(\.\d)\d{3,}/g, "$1")}\n`;
 }

@@ -4,7 +4,16 @@ import { readProfile, recommend, type RecommendSettings } from "../../src/index.
 import { APP_NAMES, APPS, DATASETS, HELD_OUT, type AppName, type PlatformName } from "./apps.ts";
 import { LIGHT_JVM } from "./cluster.ts";
 import { MAIN_PLATFORMS, range, sampleSpec } from "./plan.ts";
-import { appendRecord, filesOf, keepLogs, readRecords, recordId, type Kind, type TrialRecord } from "./records.ts";
+import {
+  appendRecord,
+  filesOf,
+  keepLogs,
+  readRecords,
+  recordId,
+  type JobSpec,
+  type Kind,
+  type TrialRecord,
+} from "./records.ts";
 import { LAB_HOME } from "./setup.ts";
 import { recordTrial, type Trial } from "./trial.ts";
 import { runJob } from "./whole-job.ts";
@@ -28,23 +37,26 @@ const bigJob = (app: AppName, platform: PlatformName): Job => ({
 const inTurns = (apps: AppName[], turn: number): Job[] =>
   apps.map((app, place) => bigJob(app, MAIN_PLATFORMS[(place + turn) % 2]!));
 
+/** These samples are in no fit, and they run on a machine as idle as the trials', which the time model relies on. */
+const sampleOf = ({ app, platform }: Job): JobSpec => ({ ...sampleSpec(app, platform, "job"), set: "advice-sample" });
+
 /** What heapcast says of a job, from the files of its sample. */
 export async function adviceFor(
   job: Job,
   evidence: Evidence,
   more: RecommendSettings = {},
 ): Promise<Pick<Trial, "settings" | "predicted">> {
-  const files = filesOf(recordId({ ...sampleSpec(job.app, job.platform, "job"), set: "sample" }));
+  const files = filesOf(recordId(sampleOf(job)));
   const profile = await readProfile(files.filter((file) => evidence === "gc" || !file.name.includes("container_")));
   const { settings, after } = recommend(profile, { input: `${job.inputMB}MB`, nodes: 1, nodeCores: SLOTS, ...more });
   if (Object.keys(settings).length === 0) throw new Error(`nothing was advised for ${job.app} on ${job.platform}`);
   return { settings, predicted: { seconds: after.seconds, gbSeconds: Math.round(after.gbHours * 36_000) / 10 } };
 }
 
-async function recordSample(cluster: Cluster, { app, platform }: Job): Promise<void> {
-  const spec = { ...sampleSpec(app, platform, "job"), set: "sample" } as const;
+async function recordSample(cluster: Cluster, job: Job): Promise<void> {
+  const spec = sampleOf(job);
   const id = recordId(spec);
-  if (readRecords("jobs").some((job) => job.id === id)) return;
+  if (readRecords("jobs").some((record) => record.id === id)) return;
   await cluster();
   const record = await runJob(id, spec);
   keepLogs(id, join(LAB_HOME, "raw", id));

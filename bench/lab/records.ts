@@ -34,7 +34,7 @@ export interface TaskSpec extends Spec {
 }
 
 export interface JobSpec extends Spec {
-  set: "sample" | "big";
+  set: "sample" | "advice-sample" | "big";
   virtualCheck?: boolean;
   repeat?: number;
 }

@@ -5,54 +5,54 @@ export const TUNING: TuningValues = {
   /** Parallel: how much eden grows at the second collection, where start-up's pauses make doubling uncertain. */
   parallelFirstGrowth: 1.99,
   /** Parallel: eden stops growing at this many times the sample's GC pressure. A 1% GC goal would give 100. */
-  parallelEquilibrium: 140,
+  parallelEquilibrium: 167,
   /** Parallel: a survivor space over the average that survived. */
-  parallelSurvivorPadding: 3.46,
+  parallelSurvivorPadding: 3.42,
   /** Parallel: free old space after a full collection, as a share of live data. */
-  parallelOldSlack: 2,
+  parallelOldSlack: 0.397,
   /** Parallel: the chance that racing GC threads leave a dead copy in the old generation, of the sort buffer or a segment. */
   parallelBufferCopies: 1,
-  parallelSegmentCopies: 1,
+  parallelSegmentCopies: 0.937,
   /** Parallel: a full collection follows when old space has less free than this many times the average promoted. */
-  parallelPromotionPadding: 2.1,
+  parallelPromotionPadding: 1.9,
   /** Serial and Parallel: the share of dead young data that a collection copies, since dead old objects point at it. */
-  keptByOldGarbage: 0.154,
+  keptByOldGarbage: 0.311,
   /** Serial and Parallel: resident memory for each MB of heap touched, with the card table and mark bitmap. */
   generationalTouched: 0.996,
   /** G1: while much survives, the young generation is this over the square of the share that does. */
-  g1CopyBudgetMB: 0.989,
+  g1CopyBudgetMB: 0.986,
   /** G1: the young generation after the first cheap pause, and its growth with each further one. */
-  g1FirstYoungMB: 161,
-  g1YoungGrowth: 3.86,
+  g1FirstYoungMB: 153,
+  g1YoungGrowth: 4,
   /** G1: the share of start-up that pauses take. */
-  g1StartupPauses: 0.0582,
+  g1StartupPauses: 0.00618,
   /** G1: a pause lasts as long as allocating this much, and this many MB more for each MB that it copies. */
-  g1PauseMB: 0.246,
-  g1CopyCost: 4.64,
+  g1PauseMB: 1.3,
+  g1CopyCost: 4.36,
   /** G1: the share of eden that is in use when Remark resizes the heap. */
-  g1RemarkYoung: 0.179,
+  g1RemarkYoung: 0.19,
   /** G1: the share of the committed heap that it keeps free. G1ReservePercent gives 0.1. */
-  g1Reserve: 0.117,
+  g1Reserve: 0.119,
   /** G1: dead data that waits for marking, as a share of live data. */
-  g1DeadSegments: 0.363,
+  g1DeadSegments: 0.376,
   /** G1: the share of the young generation that stays resident when an expansion moves it to the new top. */
-  g1Moved: 0.723,
+  g1Moved: 0.74,
   /** G1: resident marking structures for each MB committed. */
-  g1Touched: 0.00504,
+  g1Touched: 0.00443,
   /** How far fetching runs from the merge threshold toward the most that may be reserved. */
-  shuffleOvershoot: 0.281,
+  shuffleOvershoot: 0.282,
   /** Resident outside the heap in a bare task: metaspace, compiled code and stacks; more under G1, and by GC thread. */
-  nonHeapMB: 64.9,
-  g1NonHeapMB: 18.9,
-  threadMB: 1.01,
+  nonHeapMB: 68.8,
+  g1NonHeapMB: 15.3,
+  threadMB: 0.5,
   /** Long-lived space that each MB of held data needs if the task is not to crawl, by collector. */
   g1Headroom: 0.9,
   parallelHeadroom: 1.01,
   serialHeadroom: 0.9,
   /** What a range adds, as a share, beyond the spread of a late, a usual and an early collector. */
-  rangeAbove: 0.13,
+  rangeAbove: 0.1,
   rangeBelow: 0.035,
-  g1RangeAbove: 0.13,
-  g1RangeBelow: 0.075,
-  g1YoungWidth: 1,
+  g1RangeAbove: 0.16,
+  g1RangeBelow: 0.06,
+  g1YoungWidth: 0.11,
 };
