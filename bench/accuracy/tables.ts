@@ -1,6 +1,8 @@
 // The detail behind the targets.
+import { readFileSync } from "node:fs";
 import { mean } from "simple-statistics";
 import { APPS, HELD_OUT, type AppName } from "../lab/apps.ts";
+import { WALKTHROUGH_FILE, type WalkthroughRow } from "../lab/records.ts";
 import { BASELINES } from "./baselines.ts";
 import { FIGURES, groupBy, smallestHeaps } from "./corpus.ts";
 import type { Matrix } from "./paper-matrix.ts";
@@ -115,6 +117,16 @@ function paper({ samples, bigRuns, cells }: Matrix): Section {
   return { name: "paper", head: [`${samples} x ${bigRuns} pairs`, ...HEADINGS, "Old, peaks of 32 MB or more"], rows };
 }
 
+function walkthrough(): Section {
+  const rows = (JSON.parse(readFileSync(WALKTHROUGH_FILE, "utf8")) as WalkthroughRow[]).map(({ kind, estimated, real }) => [
+    kind === "map" ? "Worst map" : "Worst reducer",
+    ...[estimated.heapMB, real.heapMB].map((sizeMB) => sizeMB.toFixed(0)),
+    `${estimated.rssMB} (${estimated.rssRangeMB.join(" to ")})`,
+    real.rssMB.toFixed(0),
+  ]);
+  return { name: "walkthrough", head: ["Task", "Heap: estimated", "Real", "RSS: estimated", "Real"], rows };
+}
+
 export function detailTables(cases: Scored[], matrix: Matrix): Section[] {
   const good = withGc(cases).filter(passed);
   return [
@@ -125,5 +137,6 @@ export function detailTables(cases: Scored[], matrix: Matrix): Section[] {
     verdicts(cases),
     ranges(cases),
     paper(matrix),
+    walkthrough(),
   ];
 }

@@ -80,6 +80,15 @@ export interface MasterRecord {
   reservedMB: number;
 }
 
+export const WALKTHROUGH_FILE = join(CORPUS, "walkthrough.json");
+
+/** The worst task of one kind in the README's path. */
+export interface WalkthroughRow {
+  kind: Kind;
+  estimated: { heapMB: number; rssMB: number; rssRangeMB: [number, number] };
+  real: { heapMB: number; rssMB: number };
+}
+
 export function recordId(spec: TaskSpec | JobSpec): string {
   const fields = Object.entries(spec).sort(([a], [b]) => a.localeCompare(b));
   const hash = createHash("sha256").update(JSON.stringify(fields)).digest("hex").slice(0, 8);

@@ -5,11 +5,10 @@ import { join } from "node:path";
 import type { Estimate, Evaluation } from "../../src/index.ts";
 import { measure } from "./measure.ts";
 import { pasted } from "./process.ts";
-import { CORPUS, type JobSpec } from "./records.ts";
+import { WALKTHROUGH_FILE, type JobSpec } from "./records.ts";
 import { dataFile, LAB_HOME, LAB_SOURCE } from "./setup.ts";
 import { submit } from "./whole-job.ts";
 
-export const WALKTHROUGH_FILE = join(CORPUS, "walkthrough.json");
 const FOLDER = join(LAB_HOME, "walkthrough");
 const PRESENT_OPTIONS = "-Xmx820m -Duser.timezone=UTC";
 
