@@ -1,4 +1,4 @@
-// The ApplicationMaster's memory. The constants are the lab's measurements, rounded up: see docs/advice.md.
+// The ApplicationMaster's memory. The constants are the lab's measurements, rounded up: see docs/advice-results.md.
 import type { Verdict } from "../estimate/types.ts";
 import type { Job } from "../kernel/job.ts";
 import { RESERVED_MB } from "../profile/priors.ts";
@@ -7,10 +7,10 @@ import type { Pins } from "./pins.ts";
 import type { MasterJvm } from "./situation.ts";
 
 /** MRAppMaster keeps a TaskImpl and an attempt for every task until the job ends, each with its counters. */
-const BASE_LIVE_MB = 30;
-const LIVE_MB_PER_TASK = 0.03;
+const BASE_LIVE_MB = 20;
+const LIVE_MB_PER_TASK = 0.006;
 /** Retries, speculative attempts, more counters and a backlog of events come on top, and so does the young generation. */
-const HEAP_MARGIN = 2.5;
+const HEAP_MARGIN = 3;
 /** Jetty, the RPC servers and the container launcher's threads add this much to a task's JVM, and to its address space. */
 const EXTRA_RESIDENT_MB = 100;
 const EXTRA_RESERVED_MB = 300;

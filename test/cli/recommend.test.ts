@@ -15,7 +15,7 @@ test("the report has the settings, the reasons, the comparison and the breaking 
   expect(stdout).toMatch(/^wordcount on 36 GB fits with these settings:\n\n {2}-D /);
   expect(stdout).toMatch(/mapreduce.job.reduces: 2 -> \d+\n +The largest partition/);
   expect(stdout).toMatch(/Reserved GB-hours, roughly +[\d.]+ +[\d.]+/);
-  expect(stdout).toMatch(/The present settings are at risk from \d+ GB/);
+  expect(stdout).toMatch(/The present settings are at risk from [\d.]+ [GT]B/);
 });
 
 test("estimate --check fails settings that do not fit, and passes the pasted advice", () => {
