@@ -72,6 +72,14 @@ function besideSegments(collections: Collection[], before: Collection | undefine
   });
 }
 
+/**
+ * Segments fetched since the shuffle's last collection are still in eden as the reduce phase starts. Dead old objects
+ * may point at them, and then a young collection keeps them, twice if Parallel's threads race.
+ */
+function keptFromEden(first: Collection | undefined, liveMB: number, inEdenMB: number): number {
+  return first && !first.full ? Math.max(0, Math.min(liveMB, 2 * inEdenMB)) : 0;
+}
+
 /** The most that was live at one collection above the level before it, if some of that was gone at a later one. */
 function passingPeak(liveMB: number[]): number {
   let [peakMB, lowMB, riseMB, topMB] = [0, Infinity, 0, 0];
@@ -122,10 +130,19 @@ export function heapEvidence(attempt: AttemptRecord, timeline: Timeline, buffers
   const userMB = (startupMB ?? buffers.startupGuessMB + wasteMB) + buffers.totalMB;
   const userFrom = kind === "map" ? inStartup : countBefore(timeline, log?.reduceStartMs, userMB);
   const inUserCode = collections.slice(userFrom).filter((c) => kind === "reduce" || c.afterMB >= buffers.totalMB);
-  const liveMB =
+  const seenMB =
     kind === "map"
       ? besideSortBuffer(inUserCode, buffers.totalMB, gc?.collector !== "serial" && gc?.collector !== "g1")
       : besideSegments(inUserCode, collections[userFrom - 1], frameworkMB);
+  const inEdenMB = Math.min(buffers.totalMB, userMB - (collections[userFrom - 1]?.allocatedMB ?? 0));
+  const mayKeep = kind === "reduce" && gc?.collector !== "g1" && seenMB[0]! - frameworkMB >= HELD_FLOOR_MB;
+  const keptMB = mayKeep ? keptFromEden(inUserCode[0], seenMB[0]! - frameworkMB, inEdenMB) : 0;
+  const firstFull = inUserCode.findIndex((c) => c.full);
+  const liveMB = seenMB.map((MB, at) =>
+    firstFull >= 0 && at >= firstFull ? MB : Math.max(Math.min(MB, frameworkMB), MB - keptMB),
+  );
+  // A collection that may have kept segments shows nothing of what user code held.
+  const telling = inUserCode.slice(keptMB > 0 ? 1 : 0);
   const baseMB = Math.max(
     2,
     liveMB.reduce((a, b) => Math.min(a, b), frameworkMB),
@@ -153,7 +170,7 @@ export function heapEvidence(attempt: AttemptRecord, timeline: Timeline, buffers
     frameworkMB: baseMB,
     heldMB: mostMB,
     passingMB,
-    longestGapMB: longestGap([userMB, ...inUserCode.map((c) => c.allocatedMB), timeline.allocatedMB]),
+    longestGapMB: longestGap([userMB, ...telling.map((c) => c.allocatedMB), timeline.allocatedMB]),
     heldReachedMB: mostMB ? sinceBuffers(inUserCode[heldMB.findIndex((MB) => MB >= 0.93 * mostMB)]) : null,
     lastSeenMB: sinceBuffers(inUserCode.at(-1)),
     pressureMB: pressure(collections, userFrom),

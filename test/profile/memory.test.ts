@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { readRecords } from "../../bench/lab/records.ts";
-import { estimate } from "../../src/index.ts";
+import { configurationFile } from "../../bench/accuracy/corpus.ts";
+import { filesOf, readRecords } from "../../bench/lab/records.ts";
+import { configurationXml, jobProperties } from "../../bench/lab/spec.ts";
+import { estimate, readProfile } from "../../src/index.ts";
 import { profileOf } from "../../src/profile/index.ts";
 import { sortProfile, sortRun } from "../fixtures/made-up.ts";
 import { keyGroupSeen, taskSample } from "../fixtures/samples.ts";
@@ -68,6 +70,18 @@ describe.each(["jdk8-parallel", "jdk17-g1", "jdk17-serial"])("held data on %s", 
         "key-group-in-memory",
       );
   });
+});
+
+test("segments that a collection keeps after the shuffle are not taken for a key's values", async () => {
+  const sorts = readRecords("tasks").filter((task) => task.set === "grid-sample" && task.splitMB === 64);
+  const map = sorts.find((task) => task.kind === "map");
+  const reducers = sorts.filter((task) => task.kind === "reduce");
+  expect(reducers).toHaveLength(16);
+  for (const reducer of reducers) {
+    const configuration = configurationFile(configurationXml(jobProperties(reducer)));
+    const { fits } = await readProfile([configuration, ...filesOf(map.id), ...filesOf(reducer.id)]);
+    expect(fits.hotKeyHeld, reducer.id).toBe(0);
+  }
 });
 
 test("a key's values that were seen held grow with the input, and more reducers do not divide them", async () => {
