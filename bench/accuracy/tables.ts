@@ -118,12 +118,14 @@ function paper({ samples, bigRuns, cells }: Matrix): Section {
 }
 
 function walkthrough(): Section {
-  const rows = (JSON.parse(readFileSync(WALKTHROUGH_FILE, "utf8")) as WalkthroughRow[]).map(({ kind, estimated, real }) => [
-    kind === "map" ? "Worst map" : "Worst reducer",
-    ...[estimated.heapMB, real.heapMB].map((sizeMB) => sizeMB.toFixed(0)),
-    `${estimated.rssMB} (${estimated.rssRangeMB.join(" to ")})`,
-    real.rssMB.toFixed(0),
-  ]);
+  const rows = (JSON.parse(readFileSync(WALKTHROUGH_FILE, "utf8")) as WalkthroughRow[]).map(
+    ({ kind, estimated, real }) => [
+      kind === "map" ? "Worst map" : "Worst reducer",
+      ...[estimated.heapMB, real.heapMB].map((sizeMB) => sizeMB.toFixed(0)),
+      `${estimated.rssMB} (${estimated.rssRangeMB.join(" to ")})`,
+      real.rssMB.toFixed(0),
+    ],
+  );
   return { name: "walkthrough", head: ["Task", "Heap: estimated", "Real", "RSS: estimated", "Real"], rows };
 }
 

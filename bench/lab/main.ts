@@ -6,7 +6,15 @@ import { recordAdvice, recordBaselines, recordMnemonic, recordSearches } from ".
 import { recordMasters } from "./masters.ts";
 import { gridOutputs, gridSpecs, gridTask } from "./paper-grid.ts";
 import * as plan from "./plan.ts";
-import { appendRecord, keepLogs, readRecords, recordId, WALKTHROUGH_FILE, type Kind, type TaskSpec } from "./records.ts";
+import {
+  appendRecord,
+  keepLogs,
+  readRecords,
+  recordId,
+  WALKTHROUGH_FILE,
+  type Kind,
+  type TaskSpec,
+} from "./records.ts";
 import { LAB_HOME } from "./setup.ts";
 import { recordTask } from "./single-task.ts";
 import { recordWalkthrough } from "./walkthrough.ts";

@@ -74,10 +74,20 @@ function besideSegments(collections: Collection[], before: Collection | undefine
 
 /**
  * Segments fetched since the shuffle's last collection are still in eden as the reduce phase starts. Dead old objects
- * may point at them, and then a young collection keeps them, twice if Parallel's threads race.
+ * may point at them, and then its first young collection keeps them until a full one, twice if Parallel's threads race.
+ * Returns the live data without them, and whether that first collection may so have hidden what user code held.
  */
-function keptFromEden(first: Collection | undefined, liveMB: number, inEdenMB: number): number {
-  return first && !first.full ? Math.max(0, Math.min(liveMB, 2 * inEdenMB)) : 0;
+function besideKeptSegments(
+  collections: Collection[],
+  liveMB: number[],
+  frameworkMB: number,
+  inEdenMB: number,
+): { liveMB: number[]; blind: boolean } {
+  const firstFull = collections.findIndex((c) => c.full);
+  const riseMB = (liveMB[0] ?? 0) - frameworkMB;
+  if (firstFull === 0 || riseMB < HELD_FLOOR_MB || inEdenMB <= 0) return { liveMB, blind: false };
+  const without = (MB: number): number => Math.max(Math.min(MB, frameworkMB), MB - Math.min(riseMB, 2 * inEdenMB));
+  return { liveMB: liveMB.map((MB, at) => (firstFull >= 0 && at >= firstFull ? MB : without(MB))), blind: true };
 }
 
 /** The most that was live at one collection above the level before it, if some of that was gone at a later one. */
@@ -134,15 +144,12 @@ export function heapEvidence(attempt: AttemptRecord, timeline: Timeline, buffers
     kind === "map"
       ? besideSortBuffer(inUserCode, buffers.totalMB, gc?.collector !== "serial" && gc?.collector !== "g1")
       : besideSegments(inUserCode, collections[userFrom - 1], frameworkMB);
-  const inEdenMB = Math.min(buffers.totalMB, userMB - (collections[userFrom - 1]?.allocatedMB ?? 0));
-  const mayKeep = kind === "reduce" && gc?.collector !== "g1" && seenMB[0]! - frameworkMB >= HELD_FLOOR_MB;
-  const keptMB = mayKeep ? keptFromEden(inUserCode[0], seenMB[0]! - frameworkMB, inEdenMB) : 0;
-  const firstFull = inUserCode.findIndex((c) => c.full);
-  const liveMB = seenMB.map((MB, at) =>
-    firstFull >= 0 && at >= firstFull ? MB : Math.max(Math.min(MB, frameworkMB), MB - keptMB),
-  );
-  // A collection that may have kept segments shows nothing of what user code held.
-  const telling = inUserCode.slice(keptMB > 0 ? 1 : 0);
+  const segmentMB = buffers.totalMB / (log?.segments.length || Infinity);
+  const sinceShuffleMB = Math.min(buffers.totalMB, userMB - (collections[userFrom - 1]?.allocatedMB ?? 0));
+  const inEdenMB = segmentMB > 0 ? Math.ceil(sinceShuffleMB / segmentMB) * segmentMB : sinceShuffleMB;
+  const mayKeep = kind === "reduce" && gc?.collector !== "g1";
+  const { liveMB, blind } = besideKeptSegments(inUserCode, seenMB, frameworkMB, mayKeep ? inEdenMB : 0);
+  const telling = inUserCode.slice(blind ? 1 : 0);
   const baseMB = Math.max(
     2,
     liveMB.reduce((a, b) => Math.min(a, b), frameworkMB),
