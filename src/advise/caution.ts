@@ -11,6 +11,8 @@ import type { Situation } from "./situation.ts";
 const LIVE_SHARE = 0.6;
 /** A table of a split's distinct keys grows no faster. */
 const TALLY_EXPONENT = 0.8;
+/** Nor does it outgrow its split by more than this, however small the sample that it is scaled from. */
+const TALLY_PER_SPLIT_MB = 3;
 
 /** Live data is resident, so the sample's resident memory bounds it. */
 function mostHeldMB({ sample, job, own }: Situation, kind: TaskKind): number {
@@ -22,6 +24,15 @@ function mostHeldMB({ sample, job, own }: Situation, kind: TaskKind): number {
     return heapMB - Math.min(heapMB / 2, shufflePeakMB ?? (inputBytes ?? 0) / MB);
   });
   return LIVE_SHARE * Math.max(0, largest(touchedMB) ?? 0);
+}
+
+/** What the sample's maps held may be side data, or a tally that grows with the split. */
+function heldAtSplitMB(situation: Situation): number {
+  const { growthAtBytes, heldHighMB, heldHighExponent } = situation.job.map;
+  const splitBytes = situation.present.detail.mapInputBytes;
+  const [sampleMB, ratio] = [mostHeldMB(situation, "map"), splitBytes / growthAtBytes];
+  const tallyMB = Math.min(sampleMB * ratio ** TALLY_EXPONENT, (TALLY_PER_SPLIT_MB * splitBytes) / MB);
+  return Math.max(sampleMB, tallyMB, heldHighMB * ratio ** heldHighExponent);
 }
 
 export interface Caution {
@@ -36,13 +47,8 @@ export function withCaution(situation: Situation): Caution {
   const job = { ...situation.job };
   const unseen = KINDS.filter((kind) => !(fits[kind].garbageSeen && (fits[kind].heldSeen || kind === "reduce")));
   for (const kind of unseen) {
-    const grows = kind === "map" && situation.present.detail.mapInputBytes >= 0.9 * job.map.growthAtBytes;
-    const heldHighMB = Math.max(job[kind].heldHighMB, mostHeldMB(situation, kind));
-    job[kind] = {
-      ...job[kind],
-      heldHighMB,
-      heldHighExponent: grows ? Math.max(TALLY_EXPONENT, job.map.heldHighExponent) : 0,
-    };
+    const heldHighMB = kind === "map" ? heldAtSplitMB(situation) : mostHeldMB(situation, kind);
+    job[kind] = { ...job[kind], heldHighMB, heldHighExponent: 0 };
   }
   if (!unseen.includes("map")) return { job, pins: situation.pins, notes: [] };
   const note =

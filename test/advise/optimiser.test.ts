@@ -3,8 +3,9 @@ import { describe, expect, test } from "vitest";
 import { configurationFile } from "../../bench/accuracy/corpus.ts";
 import { readRecords } from "../../bench/lab/records.ts";
 import { estimate, readProfile, recommend } from "../../src/index.ts";
+import { profileOf } from "../../src/profile/index.ts";
 import { xml } from "../cli/heapcast.ts";
-import { sortProfile } from "../fixtures/made-up.ts";
+import { sortProfile, sortRun } from "../fixtures/made-up.ts";
 import { example, jobSample, keyGroupSeen, nonFinite, pilotG1, taskSample } from "../fixtures/samples.ts";
 
 const historyOf = (app, platform?) =>
@@ -155,6 +156,14 @@ test.each(["table", "sidejoin"])(
   },
   60_000,
 );
+
+test("a tiny sample's resident memory is not scaled up as if it were all a table", () => {
+  const run = sortRun({ splitMB: 0.01, properties: { "dfs.block.size": 128 * 2 ** 20 } });
+  for (const task of run.tasks) task.peaks = { ...task.peaks, rssMB: 300 };
+  const { after } = recommend(profileOf([run]), { input: "50GB", splitMB: 128 });
+  expect(after.verdict).toBe("fits");
+  expect(after.map.containerMB).toBeLessThanOrEqual(2048);
+});
 
 describe("where nothing fits", () => {
   test("a hot key is named, with the container that would do, and more reducers are ruled out", () => {
