@@ -1,16 +1,24 @@
 // `npm run advice` rewrites the tables of docs/advice-results.md from the corpus's trials.
 import { readFileSync, writeFileSync } from "node:fs";
-import { markdown, withTables } from "../accuracy/report.ts";
-import { readRecords } from "../lab/records.ts";
+import { markdown, withTables, type Section } from "../accuracy/report.ts";
+import { readRecords, type TrialRecord } from "../lab/records.ts";
 import { mnemonicTables } from "./mnemonic.ts";
-import { baselines, containers, masters, safety, timeModel } from "./tables.ts";
+import { baselines, containers, masters, of, safety, timeModel } from "./tables.ts";
 
 const trials = readRecords("trials");
+const ifRecorded = (experiment: TrialRecord["experiment"], ...tables: Section[]): Section[] =>
+  of(trials, experiment).length > 0
+    ? tables
+    : tables.map(({ name }) => ({
+        name,
+        head: ["Not measured"],
+        rows: [[`The corpus has no \`${experiment}\` runs.`]],
+      }));
 const sections = [
   await safety(trials),
-  containers(trials),
-  baselines(trials),
-  ...mnemonicTables(trials),
+  ...ifRecorded("search", containers(trials)),
+  ...ifRecorded("baseline", baselines(trials)),
+  ...ifRecorded("mnemonic", ...mnemonicTables(trials)),
   timeModel(trials),
   masters(readRecords("masters")),
 ];
