@@ -160,7 +160,7 @@ test.each(["table", "sidejoin"])(
 test("a tiny sample's resident memory is not scaled up as if it were all a table", () => {
   const run = sortRun({ splitMB: 0.01, properties: { "dfs.block.size": 128 * 2 ** 20 } });
   for (const task of run.tasks) task.peaks = { ...task.peaks, rssMB: 300 };
-  const { after } = recommend(profileOf([run]), { input: "50GB", splitMB: 128 });
+  const { after } = recommend(profileOf([run]), { inputFiles: [{ path: "big", bytes: 50 * 2 ** 30 }], splitMB: 128 });
   expect(after.verdict).toBe("fits");
   expect(after.map.containerMB).toBeLessThanOrEqual(2048);
 });
