@@ -5,7 +5,7 @@ import { partResult, runPart } from "../../src/estimate/sweep.ts";
 import { readProfile, type Profile, type RelativeError } from "../../src/index.ts";
 import type { TuningValues } from "../../src/kernel/job.ts";
 import { gridSpecs, gridTask } from "../lab/paper-grid.ts";
-import { filesOf, readRecords, recordId, type Kind, type TaskRecord } from "../lab/records.ts";
+import { KINDS, filesOf, readRecords, recordId, type Kind, type TaskRecord } from "../lab/records.ts";
 import { configurationXml, jobProperties, type Spec } from "../lab/spec.ts";
 import { configurationFile, FIGURES, SMALL_MB, UNCHECKED, type Figure } from "./corpus.ts";
 import { fmem } from "./fmem.ts";
@@ -25,7 +25,6 @@ export interface Matrix {
   cells: MatrixCell[];
 }
 
-const KINDS: Kind[] = ["map", "reduce"];
 type Run = { spec: Spec } & Record<Kind, TaskRecord>;
 
 function completedRuns(size: "sample" | "big"): Run[] {

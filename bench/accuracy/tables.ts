@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { mean } from "simple-statistics";
 import { APPS, HELD_OUT, type AppName } from "../lab/apps.ts";
-import { WALKTHROUGH_FILE, type WalkthroughRow } from "../lab/records.ts";
+import { KINDS, WALKTHROUGH_FILE, type WalkthroughRow } from "../lab/records.ts";
 import { BASELINES } from "./baselines.ts";
 import { FIGURES, groupBy, smallestHeaps } from "./corpus.ts";
 import type { Matrix } from "./paper-matrix.ts";
@@ -12,7 +12,6 @@ import { from, ownError, passed, withGc, type Scored } from "./scores.ts";
 
 const HEADINGS = Object.values(FIGURE_NAMES);
 const COLLECTORS = Object.entries(COLLECTOR_NAMES);
-const KINDS = ["map", "reduce"] as const;
 const errors = (cases: Scored[]): Cell[] => FIGURES.map((figure) => ownError(cases, figure));
 
 function methods(cases: Scored[]): Section {

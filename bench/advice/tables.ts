@@ -6,9 +6,8 @@ import { groupBy } from "../accuracy/corpus.ts";
 import { COLLECTOR_NAMES, type Cell, type Section } from "../accuracy/report.ts";
 import { PLATFORMS } from "../lab/apps.ts";
 import { adviceFor, DOUBLING_FROM_MB, type Evidence } from "../lab/experiments.ts";
-import type { Kind, MasterRecord, TrialRecord } from "../lab/records.ts";
+import { KINDS, type Kind, type MasterRecord, type TrialRecord } from "../lab/records.ts";
 
-const KINDS: Kind[] = ["map", "reduce"];
 const EVIDENCE = { gc: "GC logs", history: "History alone" };
 
 const containerMB = (trial: TrialRecord, kind: Kind): number => Number(trial.settings[`mapreduce.${kind}.memory.mb`]);

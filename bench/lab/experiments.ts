@@ -5,6 +5,7 @@ import { APP_NAMES, APPS, DATASETS, HELD_OUT, type AppName, type PlatformName } 
 import { LIGHT_JVM } from "./cluster.ts";
 import { MAIN_PLATFORMS, range, sampleSpec } from "./plan.ts";
 import {
+  KINDS,
   appendRecord,
   filesOf,
   keepLogs,
@@ -25,7 +26,6 @@ export type Evidence = "gc" | "history";
 export const STEP_MB = 128;
 /** The lab runs two tasks at a time. */
 export const SLOTS = 2;
-const KINDS: Kind[] = ["map", "reduce"];
 const ALL_APPS = [...APP_NAMES, ...HELD_OUT];
 
 const bigJob = (app: AppName, platform: PlatformName): Job => ({

@@ -7,6 +7,7 @@ import { recordMasters } from "./masters.ts";
 import { gridOutputs, gridSpecs, gridTask } from "./paper-grid.ts";
 import * as plan from "./plan.ts";
 import {
+  KINDS,
   appendRecord,
   keepLogs,
   readRecords,
@@ -22,7 +23,6 @@ import { runJob } from "./whole-job.ts";
 
 // Records whatever the corpus lacks: `main.ts [PART]...`, all the parts by default.
 
-const KINDS: Kind[] = ["map", "reduce"];
 const SPREAD_TURNS = 13;
 const WIDE_TURNS = 5;
 

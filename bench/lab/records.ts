@@ -9,6 +9,7 @@ import type { Spec } from "./spec.ts";
 export const CORPUS = join(dirname(fileURLToPath(import.meta.url)), "../corpus");
 
 export type Kind = "map" | "reduce";
+export const KINDS: Kind[] = ["map", "reduce"];
 export type Outcome = "ok" | "heap-error" | "gc-crawl" | "physical-kill" | "virtual-kill";
 
 /** What one task JVM really used. A JVM that was cut off has no figures. */

@@ -12,7 +12,7 @@ import type { NodeGroup } from "./cluster.ts";
 import { largestHeapsMB } from "./containers.ts";
 import { intermediateOf } from "./intermediate.ts";
 import type { Advice } from "./optimiser.ts";
-import { propertiesOf, taskAssignments, type Assignment } from "./properties.ts";
+import { propertiesOf, taskAssignments, withoutFinal, type Assignment } from "./properties.ts";
 import { presentPlan, type Situation } from "./situation.ts";
 import type { Mnemonic, MnemonicNode, Obstacle, RecommendSettings } from "./types.ts";
 
@@ -117,9 +117,7 @@ export function mnemonicAdvice(situation: Situation, sharedWith: RecommendSettin
   const reducers = situation.pins.has("reducers") ? situation.job.reducers : mnemonic.reducers;
   const job = { ...inSlot(situation, situation.nodes[mnemonic.nodes.indexOf(smallest)]!), reducers };
   const count: Assignment = { knob: "reducers", property: JOB.reducers, value: String(reducers) };
-  const assignments = [count, ...taskAssignments(situation, job, "reduce")].filter(
-    ({ property }) => !situation.layers.text(property).final,
-  );
+  const assignments = withoutFinal(situation, [count, ...taskAssignments(situation, job, "reduce")]);
   const share = `${inMB(smallest.memoryMB)} shared by ${smallest.slots} slots`;
   const reasonFor = (knob: string): string =>
     knob === "reducers"

@@ -39,10 +39,7 @@ function why(job: Job, kind: TaskKind): Pick<Obstacle, "causes" | "why"> {
 }
 
 function help(situation: Situation, job: Job, pins: Pins, kind: TaskKind): string[] {
-  const freed = (lifted: Job, left: Pins): Search | null => {
-    const found = search(situation, lifted, left);
-    return found.nearest[kind] ? null : found;
-  };
+  const freed = (lifted: Job, left: Pins): boolean => !search(situation, lifted, left).nearest[kind];
   const without = (label: string): Pins => new Map([...pins].filter(([, own]) => own !== label));
   const labels = [...new Set(situation.pins.values())];
   const cures = labels.filter((label) => freed(job, without(label))).map((label) => `Lift the pin of ${label}.`);

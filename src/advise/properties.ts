@@ -5,7 +5,7 @@ import { JOB, nameIn, type Property } from "../config/properties.ts";
 import { defaultCollector } from "../estimate/platform.ts";
 import type { Job } from "../kernel/job.ts";
 import type { TaskKind } from "../read/types.ts";
-import { JVM_PROPERTIES, PERCENTS, type Knob } from "./pins.ts";
+import { JVM_PROPERTIES, PERCENTS, type Knob, type Percent } from "./pins.ts";
 import type { Plan, Situation } from "./situation.ts";
 import type { JvmRole, Properties } from "./types.ts";
 
@@ -66,12 +66,17 @@ function masterAssignments(situation: Situation, { xmxMB, containerMB }: NonNull
   ];
 }
 
+/** Hadoop would ignore the others. */
+export function withoutFinal({ layers }: Situation, assignments: Assignment[]): Assignment[] {
+  return assignments.filter(({ property }) => !layers.text(property).final);
+}
+
 /**
  * Sizes are all stated, changed or not, so that the advice does not rest on a cluster's defaults. The split and the
  * percentages are stated where they change.
  */
 export function assignmentsOf(situation: Situation, { job, master }: Plan): Assignment[] {
-  const plain = (knob: "sortMB" | "reducers" | (typeof PERCENTS)[number]): Assignment => ({
+  const plain = (knob: "sortMB" | "reducers" | Percent): Assignment => ({
     knob,
     property: JOB[knob],
     value: String(job[knob]),
@@ -83,12 +88,12 @@ export function assignmentsOf(situation: Situation, { job, master }: Plan): Assi
     ...taskAssignments(situation, job, "reduce"),
     ...PERCENTS.filter((percent) => job[percent] !== situation.job[percent]).map(plain),
   ];
-  return [
+  return withoutFinal(situation, [
     ...(splitChanged ? splitAssignments(situation, job) : []),
     ...taskAssignments(situation, job, "map"),
     ...(job.reducers > 0 ? ofReducers() : situation.asked.reducers.value > 0 ? [plain("reducers")] : []),
     ...(master ? masterAssignments(situation, master) : []),
-  ].filter(({ property }) => !situation.layers.text(property).final);
+  ]);
 }
 
 export function propertiesOf({ asked }: Situation, assignments: Assignment[]): Properties {

@@ -5,19 +5,12 @@ import { expect, test } from "vitest";
 import { sweepCsv } from "../../src/cli/format/sweep-csv.ts";
 import { sweep } from "../../src/index.ts";
 import { loadProfile } from "../../src/node/index.ts";
+import { PAPER_SETTINGS } from "../fixtures/samples.ts";
 import { JDK17, JDK8, scratch } from "../node/scratch.ts";
 import { BIN, heapcast, json, start, xml } from "./heapcast.ts";
 
 const words = (flags) => ["sweep", JDK8, "--input", "36GB", ...flags.split(" ")];
 const PAPER = words("--split 64,128,256 --sort-mb 200..800:200 --reducers 9,18 --xmx 1000..4000:1000 --xms unset,xmx");
-const PAPER_SETTINGS = {
-  input: "36GB",
-  splitMB: [64, 128, 256],
-  sortMB: [200, 400, 600, 800],
-  reducers: [9, 18],
-  xmxMB: [1000, 2000, 3000, 4000],
-  xmsMB: ["unset", "xmx"],
-};
 const SEVERAL_PARTS = words("--sort-mb 100..500:100 --reducers 0..40 --xmx 300..3000:100");
 const ENDLESS = words("--sort-mb 1..1000:1 --reducers 1..1000 --xmx 1001..2000:1");
 

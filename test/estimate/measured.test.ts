@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { estimate, readProfile, sweep } from "../../src/index.ts";
-import { jobSample, pilotG1, pilotParallel, readTable } from "../fixtures/samples.ts";
+import { jobSample, PAPER_SETTINGS, pilotG1, pilotParallel, readTable } from "../fixtures/samples.ts";
 import { ROOT } from "../node/scratch.ts";
 
 const PILOTS = { "words-jdk8-parallel": await pilotParallel(), "words-jdk17-g1": await pilotG1() };
@@ -40,14 +40,7 @@ describe("the pilot's maps", () => {
 });
 
 test("the maps of 12 of the paper's 192 configurations fail, for their sort buffer", () => {
-  const result = sweep(PILOTS["words-jdk8-parallel"], {
-    input: "36GB",
-    splitMB: [64, 128, 256],
-    sortMB: [200, 400, 600, 800],
-    reducers: [9, 18],
-    xmxMB: [1000, 2000, 3000, 4000],
-    xmsMB: ["unset", "xmx"],
-  });
+  const result = sweep(PILOTS["words-jdk8-parallel"], PAPER_SETTINGS);
   const failed = [...result.rows()].filter((row) => row.map.verdict === "fails");
   expect([result.configurations, failed.length]).toEqual([192, 12]);
   for (const row of failed) {
