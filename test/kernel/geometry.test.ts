@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { prepare } from "../../src/estimate/prepare.ts";
@@ -47,8 +46,7 @@ describe("HotSpot's rules", () => {
 });
 
 describe("measured JVMs", () => {
-  const path = join(ROOT, "../shared/reference/jvm-geometry.tsv");
-  if (!existsSync(path)) return void test.skip("skipped: there is no ../shared/reference beside the checkout");
+  const path = join(ROOT, "test/fixtures/jvm-geometry.tsv");
 
   test.each(readTable(path, "\t"))("JDK $jdk, $collector, -Xmx $xmx_mib, -Xms $xms", (row) => {
     const gc = row.collector.toLowerCase();
