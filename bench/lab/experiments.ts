@@ -138,7 +138,7 @@ async function searchDown(cluster: Cluster, job: Job): Promise<void> {
         `$1${xmxMB}m`,
       );
     }
-    const { failedKind } = await recordTrial(cluster, {
+    const { failedKind, outcome } = await recordTrial(cluster, {
       ...job,
       experiment: "search",
       method: `${run}`,
@@ -146,8 +146,10 @@ async function searchDown(cluster: Cluster, job: Job): Promise<void> {
     });
     if (failedKind && untried[failedKind].length === 0) throw new Error(`the advice itself failed for ${job.app}`);
     for (const kind of failedKind === "map" ? (["map"] as const) : KINDS) {
-      if (untried[kind].length > 0)
-        untried[kind] = kind === failedKind ? untried[kind].slice(1) : below(untried[kind][0]![0]);
+      const [[containerMB, xmxMB] = [0, 0], ...others] = untried[kind];
+      // A larger heap cures no kill, and a smaller one cures nothing else.
+      const mayCure = ([, otherMB]: number[]): boolean => otherMB! > xmxMB !== (outcome === "physical-kill");
+      untried[kind] = kind === failedKind ? others.filter(mayCure) : below(containerMB);
     }
   }
 }
@@ -157,7 +159,9 @@ export async function recordSearches(cluster: Cluster): Promise<void> {
 }
 
 export const PUMA: AppName[] = ["adjacency", "index", "ranked", "selfjoin", "sequences", "wordcount"];
-export const NODE_MB = 768;
+export const NODE_MB = 512;
+/** As in the paper, every application has the same amount of input. */
+const INPUT_MB = 96;
 export const OBLIVIOUS_REDUCERS = range(8).map((index) => index + 1);
 export const FINE_GRAIN_REDUCERS = [64, 128];
 /** The paper's machine has 7 GB, and its rivals give each of four slots 4 GB. */
@@ -166,7 +170,7 @@ const RIVALS_HEAP_MB = Math.round(((4 * 4) / 7) * (NODE_MB / SLOTS));
 /** The maps are the same under every method but the optimiser, which chooses its own. */
 export async function recordMnemonic(cluster: Cluster): Promise<void> {
   for (const big of inTurns(ALL_APPS, 0).filter(({ app }) => PUMA.includes(app))) {
-    const job = { ...big, inputMB: big.inputMB / 2, experiment: "mnemonic" } as const;
+    const job = { ...big, inputMB: INPUT_MB, experiment: "mnemonic" } as const;
     await recordSample(cluster, job);
     const splitBytes = String((job.inputMB / SLOTS) * 2 ** 20);
     const maps = {
