@@ -2,6 +2,7 @@
 export type ErrorCode =
   | "not-found"
   | "unreadable"
+  | "login-required"
   | "empty-input"
   | "unknown-format"
   | "malformed-input"

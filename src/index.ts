@@ -1,3 +1,5 @@
+export { diagnose } from "./advise/diagnose/index.ts";
+export type * from "./advise/diagnose/types.ts";
 export { formatSettings, type SettingsFormat } from "./advise/formats.ts";
 export { recommend } from "./advise/recommend.ts";
 export { editSiteFile } from "./advise/site-file.ts";

@@ -19,7 +19,7 @@ export const masterLiveMB = (tasks: number): number => BASE_LIVE_MB + LIVE_MB_PE
 export const masterHeapMB = (tasks: number): number => Math.ceil(HEAP_MARGIN * masterLiveMB(tasks));
 
 /** The kernel sizes the JVM around a heap, so it is given the ApplicationMaster as a map that does no work. */
-function asMap(job: Job): Job {
+export function asMap(job: Job): Job {
   const reservedMB = Math.max(job.map.reservedMB, RESERVED_MB) + EXTRA_RESERVED_MB;
   const idle = { garbageMB: 0, heldMB: 0, heldHighMB: 0, youngMB: 0, xmsMB: 0, doubt: 1 };
   return { ...job, reducers: 0, map: { ...job.map, ...idle, extraMB: EXTRA_RESIDENT_MB, reservedMB } };

@@ -17,7 +17,7 @@ export interface Assignment {
 }
 
 /** A task's own options replace mapred.child.java.opts, so they must carry its flags on. */
-export function presentOptions({ layers }: Situation, role: JvmRole): string | null {
+export function presentOptions({ layers }: Pick<Situation, "layers">, role: JvmRole): string | null {
   const own = layers.text(JVM_PROPERTIES[role].options).value;
   return (role === "am" ? own : (own ?? layers.text(JOB.childOptions).value))?.trim() || null;
 }

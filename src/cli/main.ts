@@ -2,6 +2,8 @@
 import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
 import { HeapcastError } from "../errors.ts";
+import { addAudit } from "./audit.ts";
+import { addDiagnose } from "./diagnose.ts";
 import { addEstimate } from "./estimate.ts";
 import { addEvaluate } from "./evaluate.ts";
 import { printable } from "./format/text.ts";
@@ -18,13 +20,14 @@ const EXIT_FAULT = 70;
 const EXIT_INTERRUPTED = 130;
 
 const FOOTER = `
-A source is a job's .jhist file, its _conf.xml, a folder of container logs, a
-saved profile, any of those gzipped, or - for standard input.
+A source is a job's .jhist file, its _conf.xml, its logs or console output, a
+saved profile, a folder of those, a History Server URL, or - for standard input.
 
 Examples:
   heapcast estimate logs/ --input 36GB --reducers 18 --xmx 2g
   heapcast sweep logs/ --input 36GB --sort-mb 200..800:200 --xmx 1g,2g --top 5
   heapcast recommend logs/ --input 36GB --format flags
+  heapcast diagnose error.txt
   heapcast help sweep`;
 
 /** Commander quotes an unknown word whole, and what follows its `=` may be a secret. */
@@ -53,7 +56,18 @@ const program = new Command("heapcast")
   .addHelpText("after", FOOTER)
   .configureOutput({ outputError: (text, write) => write(usageError(text)) })
   .exitOverride();
-for (const add of [addProfile, addEstimate, addSweep, addRecommend, addEvaluate, addMonitor, addSample]) add(program);
+for (const add of [
+  addProfile,
+  addEstimate,
+  addSweep,
+  addRecommend,
+  addDiagnose,
+  addAudit,
+  addEvaluate,
+  addMonitor,
+  addSample,
+])
+  add(program);
 
 // A failed write is reported to its caller; without a listener it would also crash the process.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);

@@ -1,15 +1,12 @@
 import { SingleBar } from "cli-progress";
+import type { Progress } from "../workers/types.ts";
 
 /** A run that ends sooner than this shows no bar. */
 const QUIET_MS = 500;
 
-/** Passes the steps on, and draws a bar on standard error if that is a terminal. */
-export async function* withProgress<T extends { done: number }>(
-  steps: AsyncIterable<T>,
-  total: number,
-): AsyncGenerator<T> {
-  if (!process.stderr.isTTY || process.env.TERM === "dumb") return yield* steps;
-
+/** A bar on standard error, if that is a terminal. */
+export function progressBar(): { update(progress: Progress): void; stop(): void } {
+  const drawable = process.stderr.isTTY && process.env.TERM !== "dumb";
   // The cursor and line wrapping are left alone, so that the terminal is sound however the process ends.
   const bar = new SingleBar({
     format: "[{bar}] {percentage}%  {value} of {total}  {eta_formatted} left",
@@ -25,18 +22,36 @@ export async function* withProgress<T extends { done: number }>(
   };
   const startMs = performance.now();
   let shown = false;
-  try {
-    for await (const step of steps) {
-      if (shown) bar.update(step.done);
-      else if (performance.now() - startMs > QUIET_MS) {
+  return {
+    update({ done, total }) {
+      if (shown) {
+        bar.setTotal(total);
+        bar.update(done);
+      } else if (drawable && performance.now() - startMs > QUIET_MS) {
         shown = true;
         process.once("SIGINT", interrupt);
-        bar.start(total, step.done);
+        bar.start(total, done);
       }
+    },
+    stop() {
+      process.off("SIGINT", interrupt);
+      bar.stop();
+    },
+  };
+}
+
+/** Passes the steps on, and draws their progress. */
+export async function* withProgress<T extends { done: number }>(
+  steps: AsyncIterable<T>,
+  total: number,
+): AsyncGenerator<T> {
+  const bar = progressBar();
+  try {
+    for await (const step of steps) {
+      bar.update({ done: step.done, total });
       yield step;
     }
   } finally {
-    process.off("SIGINT", interrupt);
     bar.stop();
   }
 }

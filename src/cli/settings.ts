@@ -32,7 +32,7 @@ export interface SettingFlags extends JobFlags {
   nodeCores?: string;
 }
 
-export const SOURCE_HELP = "history files, XML, log folders, saved profiles, or -";
+export const SOURCE_HELP = "history files, XML, logs, console output, saved profiles, URLs, or -";
 export const JOB_HELP = "choose one job, by id or name";
 
 export const append = (value: string, earlier: string[] = []): string[] => [...earlier, value];

@@ -1,5 +1,6 @@
 import { HeapcastError } from "../errors.ts";
-import { loadFile, loadFiles, readStream, type LoadedFiles } from "../node/files.ts";
+import { loadFile, loadFiles, type LoadedFiles } from "../node/files.ts";
+import { readStream } from "../node/streams.ts";
 import type { Profile } from "../profile/types.ts";
 import type { InputFile } from "../read/types.ts";
 import { warn } from "./output.ts";

@@ -79,6 +79,7 @@ export const JOB = {
   childUlimit: define("mapred.child.ulimit", [1, 1], null),
   tasksPerJvm: renamed("mapred.job.reuse.jvm.num.tasks", "mapreduce.job.jvm.numtasks", "1"),
   heapRatio: define("mapreduce.job.heap.memory-mb.ratio", [3, 3], "0.8"),
+  taskTimeoutMs: renamed("mapred.task.timeout", "mapreduce.task.timeout", "600000"),
   uber: since2("mapreduce.job.ubertask.enable", "false"),
   masterMB: since2("yarn.app.mapreduce.am.resource.mb", "1536"),
   masterOptions: jvm(since2("yarn.app.mapreduce.am.command-opts", "-Xmx1024m")),

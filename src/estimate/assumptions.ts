@@ -42,6 +42,8 @@ function aboutEvidence({ sample: { run, fits }, job, calibration }: Prepared): N
   const reducersRan = finishedTasks(run, "reduce").length > 0;
   const oneSize = fits.mapOutputBytes.basis === "prior" && fits.mapOutputBytes.value > 0;
   return [
+    fits.evidence === "totals" &&
+      "The sample has only the job's totals, so its tasks are taken to be alike, and skew is guessed. Give its .jhist file.",
     !run.evidence.includes("configuration") &&
       "Settings that the sample's files do not show are Hadoop's defaults. Add the job's configuration XML.",
     !fits.map.garbageSeen &&

@@ -35,7 +35,7 @@ const bell = (value: number, spread: number): number => Math.exp(-((value / spre
 
 /** The sample's -Xmx where no configuration states it: from a GC log, the shuffle's limit, or the committed heap. */
 function observedHeapMB({ run }: Sample, config: JobConfig, job: Job, kind: TaskKind): number | null {
-  const tasks = run.tasks.filter((task) => task.kind === kind);
+  const tasks = [...run.tasks.filter((task) => task.kind === kind), ...finishedTasks(run, kind)];
   const loggedMB = largest(tasks.map((task) => task.heap?.maxMB));
   if (config[kind].xmxMB.explicit) return null;
   const described = describeJob(job);

@@ -1,7 +1,7 @@
 import { mean, standardDeviation } from "simple-statistics";
 import { HeapcastError } from "../errors.ts";
 import { describeJob } from "../kernel/run.ts";
-import { finishedTasks, isOneApplication, listRuns } from "../profile/select.ts";
+import { measuredTasks, isOneApplication, listRuns } from "../profile/select.ts";
 import { largest } from "../profile/timeline.ts";
 import type { Profile } from "../profile/types.ts";
 import { KINDS } from "./calibrate.ts";
@@ -71,9 +71,9 @@ export function evaluate(runs: {
   const pairs = samples.flatMap((sample, s) =>
     bigRuns.flatMap((big, b) => {
       const result = estimatePair(sample, big);
-      return KINDS.filter((task) => finishedTasks(big.sample.run, task).length > 0).map((task): EvaluatedPair => {
+      return KINDS.filter((task) => measuredTasks(big.sample.run, task).length > 0).map((task): EvaluatedPair => {
         const peakMB = (figure: ScoredFigure): number | null =>
-          largest(finishedTasks(big.sample.run, task).map((t) => t.peaks[figure]));
+          largest(measuredTasks(big.sample.run, task).map((t) => t.peaks[figure]));
         return {
           sample: sampleNames![s]!,
           measured: bigNames![b]!,
@@ -85,6 +85,10 @@ export function evaluate(runs: {
       });
     }),
   );
+  if (pairs.length === 0) {
+    const cure = "Give their history files or container logs.";
+    throw new HeapcastError("not-enough-evidence", `The measured runs have only totals, and no task's memory. ${cure}`);
+  }
   const [map, reduce] = KINDS.map((task) =>
     byFigure((figure) => {
       const scored = pairs.filter((pair) => pair.task === task && pair.real[figure] !== null);

@@ -20,6 +20,7 @@ export interface InputShape {
 
 /** Text in these codecs is one split a file. bzip2 and container formats can be cut. */
 const UNSPLITTABLE = /\.(gz|deflate|snappy|lz4|zst|lzo|lzo_deflate)$/;
+const USUAL_SPLITS_MB = [128, 64, 256, 32, 512, 1024];
 const MOST_BYTES = 2 ** 60;
 
 export const oneFile = (bytes: number): InputFiles[] => [{ bytes, count: 1, splittable: 1 }];
@@ -35,11 +36,16 @@ function groupBySize(files: { bytes: number; splittable: boolean }[], count: num
 }
 
 /** `job` is the sample's own configuration, on its input as one file. */
-export function inputShape({ run }: Sample, job: Job): InputShape {
+export function inputShape({ run, fits }: Sample, job: Job): InputShape {
   const sizes = finishedTasks(run, "map").map(splitBytes);
   const largestBytes = sizes.reduce((a, b) => Math.max(a, b));
   const { map, detail } = describeJob(job);
-  if (!run.platform.compressedInput) {
+  if (fits.evidence === "totals") {
+    // The mean split is under the full one, so only the number of maps tells the size.
+    const cutsAlike = (bytes: number): boolean => describeJob({ ...job, splitBytes: bytes }).map.tasks === run.maps;
+    const bytes = [0, ...USUAL_SPLITS_MB.map((sizeMB) => sizeMB * MB)].find(cutsAlike);
+    if (bytes !== undefined) return { splitBytes: bytes, files: null };
+  } else if (!run.platform.compressedInput) {
     const explained = map.tasks === run.maps && Math.abs(detail.mapInputBytes / largestBytes - 1) < 0.1;
     // With no configuration, two equal splits are the old API's default of two maps.
     const halves =

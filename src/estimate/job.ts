@@ -67,7 +67,7 @@ function taskParams({ fits, run }: Sample, config: JobConfig, platform: Platform
     heldSpanMB: fit.heldSpanMB,
     extraMB: run.underYarn ? YARN_CHILD_MB : 0,
     reservedMB: RESERVED_MB,
-    doubt: fit.garbageSeen ? 1 : 2,
+    doubt: fit.garbageSeen ? 1 : fits.evidence === "totals" ? 2.5 : 2,
     startupSeconds: fit.startupSeconds,
     secondsPerMB: fit.secondsPerMB,
   };

@@ -2,6 +2,7 @@ import { readProperties } from "../read/index.ts";
 import { isSecret, resolveConfig } from "../config/index.ts";
 import type { HadoopVersion, JobConfig } from "../config/types.ts";
 import { HeapcastError } from "../errors.ts";
+import { reservedMB } from "../profile/counters.ts";
 import { finishedTasks, isOneApplication, listRuns } from "../profile/select.ts";
 import type { Fits, Profile, RunProfile } from "../profile/types.ts";
 import type { PropertyRecord } from "../read/types.ts";
@@ -25,7 +26,8 @@ export function sampleOf(profile: Profile): Sample {
       `These runs are of different applications. Choose one with --job: ${listRuns(runs)}.`,
     );
   }
-  const cure = "Give the history or the whole container logs of a run in which at least one map succeeded.";
+  const cure =
+    "Give the history or the whole container logs of a run in which at least one map succeeded, or use `diagnose`.";
   throw new HeapcastError(
     "not-enough-evidence",
     `No map finished in ${listRuns(runs)}, so there is nothing to scale. ${cure}`,
@@ -40,12 +42,14 @@ function observedProperties({ run, fits }: Sample, config: JobConfig): PropertyR
     ["mapred.compress.map.output", fits.compressionRatio ? true : null, config.compressMapOutput.value],
   ];
   for (const kind of ["map", "reduce"] as const) {
-    // The job's counters give each kind's container: megabyte-milliseconds over milliseconds.
-    const plural = `${kind.toUpperCase()}S`;
-    const grantedMB = Math.round(run.counters[`MB_MILLIS_${plural}`]! / run.counters[`MILLIS_${plural}`]!);
     const known = run.evidence.includes("configuration") || config[kind].memoryMB.explicit;
-    observed.push([`mapred.job.${kind}.memory.mb`, known || !Number.isFinite(grantedMB) ? null : grantedMB, 0]);
+    observed.push([`mapred.job.${kind}.memory.mb`, known ? null : reservedMB(run.counters, kind), 0]);
   }
+  // A container that was granted is a whole number of the scheduler's steps.
+  const grantedMB = (["map", "reduce"] as const).flatMap((kind) => reservedMB(run.counters, kind) ?? []);
+  const stepMB = [1024, 512, 256, 128, 64, 32].find((sizeMB) => grantedMB.every((each) => each % sizeMB === 0));
+  const stepKnown = config.minAllocationMB.explicit || config.hadoop === 1;
+  observed.push(["yarn.scheduler.minimum-allocation-mb", stepKnown ? null : stepMB, config.minAllocationMB.value]);
   return observed
     .filter(([, seen, configured]) => seen != null && seen !== configured)
     .map(([name, seen]) => ({ name, value: String(seen), origin: "the sample run" }));

@@ -1,10 +1,11 @@
 import { HeapcastError } from "../errors.ts";
 import { readProfile } from "../index.ts";
 import type { Profile } from "../profile/types.ts";
-import { loadFiles, type LoadedFiles } from "./files.ts";
+import { checkSources, loadFiles, type LoadedFiles } from "./files.ts";
+import type { HttpOptions } from "./http.ts";
 import { writeWhole } from "./write-whole.ts";
 
-export interface LoadOptions {
+export interface LoadOptions extends HttpOptions {
   /** A job's id or name, to choose among the runs of several applications. */
   job?: string;
 }
@@ -15,16 +16,9 @@ export async function profileOf({ files, warnings }: LoadedFiles, options?: Load
   return { ...profile, warnings: [...warnings, ...profile.warnings] };
 }
 
-/** Reads a profile from files and folders, gzipped or not. A saved profile is a source like any other. */
+/** Reads a profile from files, folders and History Server URLs. A saved profile is a source like any other. */
 export async function loadProfile(sources: string | readonly string[], options?: LoadOptions): Promise<Profile> {
-  const paths: unknown = typeof sources === "string" ? [sources] : sources;
-  if (!Array.isArray(paths) || paths.length === 0 || !paths.every((path) => typeof path === "string" && path !== "")) {
-    throw new HeapcastError(
-      "empty-input",
-      "No source was given. Give the path of a file or folder, or a list of them.",
-    );
-  }
-  return profileOf(await loadFiles(paths), options);
+  return profileOf(await loadFiles(checkSources(sources), options), options);
 }
 
 export function profileJson(profile: Profile): string {

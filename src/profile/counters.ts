@@ -1,4 +1,4 @@
-import type { Counters } from "../read/types.ts";
+import type { Counters, TaskKind } from "../read/types.ts";
 
 /** Records that a task's combiner runs removed. Both counters sum over all runs, so their difference does too. */
 export function combinedAway(counters: Counters): number {
@@ -12,4 +12,11 @@ export function bytesRead(counters: Counters): number | null {
   // The split's own description is read from the same file system.
   const bytes = names.reduce((sum, name) => sum + counters[name]!, 0) - (counters.SPLIT_RAW_BYTES ?? 0);
   return bytes > 0 ? bytes : null;
+}
+
+/** The container of one kind of task, from a job's totals: megabyte-milliseconds over milliseconds. */
+export function reservedMB(counters: Counters, kind: TaskKind): number | null {
+  const plural = `${kind.toUpperCase()}S`;
+  const sizeMB = Math.round(counters[`MB_MILLIS_${plural}`]! / counters[`MILLIS_${plural}`]!);
+  return sizeMB > 0 && sizeMB < Infinity ? sizeMB : null;
 }

@@ -1,6 +1,6 @@
 import { max, mean } from "simple-statistics";
 import { jobTotal, shuffledRecords, total } from "./fit-dataflow.ts";
-import { finishedTasks } from "./select.ts";
+import { finishedTasks, measuredTasks } from "./select.ts";
 import type { Fits, RunProfile } from "./types.ts";
 
 type Skew = Pick<Fits, "hotKeyShare" | "hotKeyShareHigh" | "skew">;
@@ -13,7 +13,8 @@ function hotShareFromOne(run: RunProfile, records: number): number | null {
   const share = records / jobTotal(run, "map", shuffledRecords);
   // A reducer's own combiner drops records before they are counted.
   const combines = finishedTasks(run, "reduce").some((task) => task.counters.COMBINE_INPUT_RECORDS);
-  if (run.reduces < 2 || combines || !(share > 0 && share <= 1)) return null;
+  if (run.reduces < 2 || combines || measuredTasks(run, "reduce").length === 0 || !(share > 0 && share <= 1))
+    return null;
   const off = share * run.reduces - 1;
   return Math.max(0, Math.abs(off) - TOTAL_DOUBT) / (off > 0 ? run.reduces - 1 : 1);
 }

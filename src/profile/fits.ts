@@ -6,7 +6,7 @@ import { fitSkew } from "./fit-skew.ts";
 import { fitGrowth } from "./growth.ts";
 import { localExponent, type KeyCurve } from "./key-curve.ts";
 import { keptBytesPerByte } from "./priors.ts";
-import { finishedTasks } from "./select.ts";
+import { finishedTasks, measuredTasks } from "./select.ts";
 import { MB } from "./timeline.ts";
 import type { Fits, Growth, RunProfile } from "./types.ts";
 
@@ -18,6 +18,7 @@ function chooseBase(runs: RunProfile[]): RunProfile {
   const rank = (run: RunProfile): number[] => [
     Number(run.reduces === 0 || finishedTasks(run, "reduce").length > 0),
     Number(hasGc(run)),
+    Number(measuredTasks(run, "map").length > 0),
     inputBytes(run),
   ];
   return runs.reduce((best, run) => {
@@ -84,7 +85,7 @@ export function fitRuns(allRuns: RunProfile[]): Fits | null {
   const skew = fitSkew(runs, combiner || maps.exponent < 1 ? 0 : keys.topShare);
   return {
     baseRun: allRuns.indexOf(base),
-    evidence: hasGc(base) ? "gc" : "counters",
+    evidence: hasGc(base) ? "gc" : measuredTasks(base, "map").length > 0 ? "counters" : "totals",
     inputBytes: inputBytes(base),
     ...output,
     combinerYield: combiner?.knots ?? null,

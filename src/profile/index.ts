@@ -1,7 +1,7 @@
 import { keepModelProperties } from "../config/index.ts";
 import { HeapcastError } from "../errors.ts";
 import { readRuns } from "../read/index.ts";
-import type { InputFile } from "../read/types.ts";
+import type { InputFile, ReadResult } from "../read/types.ts";
 import { fitRuns } from "./fits.ts";
 import { profileRun } from "./run.ts";
 import { openSaved } from "./saved.ts";
@@ -14,28 +14,34 @@ export interface ReadOptions {
 }
 
 export function profileOf(runs: RunProfile[], warnings: string[] = []): Profile {
-  return { formatVersion: 1, runs, fits: isOneApplication(runs) ? fitRuns(runs) : null, warnings };
+  return { formatVersion: 1, runs, fits: runs.length > 0 && isOneApplication(runs) ? fitRuns(runs) : null, warnings };
 }
 
-function checkFiles(files: readonly InputFile[]): void {
+export function checkFiles(files: readonly InputFile[], call: string): void {
   if (Array.isArray(files) && files.every((file) => typeof file?.name === "string" && ArrayBuffer.isView(file.bytes)))
     return;
   throw new HeapcastError(
     "invalid-setting",
-    "readProfile takes a list of { name, bytes }, with each file's bytes in a Uint8Array.",
+    `${call} takes a list of { name, bytes }, with each file's bytes in a Uint8Array.`,
   );
 }
 
-/** Profiles the runs in these files: histories, configurations, container logs, GC logs, jstat and saved profiles. */
-export async function readProfile(files: readonly InputFile[], options: ReadOptions = {}): Promise<Profile> {
-  checkFiles(files);
-  const read = readRuns([...files]);
+/** The runs of saved profiles and of raw files, with the warnings that the former were saved with. */
+export function runsOf(read: Omit<ReadResult, "warnings">): { runs: RunProfile[]; warnings: string[] } {
   const saved = read.savedProfiles.map(openSaved);
   const site = keepModelProperties(read.siteProperties);
   const savedRuns = saved
     .flatMap((profile) => profile.runs)
     .map((run) => ({ ...run, siteProperties: [...run.siteProperties, ...site] }));
   const runs = [...savedRuns, ...read.runs.map((run) => profileRun(run, read.siteProperties))];
+  return { runs, warnings: saved.flatMap((profile) => profile.warnings) };
+}
+
+/** Profiles the runs in these files, which may be of any format that heapcast reads. */
+export async function readProfile(files: readonly InputFile[], options: ReadOptions = {}): Promise<Profile> {
+  checkFiles(files, "readProfile");
+  const read = readRuns([...files]);
+  const { runs, warnings: savedWarnings } = runsOf(read);
   if (runs.length === 0) {
     const names = files.length === 1 ? files[0]!.name : `${files[0]?.name} and the other files`;
     const cure = "Add the job's .jhist file or its container logs.";
@@ -44,6 +50,6 @@ export async function readProfile(files: readonly InputFile[], options: ReadOpti
       `There is no run of a job in ${names}. ${[...read.warnings, cure].join(" ")}`,
     );
   }
-  const warnings = [...saved.flatMap((profile) => profile.warnings), ...read.warnings];
+  const warnings = [...savedWarnings, ...read.warnings];
   return profileOf(options.job === undefined ? runs : selectJob(runs, options.job), warnings);
 }

@@ -27,7 +27,7 @@ export function runConfig(run: Pick<RunProfile, "siteProperties" | "properties" 
 
 /** Logs may cover only some of a job's tasks, but a reducer has fetched from every map, and a map has every partition. */
 function taskCounts(run: RunRecord, config: JobConfig): { maps: number; reduces: number } {
-  if (run.evidence.includes("history")) return run;
+  if (run.evidence.includes("history") || (run.evidence.includes("console") && run.status === "SUCCEEDED")) return run;
   const finished = run.attempts.filter((attempt) => attempt.status === "SUCCEEDED");
   const fetched = finished.map((attempt) => attempt.counters.SHUFFLED_MAPS ?? attempt.log?.segments.length);
   const partitions = finished.map((attempt) => attempt.log?.partitionMerges.length);
@@ -48,7 +48,8 @@ export function profileRun(run: RunRecord, site: PropertyRecord[]): RunProfile {
   const config = runConfig(settings);
   const { maps, reduces } = taskCounts(run, config);
   const { MAP_OUTPUT_MATERIALIZED_BYTES: storedBytes = 1, MAP_OUTPUT_BYTES: rawBytes = 0 } = run.counters;
-  const underYarn = run.evidence.includes("history") || run.attempts.some((attempt) => attempt.log?.yarnChild);
+  const onCluster = run.evidence.includes("history") || (run.evidence.includes("console") && !run.id.includes("local"));
+  const underYarn = (onCluster && settings.platform.hadoop !== 1) || run.attempts.some(({ log }) => log?.yarnChild);
   const context = {
     mapOnly: reduces === 0,
     sortMB: config.sortMB.value,

@@ -1,10 +1,17 @@
 import { HeapcastError } from "../errors.ts";
 import type { TaskKind } from "../read/types.ts";
 import { runConfig } from "./run.ts";
+import { meanTasks } from "./totals.ts";
 import type { RunProfile, TaskProfile } from "./types.ts";
 
-/** The tasks of one kind that ran to their end and left figures. A task that was run again counts once. */
+/** The tasks to fit a kind on: those that were measured, or else the mean one of the job's totals. */
 export function finishedTasks(run: RunProfile, kind: TaskKind): TaskProfile[] {
+  const measured = measuredTasks(run, kind);
+  return measured.length > 0 ? measured : meanTasks(run, kind);
+}
+
+/** The tasks of one kind that ran to their end and left figures. A task that was run again counts once. */
+export function measuredTasks(run: RunProfile, kind: TaskKind): TaskProfile[] {
   const known = (task: TaskProfile): boolean => Object.keys(task.counters).length > 0 || task.inputBytes !== null;
   const taskOf = ({ id }: TaskProfile): string => /^(attempt_.*_[mr]_\d+)_\d+$/.exec(id)?.[1] ?? id;
   const attempts = run.tasks.filter((task) => task.kind === kind && task.status === "SUCCEEDED" && known(task));

@@ -42,7 +42,7 @@ export function profileTask(record: AttemptRecord, run: RunContext): TaskProfile
     : (counters.REDUCE_SHUFFLE_BYTES ?? 0);
   const totalMB = kind === "reduce" ? fetchedBytes / MB : run.mapOnly ? 0 : (log?.sortMB ?? run.sortMB);
   const prefix = kind.toUpperCase();
-  const peakMB = (name: string, ...others: number[]): number | null =>
+  const peakMB = (name: string, ...others: (number | undefined)[]): number | null =>
     (largest([counters[name], counters[`${prefix}_${name}_MAX`], ...others]) ?? 0) / MB || null;
   return {
     id: attempt.id,
@@ -61,8 +61,12 @@ export function profileTask(record: AttemptRecord, run: RunContext): TaskProfile
       oldMB: timeline?.oldPeakMB ?? null,
       youngMB: timeline?.youngPeakMB ?? null,
       heapMB: timeline?.heapPeakMB ?? null,
-      rssMB: peakMB("PHYSICAL_MEMORY_BYTES", ...attempt.physMemKbytes.map((kB) => kB * 1024)),
-      vmemMB: peakMB("VIRTUAL_MEMORY_BYTES"),
+      rssMB: peakMB(
+        "PHYSICAL_MEMORY_BYTES",
+        attempt.monitored?.rssBytes,
+        ...attempt.physMemKbytes.map((kB) => kB * 1024),
+      ),
+      vmemMB: peakMB("VIRTUAL_MEMORY_BYTES", attempt.monitored?.vmemBytes),
     },
     phases: taskPhases(attempt, inputBytes, run.mapOnly, timeline),
     heap: timeline && heapEvidence(attempt, timeline, { totalMB, startupGuessMB: run.startupGuessMB }),

@@ -1,11 +1,26 @@
+import { countOf, fieldsOf, listOf, textOf } from "./fields.ts";
 import type { Counters } from "./types.ts";
 
 /** The groups that Hadoop itself counts in, by their class names in 2.x and in 0.23 and before. */
 const HADOOP_GROUP =
   /^(?:FileSystemCounters|org\.apache\.hadoop\.mapred(?:uce)?\.(?:lib\.(?:in|out)put\.)?(?:Task|Job|JobInProgress|FileSystem|File(?:In|Out)putFormat)\$?Counter)$/;
 
-export function isHadoopCounter(group: string, name: string): boolean {
-  return HADOOP_GROUP.test(group) && /^[A-Z][A-Z0-9_]*$/.test(name);
+const ENUM_NAME = /^[A-Z][A-Z0-9_]*$/;
+
+export const isHadoopCounter = (group: string, name: string): boolean =>
+  HADOOP_GROUP.test(group) && ENUM_NAME.test(name);
+
+/** Hadoop's own among groups of `{ name, value }`; null if there are none. */
+export function hadoopCounters(groups: [name: unknown, counters: unknown][], valueKey = "value"): Counters | null {
+  const counters: Counters = {};
+  for (const [group, members] of groups) {
+    if (!HADOOP_GROUP.test(textOf(group) ?? "")) continue;
+    for (const counter of listOf(members).map(fieldsOf)) {
+      const [name, count] = [textOf(counter.name) ?? "", countOf(counter[valueKey])];
+      if (count !== null && ENUM_NAME.test(name)) counters[name] = count;
+    }
+  }
+  return Object.keys(counters).length > 0 ? counters : null;
 }
 
 const TASK_COUNTERS = new Map([
@@ -48,34 +63,55 @@ const FILE_SYSTEM_COUNTERS = new Map([
   ["bytes read erasure-coded", "BYTES_READ_EC"],
 ]);
 
-function enumName(group: string, label: string): string | undefined {
-  switch (group) {
-    case "Map-Reduce Framework":
-      return TASK_COUNTERS.get(label);
-    case "File Input Format Counters":
-      return label === "Bytes Read" ? "BYTES_READ" : undefined;
-    case "File Output Format Counters":
-      return label === "Bytes Written" ? "BYTES_WRITTEN" : undefined;
-    case "File System Counters": {
-      const [, scheme, what = ""] = /^([A-Z][A-Z0-9]*): Number of (.+)$/.exec(label) ?? [];
-      const name = FILE_SYSTEM_COUNTERS.get(what);
-      return name && `${scheme}_${name}`;
-    }
-  }
+const JOB_COUNTERS = new Map(
+  (["map", "reduce"] as const).flatMap((kind): [string, string][] => {
+    const plural = `${kind.toUpperCase()}S`;
+    return [
+      [`Launched ${kind} tasks`, `TOTAL_LAUNCHED_${plural}`],
+      [`Failed ${kind} tasks`, `NUM_FAILED_${plural}`],
+      [`Killed ${kind} tasks`, `NUM_KILLED_${plural}`],
+      [`Total time spent by all ${kind}s in occupied slots (ms)`, `SLOTS_MILLIS_${plural}`],
+      [`Total time spent by all ${kind} tasks (ms)`, `MILLIS_${plural}`],
+      [`Total megabyte-milliseconds taken by all ${kind} tasks`, `MB_MILLIS_${plural}`],
+      // Up to Hadoop 2.7 the label says seconds, though the count is the same.
+      [`Total megabyte-seconds taken by all ${kind} tasks`, `MB_MILLIS_${plural}`],
+    ];
+  }),
+);
+
+function fileSystemCounter(label: string): string | undefined {
+  const [, scheme, what = ""] = /^([A-Z][A-Za-z0-9]*)(?:: Number of)? (.+)$/.exec(label) ?? [];
+  const name = FILE_SYSTEM_COUNTERS.get(what);
+  return name && `${scheme === "Local" ? "FILE" : scheme}_${name}`;
+}
+
+/** From a counter's label to its enum name, by the display name of its group. */
+const GROUPS = new Map<string, (label: string) => string | undefined>([
+  ["Map-Reduce Framework", (label) => TASK_COUNTERS.get(label)],
+  ["Job Counters", (label) => JOB_COUNTERS.get(label)],
+  ["File Input Format Counters", (label) => (label === "Bytes Read" ? "BYTES_READ" : undefined)],
+  ["File Output Format Counters", (label) => (label === "Bytes Written" ? "BYTES_WRITTEN" : undefined)],
+  ["File System Counters", fileSystemCounter],
+  ["FileSystemCounters", fileSystemCounter],
+  ["File Systems", fileSystemCounter],
+]);
+
+/** Hadoop 1 prints the enum name of a counter that has no label. With no group, any of Hadoop's labels counts. */
+export function counterNamed(group: string | null, label: string): string | undefined {
+  if (group === null) return [...GROUPS.values()].map((named) => named(label)).find(Boolean);
+  return GROUPS.has(group) && ENUM_NAME.test(label) ? label : GROUPS.get(group)?.(label);
 }
 
 /** Reads counters as Hadoop prints them: a group's display name, then `Display name=value` lines. */
 export function readCounterLines(lines: readonly string[]): Counters {
   const counters: Counters = {};
-  let group = "";
-  for (const line of lines.map((each) => each.trim()).filter(Boolean)) {
-    const match = /^([^=]*)=(-?\d{1,19})$/.exec(line);
-    if (!match) {
-      group = line;
-      continue;
-    }
-    const name = enumName(group, (match[1] ?? "").trim());
-    if (name) counters[name] = Number(match[2]);
+  let group: string | null = null;
+  for (const line of lines.map((each) => each.trim().replace(/\s+/g, " ")).filter(Boolean)) {
+    const [, label, digits] = /^([^=]*)= ?(-?\d{1,19}|\d{1,3}(?:,\d{3}){1,5})$/.exec(line) ?? [];
+    const name = label && counterNamed(group, label.trim());
+    if (name) counters[name] ??= Number(digits!.replaceAll(",", ""));
+    // A user's group can use Hadoop's labels, but prose or an ellipsis in a paste starts no group.
+    else if (label === undefined) group = GROUPS.has(line) || /^[\w$][\w$. -]{0,200}\w$/.test(line) ? line : null;
   }
   return counters;
 }

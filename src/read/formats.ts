@@ -1,17 +1,28 @@
 // The table of formats. A new one needs a row here and, unless it yields an existing kind of finding, a kind of its own.
 
 import type { ErrorCode } from "../errors.ts";
+import { isConsole, readConsole } from "./console.ts";
 import type { Content } from "./content.ts";
+import { engineIn } from "./engines.ts";
 import { classifyFailure } from "./failure.ts";
 import { isGcLog, readGcLog, type GcReading } from "./gc/index.ts";
-import { isJhist, readJhist, type History } from "./jhist.ts";
-import { isJstat, isOtherJstat, readJstat, type JstatReading } from "./jstat.ts";
+import type { History } from "./history.ts";
+import { isHistoryV1, readHistoryV1 } from "./history-v1.ts";
+import { isJhist, readJhist } from "./jhist.ts";
+import { isJstat, readJstat, type JstatReading } from "./jstat.ts";
+import { baseName } from "./names.ts";
+import { isNodeLog, readNodeLog } from "./node-log.ts";
+import { isReply, readReplies, type Reply } from "./replies.ts";
+import { isRumen, readRumen } from "./rumen.ts";
 import { isMasterSyslog, isTaskSyslog, readSyslog, type Syslog } from "./syslog.ts";
-import type { Failure } from "./types.ts";
+import type { Failure, Monitored, PropertyRecord } from "./types.ts";
 import { isConfigurationXml, readConfiguration, type Configuration } from "./xml.ts";
 
 export type Finding =
   | { kind: "history"; history: History }
+  | { kind: "console"; history: History }
+  | { kind: "replies"; replies: Reply[] }
+  | { kind: "node-log"; containers: Map<string, Monitored> }
   | { kind: "configuration"; configuration: Configuration }
   | { kind: "task-log"; syslog: Syslog }
   | ({ kind: "gc-log" } & GcReading)
@@ -35,30 +46,48 @@ export type Report = (code: ErrorCode, text: string) => void;
 interface Format {
   recognises(text: string): boolean;
   /** Null, after a report, where the file holds nothing usable. */
-  read(content: Content, report: Report): Finding | null;
+  read(content: Content, report: Report): Finding | Finding[] | null;
   /** It can share a file with later formats in the table, as a GC log does with a task's output. */
   mixes?: boolean;
+  /** It is data, so that error messages in it are not searched for as in a log. */
+  structured?: boolean;
 }
 
 export const CUT_SHORT = "cut short or damaged, so only part was read. Copy it again to use all of it.";
 export const CUT_TOO_SHORT = "cut short before anything usable. Copy it again, after the job has ended.";
-const ONE_TASK_A_FILE = "Give the job's .jhist file, or each container's logs in a folder of their own.";
+export const NO_PROPERTIES = "sets no properties. Give the job's _conf.xml instead.";
+const ONE_TASK_A_FILE = "Give the output of `yarn logs` whole, or each container's logs in a folder of their own.";
+/** A TFile's first four bytes, as Windows-1252 reads them. */
+const TFILE_MAGIC = "\u00d1\u0011\u00d3h";
 const RECORD_JSTAT = "Record it with: jstat -J-Duser.language=en -gc -t PID 1000";
 const UNCAUGHT_OUT_OF_MEMORY = /^(?:Exception in thread "[^"\n]{0,200}" |Caused by: |# )?java\.lang\.OutOfMemoryError/m;
 
 export const FORMATS: Format[] = [
-  { recognises: isJhist, read: history },
-  { recognises: isConfigurationXml, read: configuration },
-  { recognises: (text) => /^\s*\{/.test(text) && text.includes('"formatVersion"'), read: savedProfile },
+  { recognises: isJhist, read: (content, report) => history(readJhist(content), content, report), structured: true },
+  { recognises: isConfigurationXml, read: configuration, structured: true },
+  {
+    recognises: (text) => /^\s*\{/.test(text) && text.includes('"formatVersion"'),
+    read: savedProfile,
+    structured: true,
+  },
+  {
+    recognises: isHistoryV1,
+    read: (content, report) => history(readHistoryV1(content.text), content, report),
+    structured: true,
+  },
+  { recognises: isRumen, read: rumen, structured: true },
+  { recognises: isReply, read: replies, structured: true },
   refused(
-    /^LogType:|\b(?:Job|JobClient)(?: \(main\))?: Running job: job_/m,
-    `the output of a whole job. ${ONE_TASK_A_FILE}`,
+    (text) => text.startsWith(TFILE_MAGIC),
+    "YARN's own binary log file. Print it with: yarn logs -applicationId ID",
   ),
   { recognises: isMasterSyslog, read: () => ({ kind: "master-log" }) },
+  { recognises: isConsole, read: jobConsole },
+  { recognises: isNodeLog, read: nodeLog },
   { recognises: isTaskSyslog, read: taskLog, mixes: true },
   { recognises: isGcLog, read: gcLog, mixes: true },
   { recognises: isJstat, read: jstat },
-  refused({ test: isOtherJstat }, "jstat output without the bytes in use. Record it with: jstat -gc -t PID 1000"),
+  refused((text) => engineIn(text) !== null, "a log of Tez or Spark. heapcast models only MapReduce."),
   {
     recognises: (text) => UNCAUGHT_OUT_OF_MEMORY.test(text) && !isTaskSyslog(text),
     read: ({ text }) => ({ kind: "crash", failure: classifyFailure(text) }),
@@ -66,11 +95,8 @@ export const FORMATS: Format[] = [
 ];
 
 /** A format that is recognised only so that it is not mistaken for one further down. */
-function refused(pattern: { test(text: string): boolean }, why: string): Format {
-  return {
-    recognises: (text) => pattern.test(text),
-    read: (_, report) => unusable(report, "unsupported-version", why),
-  };
+function refused(recognises: Format["recognises"], why: string): Format {
+  return { recognises, read: (_, report) => unusable(report, "unsupported-version", why) };
 }
 
 function unusable(report: Report, code: ErrorCode, text: string): null {
@@ -78,8 +104,7 @@ function unusable(report: Report, code: ErrorCode, text: string): null {
   return null;
 }
 
-function history(content: Content, report: Report): Finding | null {
-  const history = readJhist(content);
+function history(history: History, content: Content, report: Report): Finding | null {
   if (history.jobId === null) return unusable(report, "malformed-input", CUT_TOO_SHORT);
   if (history.damaged) report("malformed-input", CUT_SHORT);
   else if (history.status === null && !content.cutShort) {
@@ -88,13 +113,48 @@ function history(content: Content, report: Report): Finding | null {
   return { kind: "history", history };
 }
 
+function ofJob(jobId: string | null, properties: PropertyRecord[]): Finding[] {
+  const configuration = { properties, jobId, ofJob: true, cutShort: false, includes: false };
+  return properties.length > 0 ? [{ kind: "configuration", configuration }] : [];
+}
+
+function rumen({ name: file, text }: Content, report: Report): Finding[] {
+  const { jobs, damaged } = readRumen(text);
+  if (damaged) report("malformed-input", jobs.length > 0 ? CUT_SHORT : CUT_TOO_SHORT);
+  return jobs.flatMap(({ history, properties }) => {
+    const records = properties.map(([name, value]) => ({ name, value, origin: baseName(file) }));
+    return [{ kind: "history", history }, ...ofJob(history.jobId, records)];
+  });
+}
+
+function replies({ name, text }: Content, report: Report): Finding[] {
+  const { replies, configurations, damaged } = readReplies(name, text);
+  if (damaged) report("malformed-input", "a History Server's reply that is cut short or not valid. Save it again.");
+  const findings = configurations.flatMap(({ jobId, properties }) => ofJob(jobId, properties));
+  return replies.length > 0 ? [{ kind: "replies", replies }, ...findings] : findings;
+}
+
+function jobConsole({ text }: Content, report: Report): Finding[] {
+  const histories = readConsole(text);
+  if (histories.some(({ damaged }) => damaged)) {
+    report("malformed-input", "lacks some of the counters that it announces. Copy the output to its end.");
+  }
+  return histories.map((history) => ({ kind: "console", history }));
+}
+
+function nodeLog({ text }: Content, report: Report): Finding | null {
+  const containers = readNodeLog(text);
+  if (containers.size > 0) return { kind: "node-log", containers };
+  return unusable(report, "not-enough-evidence", "a NodeManager's log that has no reading of a container's memory.");
+}
+
 function configuration(content: Content, report: Report): Finding | null {
   const configuration = readConfiguration(content);
   if (configuration.includes) report("not-found", "includes other files, which were not read. Give those too.");
   if (configuration.properties.length === 0) {
     return configuration.cutShort
       ? unusable(report, "malformed-input", CUT_TOO_SHORT)
-      : unusable(report, "empty-input", "sets no properties. Give the job's _conf.xml instead.");
+      : unusable(report, "empty-input", NO_PROPERTIES);
   }
   if (configuration.cutShort) report("malformed-input", CUT_SHORT);
   return { kind: "configuration", configuration };
@@ -136,7 +196,7 @@ function jstat({ text }: Content, report: Report): Finding | null {
   const reading = readJstat(text);
   const { brokenRows, foreignRows } = reading;
   if (foreignRows > 0) report("malformed-input", `has jstat rows that are not plain numbers. ${RECORD_JSTAT}`);
-  if (reading.jstat.rows.length === 0) {
+  if (reading.jstat.rows.length + reading.shares.length + reading.capacities.length === 0) {
     if (foreignRows > 0) return null;
     const why = brokenRows > 0 ? CUT_TOO_SHORT : `has jstat's header but no rows of numbers. ${RECORD_JSTAT}`;
     return unusable(report, "malformed-input", why);

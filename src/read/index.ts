@@ -1,4 +1,5 @@
 import { HeapcastError } from "../errors.ts";
+import { isAggregated, splitAggregated } from "./aggregated.ts";
 import { uniqueBy } from "./collections.ts";
 import { findContainers } from "./containers.ts";
 import { fingerprintOf, openFile, type Content } from "./content.ts";
@@ -16,22 +17,41 @@ export type * from "./types.ts";
 /** What YARN, Hadoop and file managers leave beside the logs. */
 const ROUTINE_FILE =
   /^(?:stdout|stderr|syslog\.shuffle|prelaunch\.(?:out|err)|launch_container\.sh|directory\.info|container-localizer-syslog|log\.index|peaks\.tsv|_SUCCESS|\.DS_Store|.*\.(?:crc|summary))(?:\.gz)?$/;
-const WANTED = "Give a job's .jhist file, its _conf.xml or its container logs.";
+const WANTED = "Give a job's .jhist file, its _conf.xml, its container logs or its console output.";
+
+/** A log or a paste, as text. */
+export type Passage = Pick<Content, "name" | "text">;
 
 /** Reads any mix of a job's files. Throws only if none is usable; any other problem is a warning. */
 export function readRuns(files: readonly InputFile[]): ReadResult {
+  const { problems, ...read } = readFiles(files);
+  if (read.runs.length + read.siteProperties.length + read.savedProfiles.length === 0) {
+    throw errorFor(problems.length > 0 ? problems : files.map(({ name }) => noTask(name)));
+  }
+  return { ...read, warnings: warningsFor(problems) };
+}
+
+/** The same, leaving the problems to the caller. `onPassage` is given each file that is not structured data. */
+export function readFiles(
+  files: readonly InputFile[],
+  onPassage?: (passage: Passage) => void,
+): Omit<ReadResult, "warnings"> & { problems: Problem[] } {
   const problems: Problem[] = [];
-  const pieces = files.flatMap((file) => readPieces(file, problems));
-  const runs = joinRuns(pieces, findContainers(pieces, problems)).flatMap((run) => buildRun(run, problems) ?? []);
+  const pieces = files.flatMap((file) => readPieces(file, problems, onPassage));
+  const joined = joinRuns(pieces, findContainers(pieces, problems));
+  const nodeLogs = piecesOf(pieces, "node-log");
+  const runs = joined.flatMap((run) => buildRun(run, nodeLogs, problems) ?? []);
+  for (const { file } of nodeLogs.filter((log) => !runs.some((run) => run.files.includes(log.file)))) {
+    const text =
+      "a NodeManager's log, which does not say what ran in its containers. Add the history or logs of that job.";
+    problems.push({ file, code: "not-enough-evidence", text });
+  }
   const siteProperties = leftOverProperties(piecesOf(pieces, "configuration"), runs, problems);
   const savedProfiles = uniqueBy(piecesOf(pieces, "profile"), (piece) => piece.fingerprint).map(({ file, json }) => ({
     name: file,
     json,
   }));
-  if (runs.length + siteProperties.length + savedProfiles.length === 0) {
-    throw errorFor(problems.length > 0 ? problems : files.map(({ name }) => noTask(name)));
-  }
-  return { runs, siteProperties, savedProfiles, warnings: warningsFor(problems) };
+  return { runs, siteProperties, savedProfiles, problems };
 }
 
 /** The properties of one XML file. Since no warning can be given, a file that is cut short is refused. */
@@ -48,30 +68,42 @@ export function readProperties(file: InputFile): PropertyRecord[] {
   return properties;
 }
 
-function readPieces(file: InputFile, problems: Problem[]): Piece[] {
-  const routine = ROUTINE_FILE.test(baseName(file.name));
-  const report: Report = (code, text) => {
-    problems.push({ file: file.name, code, text, routine: routine && /^(?:empty-input|unknown-format)$/.test(code) });
-  };
+function readPieces(file: InputFile, problems: Problem[], onPassage?: (passage: Passage) => void): Piece[] {
+  const reportOn =
+    (name: string): Report =>
+    (code, text) => {
+      // An aggregated log holds whatever a task wrote to its log folder.
+      const routine = name !== file.name || ROUTINE_FILE.test(baseName(name));
+      problems.push({ file: name, code, text, routine: routine && /^(?:empty-input|unknown-format)$/.test(code) });
+    };
+  let content: Content | undefined;
   try {
-    return recognise(openFile(file), report);
+    content = openFile(file);
+    if (!isAggregated(content.text)) return recognise(content, reportOn(file.name), onPassage);
+    if (content.cutShort) reportOn(file.name)("malformed-input", CUT_SHORT);
+    return splitAggregated(content).flatMap((part) => recognise(part, reportOn(part.name), onPassage));
   } catch (error) {
     if (!(error instanceof HeapcastError)) throw error;
-    report(error.code, error.message.replace(`${file.name}: `, ""));
+    reportOn(file.name)(error.code, error.message.replace(`${file.name}: `, ""));
+    if (content) onPassage?.(content);
     return [];
   }
 }
 
-function recognise(content: Content, report: Report): Piece[] {
+function recognise(content: Content, report: Report, onPassage?: (passage: Passage) => void): Piece[] {
   const pieces: Piece[] = [];
-  let recognised = false;
+  let [recognised, structured] = [false, false];
   for (const format of FORMATS) {
     if (!format.recognises(content.text)) continue;
-    recognised = true;
-    const finding = format.read(content, report);
-    if (finding) pieces.push({ ...finding, file: content.name, fingerprint: fingerprintOf(content) });
-    if (!finding || !format.mixes) break;
+    [recognised, structured] = [true, format.structured ?? false];
+    const findings = [format.read(content, report) ?? []].flat();
+    const fingerprint = fingerprintOf(content);
+    for (const [at, finding] of findings.entries()) {
+      pieces.push({ ...finding, file: content.name, fingerprint: `${fingerprint}:${at}` });
+    }
+    if (findings.length === 0 || !format.mixes) break;
   }
+  if (!structured) onPassage?.(content);
   if (content.cutShort) report("malformed-input", pieces.length > 0 ? CUT_SHORT : CUT_TOO_SHORT);
   else if (content.text.trim() === "") report("empty-input", `empty. ${WANTED}`);
   else if (!recognised) report("unknown-format", `not a Hadoop file that heapcast reads. ${WANTED}`);

@@ -1,31 +1,13 @@
 // A .jhist file is a line naming its encoding, a line with the Avro schema, and then the job's events.
 
-import { emptyAttempt } from "./attempt.ts";
 import { decodeAvro } from "./avro.ts";
-import { clue, type Clue } from "./clues.ts";
+import { clue } from "./clues.ts";
 import { linesOf, type Content } from "./content.ts";
-import { isHadoopCounter } from "./counters.ts";
-import { classifyFailure } from "./failure.ts";
-import { jobIdIn, parseAttemptId } from "./names.ts";
-import type { AttemptRecord, Counters, Status } from "./types.ts";
-
-export interface History {
-  jobId: string | null;
-  jobName: string | null;
-  status: Status | null;
-  maps: number | null;
-  reduces: number | null;
-  uber: boolean;
-  totalCounters: Counters | null;
-  attempts: Map<string, AttemptRecord>;
-  masterContainerIds: Set<string>;
-  clues: Clue[];
-  events: number;
-  /** Some of the file could not be decoded. */
-  damaged: boolean;
-}
-
-type Fields = Record<string, unknown>;
+import { hadoopCounters } from "./counters.ts";
+import { countOf, fieldsOf, listOf, textOf, timeOf, type Fields } from "./fields.ts";
+import { attemptIn, emptyHistory, endAttempt, statusOf, type History } from "./history.ts";
+import { jobIdIn } from "./names.ts";
+import type { Counters, Status } from "./types.ts";
 
 const JOB_ENDINGS = new Map<unknown, Status>([
   ["JOB_FINISHED", "SUCCEEDED"],
@@ -36,30 +18,19 @@ const JOB_ENDINGS = new Map<unknown, Status>([
 
 export const isJhist = (text: string): boolean => /^\s*Avro-(?:Json|Binary)\b/.test(text);
 
-export function readJhist({ bytes, text }: Content): History {
+export function readJhist({ bytes, text }: Content): History & { events: number } {
   const binary = text.startsWith("Avro-Binary");
-  const history: History = {
-    jobId: null,
-    jobName: null,
-    status: null,
-    maps: null,
-    reduces: null,
-    uber: false,
-    totalCounters: null,
-    attempts: new Map(),
-    masterContainerIds: new Set(),
-    clues: [
-      binary
-        ? clue("hadoop", 3, "likely", "the binary history file, Hadoop 3's default")
-        : clue("hadoop", 2, "possible", "the JSON history file, Hadoop 2's default"),
-    ],
-    events: 0,
-    damaged: false,
-  };
+  const history = { ...emptyHistory(), events: 0 };
+  history.clues.push(
+    binary
+      ? clue("hadoop", 3, "likely", "the binary history file, Hadoop 3's default")
+      : clue("hadoop", 2, "possible", "the JSON history file, Hadoop 2's default"),
+  );
   for (const value of binary ? binaryEvents(bytes) : jsonEvents(text)) {
     const { type, event } = fieldsOf(value);
     if (typeof type === "string") applyEvent(history, type, unwrap(event));
     else history.damaged = true;
+    history.events++;
   }
   return history;
 }
@@ -89,11 +60,10 @@ function* jsonEvents(text: string): Generator<unknown> {
 }
 
 function applyEvent(history: History, type: string, event: Fields): void {
-  history.events++;
   history.jobId ??= jobIdIn(textOf(event.jobid) ?? textOf(event.taskid) ?? "");
   const attemptStep = /^(?:MAP|REDUCE)_ATTEMPT_(\w+)$/.exec(type)?.[1];
   if (attemptStep) {
-    applyAttemptEvent(history.attempts, attemptStep, event);
+    applyAttemptEvent(history, attemptStep, event);
   } else if (type === "AM_STARTED") {
     history.masterContainerIds.add(textOf(event.containerId) ?? "");
   } else if (type === "JOB_SUBMITTED") {
@@ -105,15 +75,15 @@ function applyEvent(history: History, type: string, event: Fields): void {
   } else if (JOB_ENDINGS.has(type)) {
     history.status = event.jobStatus === "KILLED" ? "KILLED" : (JOB_ENDINGS.get(type) ?? null);
     history.totalCounters = countersOf(event.totalCounters);
+    // Avro's JSON wraps a string that may be null.
+    const diagnostics = textOf(event.diagnostics) ?? textOf(fieldsOf(event.diagnostics).string);
+    if (diagnostics) history.diagnostics.set(history.jobId ?? "", diagnostics);
   }
 }
 
-function applyAttemptEvent(attempts: Map<string, AttemptRecord>, step: string, event: Fields): void {
-  const id = textOf(event.attemptId) ?? "";
-  const kind = parseAttemptId(id)?.kind;
-  if (!kind) return;
-  const attempt = attempts.get(id) ?? emptyAttempt(id, kind);
-  attempts.set(id, attempt);
+function applyAttemptEvent(history: History, step: string, event: Fields): void {
+  const attempt = attemptIn(history, textOf(event.attemptId));
+  if (!attempt) return;
 
   if (step === "STARTED") {
     attempt.startMs = timeOf(event.startTime);
@@ -129,25 +99,12 @@ function applyAttemptEvent(attempts: Map<string, AttemptRecord>, step: string, e
   if (attempt.physMemKbytes.length === 0) {
     attempt.physMemKbytes = listOf(event.physMemKbytes).map((value) => countOf(value) ?? -1);
   }
-  if (step === "FINISHED") {
-    attempt.status = "SUCCEEDED";
-    return;
-  }
-  attempt.status = step === "KILLED" ? "KILLED" : "FAILED";
-  const failure = classifyFailure(textOf(event.error) ?? "");
-  attempt.failure = attempt.status === "KILLED" && failure.kind === "other" ? null : failure;
+  endAttempt(history, attempt, step === "FINISHED" ? "SUCCEEDED" : statusOf(step), textOf(event.error) ?? "");
 }
 
 function countersOf(value: unknown): Counters | null {
-  const counters: Counters = {};
-  for (const group of listOf(unwrap(value).groups).map(fieldsOf)) {
-    for (const counter of listOf(group.counts).map(fieldsOf)) {
-      const name = textOf(counter.name) ?? "";
-      const count = countOf(counter.value);
-      if (count !== null && isHadoopCounter(textOf(group.name) ?? "", name)) counters[name] = count;
-    }
-  }
-  return Object.keys(counters).length > 0 ? counters : null;
+  const groups = listOf(unwrap(value).groups).map(fieldsOf);
+  return hadoopCounters(groups.map((group) => [group.name, group.counts]));
 }
 
 /** Avro's JSON encoding wraps a union's record in an object whose one key is the record's type. */
@@ -156,11 +113,3 @@ function unwrap(value: unknown): Fields {
   const values = Object.values(fields);
   return values.length === 1 ? fieldsOf(values[0]) : fields;
 }
-
-const fieldsOf = (value: unknown): Fields => (typeof value === "object" && value !== null ? (value as Fields) : {});
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-const textOf = (value: unknown): string | null => (typeof value === "string" ? value : null);
-const countOf = (value: unknown): number | null =>
-  typeof value === "number" && Number.isFinite(value) && value >= 0 ? value : null;
-/** Hadoop writes 0 or -1 for a moment that never came. */
-const timeOf = (value: unknown): number | null => countOf(value) || null;

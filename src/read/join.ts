@@ -5,10 +5,11 @@ import { groupBy, maxBy, uniqueBy } from "./collections.ts";
 import type { Container } from "./containers.ts";
 import { piecesOf, type Piece } from "./formats.ts";
 import { baseName, folderOf, jobIdIn, sharedDepth } from "./names.ts";
+import { historiesOf } from "./replies.ts";
 
 export interface RunFiles {
   jobId: string | null;
-  history?: Piece<"history">;
+  history?: Piece<"history" | "console">;
   configuration?: Piece<"configuration">;
   containers: Container[];
 }
@@ -23,7 +24,7 @@ interface Tree extends RunFiles {
 export function joinRuns(pieces: readonly Piece[], containers: readonly Container[]): RunFiles[] {
   const configurations = piecesOf(pieces, "configuration").filter((piece) => piece.configuration.ofJob);
   const configurationsByJob = groupBy(configurations, (piece) => piece.configuration.jobId);
-  const histories = uniqueBy(piecesOf(pieces, "history"), (piece) => piece.fingerprint).map(historyTree);
+  const histories = accountsOf(pieces).map(historyTree);
   const byPlace = groupBy(containers, (container) => `${container.jobId} ${rootOf(container.file).join("/")}`);
   const trees = [...histories, ...[...byPlace.values()].map(containerTree)];
   adoptUnnamed(trees);
@@ -41,6 +42,26 @@ export function joinRuns(pieces: readonly Piece[], containers: readonly Containe
     if (run) run.configuration ??= piece;
   }
   return runs;
+}
+
+/** A job's history file says all that its History Server's replies do, and those all that its console does. */
+function accountsOf(pieces: readonly Piece[]): Piece<"history" | "console">[] {
+  const saved = piecesOf(pieces, "replies");
+  const files = new Map(saved.flatMap(({ replies, file }) => replies.map(({ jobId }) => [jobId, file])));
+  const served = historiesOf(saved.flatMap((piece) => piece.replies)).map((history): Piece<"history"> => ({
+    kind: "history",
+    history,
+    file: files.get(history.jobId!)!,
+    fingerprint: history.jobId!,
+  }));
+  const told = new Set<string | null>();
+  return [piecesOf(pieces, "history"), served, piecesOf(pieces, "console")].flatMap((accounts) => {
+    const fresh = uniqueBy<Piece<"history" | "console">>(accounts, (piece) => piece.fingerprint).filter(
+      ({ history }) => !told.has(history.jobId),
+    );
+    for (const { history } of fresh) told.add(history.jobId);
+    return fresh;
+  });
 }
 
 /** A file's folder, less the application, container and attempt folders at its end. */
@@ -63,7 +84,7 @@ function closeness(tree: Tree, file: string): number {
   return sharedDepth(tree.root, folder) + 1 / (2 + folder.length);
 }
 
-function historyTree(history: Piece<"history">): Tree {
+function historyTree(history: Piece<"history" | "console">): Tree {
   return { jobId: history.history.jobId, history, containers: [], root: rootOf(history.file), accounts: new Map() };
 }
 
@@ -79,7 +100,8 @@ function containerTree(containers: Container[]): Tree {
 /** Logs that name no job are the only job's, if there is only one. */
 function adoptUnnamed(trees: readonly Tree[]): void {
   const [jobId, another] = new Set(trees.flatMap((tree) => tree.jobId ?? []));
-  if (jobId !== undefined && another === undefined) for (const tree of trees) tree.jobId = jobId;
+  if (jobId === undefined || another !== undefined) return;
+  for (const tree of trees) if (!tree.history) tree.jobId = jobId;
 }
 
 function noteConfigurations(tree: Tree, configurations: readonly Piece[]): void {

@@ -2,38 +2,48 @@
 
 import { emptyAttempt } from "./attempt.ts";
 import { bestHint, counterClues, type Clue } from "./clues.ts";
-import { groupBy, maxBy, uniqueBy } from "./collections.ts";
+import { groupBy, uniqueBy } from "./collections.ts";
 import { homeless, type Container } from "./containers.ts";
 import { sumCounters } from "./counters.ts";
 import { combineFailures } from "./failure.ts";
 import { piecesOf, type Piece } from "./formats.ts";
 import { combineGcLogs } from "./gc/index.ts";
-import type { History } from "./jhist.ts";
+import type { History } from "./history.ts";
 import type { RunFiles } from "./join.ts";
+import { combineJstat } from "./jstat.ts";
 import type { Problem } from "./problems.ts";
 import { buildTaskLog } from "./task-log.ts";
 import type { AttemptRecord, EvidenceKind, FailurePhase, RunRecord, TaskKind, TaskLog } from "./types.ts";
 
-const EVIDENCE: EvidenceKind[] = ["history", "configuration", "task-log", "gc-log", "jstat"];
+const EVIDENCE: EvidenceKind[] = ["history", "console", "configuration", "task-log", "gc-log", "jstat", "node-log"];
 
 /** Null where there is no history and none of the logs could be tied to a task. */
-export function buildRun(files: RunFiles, problems: Problem[]): RunRecord | null {
+export function buildRun(
+  files: RunFiles,
+  nodeLogs: readonly Piece<"node-log">[],
+  problems: Problem[],
+): RunRecord | null {
   const history = files.history?.history;
   const byId = new Map(history?.attempts);
   const logs = [...assignLogs(files.containers, byId, history, problems)].flatMap(([attempt, pieces]) => {
     const distinct = uniqueBy(pieces, (piece) => `${piece.kind} ${piece.fingerprint}`);
     addLogs(attempt, distinct);
     if (attempt.status === null && attempt.log && !history) problems.push(unfinished(distinct));
-    return distinct;
+    if (attempt.jstat) return distinct;
+    const text =
+      "jstat output without the bytes in use. Give both -gcutil and -gccapacity, or record jstat -gc -t PID 1000.";
+    for (const { file } of piecesOf(distinct, "jstat")) problems.push({ file, code: "not-enough-evidence", text });
+    return distinct.filter((piece) => piece.kind !== "jstat");
   });
   if (!history && byId.size === 0) return null;
 
   const attempts = [...byId.values()].sort(inTaskOrder);
+  const monitors = nodeLogs.filter((log) => addReadings(attempts, log));
   const tasks = [...groupBy(attempts, (attempt) => `${attempt.kind} ${attempt.taskIndex ?? attempt.id}`).values()];
   const count = (kind: TaskKind): number => tasks.filter(([attempt]) => attempt?.kind === kind).length;
   const succeeded = tasks.flatMap((task) => task.findLast((attempt) => attempt.status === "SUCCEEDED") ?? []);
   const counters = history?.totalCounters ?? sumCounters(succeeded.map((attempt) => attempt.counters));
-  const pieces: Piece[] = [files.history ?? [], files.configuration ?? [], logs].flat();
+  const pieces: Piece[] = [files.history ?? [], files.configuration ?? [], logs, monitors].flat();
   const clues = [counterClues(counters), pieces.flatMap(cluesOf)].flat();
   return {
     id: files.jobId ?? "job_unknown",
@@ -47,6 +57,7 @@ export function buildRun(files: RunFiles, problems: Problem[]): RunRecord | null
     attempts,
     evidence: EVIDENCE.filter((kind) => pieces.some((piece) => piece.kind === kind)),
     files: [...new Set(pieces.map((piece) => piece.file))],
+    diagnostics: history?.diagnostics ?? new Map(),
     hadoop: bestHint(clues, "hadoop") as RunRecord["hadoop"],
     jdk: bestHint(clues, "jdk"),
   };
@@ -81,15 +92,29 @@ function assignLogs(
   return assigned;
 }
 
+/** Returns whether the log saw any of the attempts. */
+function addReadings(attempts: readonly AttemptRecord[], { containers }: Piece<"node-log">): boolean {
+  const seen = attempts.filter((attempt) => containers.has(attempt.containerId ?? ""));
+  for (const attempt of seen) {
+    attempt.monitored = containers.get(attempt.containerId!)!;
+    if (!attempt.monitored.failure || attempt.status === "SUCCEEDED") continue;
+    attempt.failure = combineFailures([attempt.monitored.failure, attempt.failure]);
+    attempt.status ??= "FAILED";
+  }
+  return seen.length > 0;
+}
+
 /** Without a history to name it, the ApplicationMaster's container is the first. */
 function isMaster(containerId: string | null, history: History | undefined): boolean {
   if (containerId === null) return false;
-  return history ? history.masterContainerIds.has(containerId) : containerId.endsWith("_000001");
+  return history?.masterContainerIds.size
+    ? history.masterContainerIds.has(containerId)
+    : containerId.endsWith("_000001");
 }
 
 function addLogs(attempt: AttemptRecord, pieces: readonly Piece[]): void {
   const gc = combineGcLogs(piecesOf(pieces, "gc-log").map((piece) => piece.gc));
-  const jstat = maxBy(piecesOf(pieces, "jstat"), (piece) => piece.jstat.rows.length)?.jstat;
+  const jstat = combineJstat(piecesOf(pieces, "jstat"));
   const syslogs = piecesOf(pieces, "task-log").map((piece) => piece.syslog);
   const log = syslogs.length > 0 ? buildTaskLog(syslogs, attempt.kind) : undefined;
   if (gc) attempt.gc = gc;
@@ -132,7 +157,7 @@ function unfinished(pieces: readonly Piece[]): Problem {
 }
 
 function cluesOf(piece: Piece): Clue[] {
-  if (piece.kind === "history") return piece.history.clues;
+  if ("history" in piece) return piece.history.clues;
   if (piece.kind === "task-log") return piece.syslog.clues;
   return "clues" in piece ? piece.clues : [];
 }

@@ -38,7 +38,8 @@ export interface ListedFile {
 
 export type Status = "SUCCEEDED" | "FAILED" | "KILLED";
 export type TaskKind = "map" | "reduce";
-export type EvidenceKind = "history" | "configuration" | "task-log" | "gc-log" | "jstat";
+/** A Rumen trace and a History Server's replies count as `history`. Later releases may add kinds. */
+export type EvidenceKind = "history" | "console" | "configuration" | "task-log" | "gc-log" | "jstat" | "node-log";
 
 /** Keyed by Hadoop's enum names, such as MAP_OUTPUT_BYTES, HDFS_BYTES_READ and BYTES_READ. User counters are dropped. */
 export type Counters = Record<string, number>;
@@ -53,7 +54,7 @@ export interface RunRecord {
   /** `job_…`, or `job_unknown` where no file names it. Two runs from different folders can share an id. */
   id: string;
   name: string | null;
-  /** Only a history file states it. */
+  /** Only a history or the console states it. */
   status: Status | null;
   /** As the history declares them; without one, the distinct tasks seen in the logs. */
   maps: number;
@@ -68,6 +69,8 @@ export interface RunRecord {
   evidence: EvidenceKind[];
   /** The names of the files that make up the run. */
   files: string[];
+  /** What its history says of each failure, by the id of the attempt or job. Unfiltered: may hold secrets. */
+  diagnostics: Map<string, string>;
   /** From the history and the logs only. `guessHadoopVersion(properties)` is surer where it answers. */
   hadoop: Hint<1 | 2 | 3> | null;
   jdk: Hint<number> | null;
@@ -106,6 +109,14 @@ export interface AttemptRecord {
   log?: TaskLog;
   gc?: GcLog;
   jstat?: Jstat;
+  monitored?: Monitored;
+}
+
+/** The most that a NodeManager saw a container's processes use, and its kill. */
+export interface Monitored {
+  rssBytes: number;
+  vmemBytes: number;
+  failure: Failure | null;
 }
 
 /** `syslog` and `syslog.shuffle` together. Times are the log's local clock, read as if it were UTC. */

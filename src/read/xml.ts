@@ -107,7 +107,7 @@ function readProperty(node: XmlNode, origin: string, entities: Map<string, strin
   const children = childrenOf(node, "property");
   const field = (tag: string): string => {
     const element = children.find((child) => tag in child);
-    return element ? textOf(childrenOf(element, tag), entities) : unescape(attributes[tag] ?? "", entities);
+    return element ? textOf(childrenOf(element, tag), entities) : unescapeXml(attributes[tag] ?? "", entities);
   };
   const source = baseName(field("source").trim());
   return {
@@ -124,11 +124,11 @@ const childrenOf = (node: XmlNode, tag: string): XmlNode[] => (node[tag] ?? []) 
 function textOf(nodes: XmlNode[], entities: Map<string, string>): string {
   const plain = (node: XmlNode | undefined): string => String(node?.["#text"] ?? "");
   return nodes
-    .map((node) => ("#cdata" in node ? plain(childrenOf(node, "#cdata")[0]) : unescape(plain(node), entities)))
+    .map((node) => ("#cdata" in node ? plain(childrenOf(node, "#cdata")[0]) : unescapeXml(plain(node), entities)))
     .join("");
 }
 
-function unescape(text: string, entities: Map<string, string>): string {
+export function unescapeXml(text: string, entities = ENTITIES): string {
   return text.replace(/&(#x[\da-f]{1,6}|#\d{1,7}|[\w.-]{1,64});/gi, (whole, name: string) => {
     if (!name.startsWith("#")) return entities.get(name) ?? whole;
     const code = Number(`0${name.slice(1)}`);

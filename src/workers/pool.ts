@@ -15,6 +15,9 @@ export function createPoolOn(platform: Platform, options: PoolOptions = {}): Poo
     recommend: (profile, settings, { signal } = {}) =>
       crew.run(({ service }) => service.recommend(profile, settings), signal),
 
+    diagnose: (files, options, { signal } = {}) =>
+      crew.run(({ service }) => service.diagnose([...files], options), signal),
+
     async sweep(profiles, settings = {}, { signal, onProgress } = {}) {
       const plan = await crew.run(({ service }) => service.planSweep([profiles].flat(), settings), signal);
       const collector = new SweepCollector(plan);

@@ -1,8 +1,10 @@
 import { transfer } from "comlink";
+import { survey } from "../advise/audit/facts.ts";
+import { review } from "../advise/audit/review.ts";
 import { HeapcastError, type ErrorCode } from "../errors.ts";
 import { planSweep, type SweepPlan } from "../estimate/plan.ts";
 import { partBuffers, runPart } from "../estimate/sweep.ts";
-import { estimate, readProfile, recommend } from "../index.ts";
+import { diagnose, estimate, readProfile, recommend } from "../index.ts";
 
 /** An error crosses between threads as plain data, since cloning would lose its class and its code. */
 export type Outcome<T> = { value: T } | { code: ErrorCode; message: string };
@@ -26,6 +28,9 @@ export const service = {
   readProfile: reported(readProfile),
   estimate: reported(estimate),
   recommend: reported(recommend),
+  diagnose: reported(diagnose),
+  survey: reported(survey),
+  review: reported(review),
   planSweep: reported(planSweep),
   /** A null plan means the one that this worker ran last, so that a sweep sends its plan to each worker once. */
   runPart: reported(

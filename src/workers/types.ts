@@ -1,3 +1,4 @@
+import type { DiagnoseOptions, Diagnosis } from "../advise/diagnose/types.ts";
 import type { Recommendation, RecommendSettings } from "../advise/types.ts";
 import type { Estimate, Settings, SweepResult, SweepSettings } from "../estimate/types.ts";
 import type { Profile } from "../profile/types.ts";
@@ -13,7 +14,7 @@ export interface CallOptions {
   signal?: AbortSignal;
 }
 
-/** Counted in configurations. */
+/** A sweep counts configurations. */
 export interface Progress {
   done: number;
   total: number;
@@ -28,6 +29,7 @@ export interface Pool {
   readProfile(files: readonly InputFile[], options?: CallOptions & { job?: string }): Promise<Profile>;
   estimate(profile: Profile, settings?: Settings, options?: CallOptions): Promise<Estimate>;
   recommend(profile: Profile, settings?: RecommendSettings, options?: CallOptions): Promise<Recommendation>;
+  diagnose(files: readonly InputFile[], settings?: DiagnoseOptions, options?: CallOptions): Promise<Diagnosis>;
   sweep(profiles: Profile | readonly Profile[], settings?: SweepSettings, options?: SweepOptions): Promise<SweepResult>;
   /** Ends the workers. Calls that are under way, and any later ones, reject with the code `aborted`. */
   close(): Promise<void>;

@@ -1,6 +1,6 @@
 import { TASK_NAMES } from "../../advise/changes.ts";
 import { formatSettings } from "../../advise/formats.ts";
-import type { Breaking, Change, Mnemonic, Obstacle, Outlook, Recommendation } from "../../advise/types.ts";
+import type { Breaking, Change, Mnemonic, Obstacle, Outlook, Properties, Recommendation } from "../../advise/types.ts";
 import type { Profile } from "../../profile/types.ts";
 import { table } from "./table.ts";
 import { bullets, formatBytes, formatCount, formatNumber, MISSING, paragraph, printable, sections } from "./text.ts";
@@ -109,13 +109,16 @@ function arithmetic({
   ].join("\n");
 }
 
+/** `-D` flags for a shell, one a line; null if there are none. */
+export function flagLines(settings: Properties): string | null {
+  const flags = Object.entries(settings).map(([name, value]) => formatSettings({ [name]: value }, "flags").trim());
+  return flags.length > 0 ? `  ${flags.join(" \\\n  ")}` : null;
+}
+
 export function recommendReport(advice: Recommendation, profile: Profile): string {
-  const flags = Object.entries(advice.settings).map((entry) =>
-    formatSettings(Object.fromEntries([entry]), "flags").trim(),
-  );
   return sections([
     heading(advice, profile),
-    flags.length > 0 ? `  ${flags.join(" \\\n  ")}` : null,
+    flagLines(advice.settings),
     ...advice.obstacles.map(obstacle),
     advice.mnemonic && arithmetic(advice.mnemonic),
     advice.changes.length > 0 ? ["Changes", ...advice.changes.map(change)].join("\n") : null,

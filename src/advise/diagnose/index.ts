@@ -1,0 +1,120 @@
+import { maskNotes } from "../../config/secrets.ts";
+import { checkSettings } from "../../estimate/settings.ts";
+import { checkFiles, profileOf } from "../../profile/index.ts";
+import { uniqueBy } from "../../read/collections.ts";
+import type { InputFile } from "../../read/types.ts";
+import { inMB } from "../changes.ts";
+import { rightSize } from "../right-size.ts";
+import { checkScene, suspiciouslyLarge } from "./check.ts";
+import { FETCH, findingOf, SUBJECTS, type Draft } from "./draft.ts";
+import { effectiveOf, ignoredIn } from "./effective.ts";
+import { gatherEvidence, type Evidence } from "./evidence.ts";
+import { explain } from "./explain.ts";
+import { sceneOf, type Scene } from "./scene.ts";
+import type { DiagnoseOptions, Diagnosis, Finding } from "./types.ts";
+
+const CERTAINTIES = ["certain", "likely", "possible"];
+/** A smaller saving is not worth a change to a job that works. */
+const WASTEFUL_BELOW = 0.7;
+
+function overAllocated({ run }: Evidence): Draft[] {
+  const profile = profileOf(run ? [run] : []);
+  return (profile.fits ? rightSize(profile) : [])
+    .filter(({ present, advised }) => advised.reservedMB <= WASTEFUL_BELOW * present.reservedMB)
+    .map(({ kind, present, advised, peakMB, assignments }) => ({
+      ...{ cause: "over-allocated", task: kind, certainty: "likely" },
+      evidence: `${SUBJECTS[kind]} reserves ${inMB(present.reservedMB)}, and the fullest used ${inMB(peakMB!)}. On input like this run's, ${inMB(advised.reservedMB)} is safe.`,
+      changes: assignments.map(({ property, value }) => [property, value]),
+      steps: ["`heapcast recommend` also sizes the buffers, the splits and the reducers, for any input."],
+    }));
+}
+
+function unexplained({ engine, run, configured }: Evidence, failed: boolean, settings: number): Draft[] {
+  const unknown = (evidence: string, fetch: string[]): Draft[] => [
+    { cause: "unknown", task: null, certainty: "possible", evidence, fetch },
+  ];
+  if (engine)
+    return unknown(
+      `These logs are of ${engine}, which heapcast does not model. MapReduce's settings do not size its containers.`,
+      [],
+    );
+  if (failed) return unknown("The job did not succeed, but these files do not say why.", [FETCH.log]);
+  if (run || configured || settings > 0) return [];
+  return unknown(
+    "This text has no error or setting that heapcast knows. Exit code 143 alone only says that a container was stopped.",
+    [FETCH.log, FETCH.history],
+  );
+}
+
+function assumptionsOf({ evidence, collectorKnown, config, hadoop }: Scene): string[] {
+  return [
+    !evidence.hadoop && "Hadoop 3 is assumed. Give --hadoop, or the job's whole configuration XML.",
+    !evidence.run?.evidence.includes("configuration") &&
+      "Settings that the files do not show are Hadoop's defaults, and advised JVM options replace the job's own. Add the job's _conf.xml.",
+    !collectorKnown &&
+      "The collector is unknown, so buffers are sized for Parallel and containers for G1. Give --jdk or --gc.",
+    hadoop > 1 && !config.maxAllocationMB.explicit && "YARN's largest container is unknown. Give yarn-site.xml.",
+  ].filter((note) => typeof note === "string");
+}
+
+/** What the settings alone show goes after the failures, unless it explains one that nothing else does. */
+function ranked(failures: Finding[], checks: Finding[]): Finding[] {
+  const explains = (check: Finding, { cause, task, settings }: Finding): boolean =>
+    check.certainty !== "possible" &&
+    (task === null || task === check.task) &&
+    (cause === "unknown" ||
+      (check.cause === "invalid-setting" &&
+        (cause === "not-memory" || cause === check.cause || Object.keys(settings).length === 0)));
+  const leading = checks.filter((check) => failures.some((failure) => explains(check, failure)));
+  return uniqueBy([...leading, ...failures, ...checks], ({ cause, task, evidence }) =>
+    cause === "invalid-setting" && failures.length === 0 ? evidence : `${cause} ${task}`,
+  );
+}
+
+/** Explains a failure from any mix of pasted text, logs, history and configuration, or checks settings that have not run. */
+export async function diagnose(files: readonly InputFile[], options: DiagnoseOptions = {}): Promise<Diagnosis> {
+  checkFiles(files, "diagnose");
+  checkSettings(options, {
+    job: { flag: "--job", wanted: "a job's id or name", accepts: (job) => typeof job === "string" },
+  });
+  const evidence = gatherEvidence(files, options);
+  const configured = sceneOf(evidence);
+  const { findings: failures, scene } = explain(configured);
+  const engine = failures.length > 0 || evidence.run?.tasks.length ? null : evidence.engine;
+  const status = evidence.run?.status;
+  const failed = failures.length > 0 || evidence.incidents.length > 0 || status === "FAILED" || status === "KILLED";
+  const ranWell = status === "SUCCEEDED" && !failed;
+
+  const ofHeap = evidence.incidents.some(({ kind }) => kind === "heap");
+  const masterRan = ranWell || failures.some(({ task }) => task === "map" || task === "reduce");
+  const foreseen = (engine ? [] : checkScene({ ...scene, faults: configured.faults }, ofHeap)).filter(
+    ({ cause, task }) => !(masterRan && task === "am" && cause === "request-above-maximum"),
+  );
+  const checks = [
+    // A run that went well has disproved whatever was only possible, and a failure makes it beside the point.
+    ...foreseen.filter(({ certainty }) => certainty !== "possible" || !(ranWell || failed)),
+    ...(ranWell ? overAllocated(evidence) : failed || engine ? [] : suspiciouslyLarge(scene)),
+  ].sort((a, b) => CERTAINTIES.indexOf(a.certainty) - CERTAINTIES.indexOf(b.certainty));
+  const lacking =
+    failures.length > 0 ? [] : unexplained({ ...evidence, engine }, failed, evidence.layers.flat().length);
+  const findings = ranked(
+    [...failures, ...lacking.map((draft) => findingOf(scene, draft))],
+    checks.map((draft) => findingOf(scene, draft)),
+  ).map((finding) => ({
+    ...finding,
+    steps: [...finding.steps, ...Object.values(finding.settings).flatMap(maskNotes)],
+  }));
+
+  const ignored = engine ? [] : ignoredIn(configured);
+  const blocks = ({ cause, certainty }: Finding): boolean => certainty !== "possible" && cause !== "over-allocated";
+  return {
+    ...{
+      job: evidence.jobId,
+      failed,
+      passes: !failed && lacking.length + ignored.length === 0 && !findings.some(blocks),
+    },
+    ...{ engine, findings, effective: engine ? {} : effectiveOf(scene), ignored },
+    assumptions: engine ? [] : assumptionsOf(scene),
+    warnings: evidence.warnings,
+  };
+}

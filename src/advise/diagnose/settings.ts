@@ -1,0 +1,117 @@
+// Causes that lie in the settings alone, whether a failure shows them or a check foresees them.
+import { CLUSTER, JOB } from "../../config/properties.ts";
+import { inMB } from "../changes.ts";
+import { largestContainerMB } from "../containers.ts";
+import { masterHeapMB } from "../master.ts";
+import { JVM_PROPERTIES } from "../pins.ts";
+import type { JvmRole } from "../types.ts";
+import { memoryOf, SUBJECTS, TASKS_ARE_FINE, type Draft } from "./draft.ts";
+import type { Scene } from "./scene.ts";
+import * as size from "./sizing.ts";
+
+/** What is known beyond the settings: how sure the cause is, and the words that lead up to it. */
+export type Sign = Pick<Draft, "certainty" | "evidence">;
+
+const joined = (sign: Sign, more: string): Sign => ({ ...sign, evidence: `${sign.evidence} ${more}`.trim() });
+
+export const tasksOf = ({ evidence, config }: Scene): number =>
+  (evidence.maps ?? config.requestedMaps.value) + config.reducers.value;
+
+export function sortOverLimit(scene: Scene, sign: Sign): Draft {
+  const sortMB = size.sortFor(scene, size.jvmOf(scene, "map").xmxMB, 2048) ?? 16;
+  return {
+    ...{ cause: "sort-buffer-over-limit", task: "map", changes: [[JOB.sortMB, sortMB]] },
+    ...joined(sign, `The sort buffer is ${inMB(scene.job.sortMB)}, and Hadoop refuses any above 2,047 MB.`),
+    wontHelp: [memoryOf("map"), "The buffer is one Java array, whatever the heap."],
+  };
+}
+
+export function sortExceedsHeap(scene: Scene, sign: Sign): Draft {
+  const { xmxMB, heapKnown } = size.jvmOf(scene, "map");
+  const [{ sortMB }, neededMB] = [scene.job, size.bareHeapMB(scene, "map")];
+  const smallerMB = heapKnown ? size.sortFor(scene, Math.min(xmxMB, neededMB), sortMB) : null;
+  const needs = `A sort buffer of ${inMB(sortMB)} is one array, which needs a heap of ${inMB(neededMB)} to fit the old generation`;
+  return {
+    ...{ cause: "sort-buffer-exceeds-heap", task: "map" },
+    ...joined(sign, heapKnown ? `${needs}, and the heap is ${inMB(xmxMB)}.` : `${needs}.`),
+    changes: smallerMB ? [[JOB.sortMB, smallerMB]] : size.largerHeap(scene, "map", Math.max(1.5 * neededMB, xmxMB)),
+    steps: [
+      smallerMB
+        ? `Or keep the buffer, and give maps a heap of ${inMB(1.5 * neededMB)}.`
+        : `Or lower ${JOB.sortMB.name}.`,
+    ],
+    wontHelp: [[...memoryOf("reduce"), JOB.reducers], "The map fails before it reads a record."],
+  };
+}
+
+export function heapFillsContainer(scene: Scene, role: JvmRole, sign: Sign): Draft {
+  const { xmxMB, containerMB } = size.jvmOf(scene, role);
+  const changes = size.roomForHeap(scene, role);
+  const lowers = changes.some(([property]) => property === JVM_PROPERTIES[role].options);
+  const unset = scene.hadoop === 2 && role !== "am" && scene.config[role].xmxMB.value === null;
+  const heap = unset ? "With no -Xmx the heap is a quarter of the node's memory, which" : `A heap of ${inMB(xmxMB)}`;
+  return {
+    ...{ cause: role === "am" ? "am-memory" : "heap-fills-container", task: role, changes },
+    ...joined(
+      sign,
+      `${heap} takes up to ${inMB(size.fullMB(scene, role, xmxMB))} with the JVM's own memory, and the container is ${inMB(containerMB)}.`,
+    ),
+    steps: [
+      !lowers &&
+        `Or keep the container, and lower the heap to -Xmx${size.heapIn(scene, role, containerMB)}m if that holds its data.`,
+    ],
+    wontHelp:
+      role === "am"
+        ? TASKS_ARE_FINE
+        : [
+            [JVM_PROPERTIES[role].options, CLUSTER.virtualRatio],
+            "A larger heap is killed sooner, and the limit is on real memory.",
+          ],
+  };
+}
+
+export function requestAboveMaximum(scene: Scene, role: JvmRole, sign: Sign): Draft {
+  const [{ containerMB }, largestMB] = [size.jvmOf(scene, role), largestContainerMB(scene.job)];
+  const changes = size.smallerJvm(scene, role, largestMB);
+  const others = (["map", "reduce", "am"] as const).filter((other) => other !== role);
+  return {
+    ...{ cause: "request-above-maximum", task: role, changes },
+    ...joined(
+      sign,
+      `${SUBJECTS[role]} asks for ${inMB(containerMB)}, and the largest container is ${inMB(largestMB)}.`,
+    ),
+    steps: [
+      changes.length === 1 && `If its options have an -Xmx, keep that to ${size.heapIn(scene, role, largestMB)}m.`,
+      `If it needs more, raise ${CLUSTER.maxAllocationMB.name} and ${CLUSTER.nodeManagerMB.name} to ${containerMB} or more.`,
+    ],
+    wontHelp: [memoryOf(...others), "It is this one request that is refused."],
+  };
+}
+
+export function masterShort(scene: Scene, sign: Sign, failed: boolean): Draft {
+  const [{ xmxMB }, tasks] = [size.jvmOf(scene, "am"), tasksOf(scene)];
+  const counted = masterHeapMB(tasks) > xmxMB / 2;
+  return {
+    ...{ cause: "am-memory", task: "am", wontHelp: TASKS_ARE_FINE },
+    ...joined(
+      sign,
+      counted
+        ? `It keeps every task's state, and for ${tasks.toLocaleString("en-US")} tasks it needs a heap of ${inMB(masterHeapMB(tasks))}. It has ${inMB(xmxMB)}.`
+        : "Its memory grows with the number of tasks, counters and output files.",
+    ),
+    changes: size.largerHeap(scene, "am", Math.max(masterHeapMB(tasks), failed ? 2 * xmxMB : 0)),
+    steps: ["Or make fewer maps, with larger splits or CombineFileInputFormat."],
+  };
+}
+
+export function uberTask(scene: Scene, sign: Sign): Draft {
+  return {
+    ...{ cause: "uber-task-in-am-heap", task: "am", changes: [[JOB.uber, "false"]] },
+    ...joined(
+      sign,
+      `An uber job's tasks run in the ApplicationMaster's heap of ${inMB(size.jvmOf(scene, "am").xmxMB)}, whatever their own is.`,
+    ),
+    steps: [`Or keep uber mode, and give ${JOB.masterOptions.name} the tasks' heap.`],
+    wontHelp: [[JVM_PROPERTIES.map.options, JVM_PROPERTIES.reduce.options], "An uber task has no JVM of its own."],
+  };
+}

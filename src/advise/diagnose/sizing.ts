@@ -1,0 +1,154 @@
+// New heaps, containers and buffers for a job that has failed, from the kernel's formulas.
+import { Cause, Collector, XMS_AS_XMX } from "../../../assembly/layout.ts";
+import { withHeap } from "../../config/jvm-options.ts";
+import { CLUSTER, JOB, type Property } from "../../config/properties.ts";
+import { oneFile } from "../../estimate/input.ts";
+import type { Job } from "../../kernel/job.ts";
+import { describeJob } from "../../kernel/run.ts";
+import type { TaskKind } from "../../read/types.ts";
+import { grantedMB, largestContainerMB, largestHeapsMB, neededMB } from "../containers.ts";
+import { asMap } from "../master.ts";
+import { JVM_PROPERTIES } from "../pins.ts";
+import { presentOptions } from "../properties.ts";
+import type { JvmRole } from "../types.ts";
+import type { Scene } from "./scene.ts";
+
+export type Changes = [property: Property, value: string | number][];
+
+export interface Jvm {
+  xmxMB: number;
+  /** As granted; 0 in Hadoop 1. */
+  containerMB: number;
+  /** Whether anything but an assumed default gives the heap. */
+  heapKnown: boolean;
+}
+
+/** With no sample to show what a task keeps outside its heap, a large container leaves it at least this share. */
+const LARGEST_HEAP_SHARE = 0.85;
+/** Advice is in round numbers where the scheduler's own step is unknown. */
+const ROUND_MB = 256;
+const SORTS_MB = [2000, 1500, 1200, 1000, 800, 600, 500, 400, 300, 250, 200, 150, 100, 75, 50, 32, 16];
+/** A sort buffer that is advised leaves user code this share of the heap. */
+const USER_SHARE = 0.25;
+const SHUFFLE_SHARES = [0.5, 0.3, 0.15];
+
+export const kindOf = (role: JvmRole): TaskKind => (role === "am" ? "map" : role);
+
+/** The job in which the kernel sizes this JVM. */
+export function jobFor({ job }: Scene, role: JvmRole): Job {
+  return role === "am" ? asMap(job) : role === "reduce" ? { ...job, reducers: Math.max(1, job.reducers) } : job;
+}
+
+function roomiest(scene: Scene, role: JvmRole, outsideMB = 0): Job {
+  const [job, kind] = [jobFor(scene, role), kindOf(role)];
+  const collector = scene.collectorKnown ? job[kind].collector : Collector.g1;
+  return { ...job, [kind]: { ...job[kind], collector, extraMB: job[kind].extraMB + outsideMB } };
+}
+
+export function jvmOf(scene: Scene, role: JvmRole): Jvm {
+  const { config, job, evidence } = scene;
+  if (role === "am") {
+    const [containerMB = 0] = grantedMB(job, [config.masterMB.value]);
+    const xmxMB = Math.round(config.masterXmxMB.value ?? job.map.ramMB / 4);
+    return { xmxMB, containerMB, heapKnown: config.masterXmxMB.explicit };
+  }
+  const { xmxMB, containerMB } = describeJob(jobFor(scene, role))[role];
+  const whole = evidence.run?.evidence.includes("configuration") ?? false;
+  return { xmxMB: Math.round(xmxMB), containerMB, heapKnown: config[role].xmxMB.explicit || whole };
+}
+
+/** The resident memory of a JVM that has touched all of this heap. */
+export function fullMB(scene: Scene, role: JvmRole, xmxMB: number): number {
+  return neededMB({ ...jobFor(scene, role), virtualCheck: 0 }, kindOf(role), [xmxMB])[0]!;
+}
+
+export function roundedMB({ job }: Scene, sizeMB: number): number {
+  const stepMB = job.allocationStepMB > 1 ? job.allocationStepMB : ROUND_MB;
+  return Math.max(job.minAllocationMB, Math.ceil(sizeMB / stepMB) * stepMB);
+}
+
+/** `outsideMB` is what the task keeps outside its heap, beyond a JVM's own. */
+export function containerFor(scene: Scene, role: JvmRole, xmxMB: number, outsideMB = 0): number {
+  const [needMB = 0] = neededMB(roomiest(scene, role, outsideMB), kindOf(role), [xmxMB]);
+  return roundedMB(scene, Math.max(needMB, xmxMB / LARGEST_HEAP_SHARE));
+}
+
+export function heapIn(scene: Scene, role: JvmRole, containerMB: number): number {
+  const [xmxMB] = largestHeapsMB({ ...roomiest(scene, role), virtualCheck: 0 }, kindOf(role), [containerMB]);
+  return Math.floor(Math.min(xmxMB ?? containerMB / 4, LARGEST_HEAP_SHARE * containerMB) / 4) * 4;
+}
+
+/** The smallest heap in which a task starts: Hadoop's own objects and, in a map, the sort buffer. */
+export function bareHeapMB(scene: Scene, kind: TaskKind, sortMB = scene.job.sortMB): number {
+  return Math.ceil(describeJob({ ...jobFor(scene, kind), sortMB: Math.min(sortMB, 2047) })[kind].minHeapMB);
+}
+
+/** Null if the heap holds no buffer worth having. */
+export function sortFor(scene: Scene, xmxMB: number, belowMB: number): number | null {
+  const fits = (sortMB: number): boolean => bareHeapMB(scene, "map", sortMB) <= (1 - USER_SHARE) * xmxMB;
+  return SORTS_MB.find((sortMB) => sortMB < belowMB && fits(sortMB)) ?? null;
+}
+
+/** The largest share, under the present one, at which no run of the largest segments that go to memory overruns the heap. */
+export function shuffleShareFor(scene: Scene): number | null {
+  return (
+    SHUFFLE_SHARES.filter((share) => share < scene.job.shuffleInputPercent).find((shuffleInputPercent) => {
+      const job = { ...scene.job, reducers: 1, shuffleInputPercent, compressionRatio: 1 };
+      const splitBytes = Math.floor(0.95 * job.shuffleLimitPercent * describeJob(job).detail.memoryLimitBytes);
+      const { causes } = describeJob({ ...job, splitBytes, files: oneFile(100 * splitBytes) }).reduce;
+      return (causes & (1 << Cause.shuffleBufferExceedsHeap)) === 0;
+    }) ?? null
+  );
+}
+
+export function heapChange(scene: Scene, role: JvmRole, xmxMB: number): Changes {
+  const options = presentOptions(scene, role) ?? "";
+  const initialMB = role === "am" ? (/-Xms/.test(options) ? XMS_AS_XMX : 0) : scene.job[role].xmsMB;
+  const xmsMB = initialMB === XMS_AS_XMX || initialMB > xmxMB ? xmxMB : Math.ceil(initialMB) || null;
+  return [[JVM_PROPERTIES[role].options, withHeap(options, { xmxMB, xmsMB })]];
+}
+
+/** A request that the scheduler would refuse comes with a new maximum. */
+export function containerChange({ job, hadoop }: Scene, role: JvmRole, containerMB: number): Changes {
+  if (hadoop === 1) return [];
+  const maximum: Changes = containerMB > job.maxAllocationMB ? [[CLUSTER.maxAllocationMB, containerMB]] : [];
+  return [[JVM_PROPERTIES[role].memoryMB, containerMB], ...maximum];
+}
+
+/** A heap of at least `wantedMB`, or as much as the cluster grants if that is a gain, in a container that holds it. */
+export function largerHeap(scene: Scene, role: JvmRole, wantedMB: number): Changes {
+  const present = jvmOf(scene, role);
+  if (scene.hadoop === 1) return heapChange(scene, role, Math.ceil(wantedMB / 64) * 64);
+  const idealMB = Math.max(present.containerMB, containerFor(scene, role, wantedMB));
+  const largestMB = largestContainerMB(scene.job);
+  const capped = idealMB > largestMB && heapIn(scene, role, largestMB) > 1.15 * present.xmxMB;
+  const containerMB = capped ? largestMB : idealMB;
+  const xmxMB = Math.max(heapIn(scene, role, containerMB), capped ? 0 : Math.ceil(wantedMB));
+  const stated = role === "am" || scene.config[role].memoryMB.value !== null;
+  const same = containerMB === present.containerMB && stated;
+  return [...heapChange(scene, role, xmxMB), ...(same ? [] : containerChange(scene, role, containerMB))];
+}
+
+/** A smaller container, with the heap and the sort buffer that fit in it. */
+export function smallerJvm(scene: Scene, role: JvmRole, containerMB: number): Changes {
+  const xmxMB = heapIn(scene, role, containerMB);
+  const derived = scene.hadoop === 3 && role !== "am" && scene.config[role].xmxMB.value === null;
+  const derivedFits = fullMB(scene, role, scene.job.heapRatio * containerMB) <= containerMB;
+  const keepsHeap = derived ? derivedFits : jvmOf(scene, role).xmxMB <= xmxMB;
+  const crowded = role === "map" && scene.job.reducers > 0 && bareHeapMB(scene, "map") > xmxMB;
+  const sortMB = crowded ? sortFor(scene, xmxMB, scene.job.sortMB) : null;
+  return [
+    ...(containerMB === jvmOf(scene, role).containerMB ? [] : containerChange(scene, role, containerMB)),
+    ...(keepsHeap ? [] : heapChange(scene, role, xmxMB)),
+    ...(sortMB ? ([[JOB.sortMB, sortMB]] as Changes) : []),
+  ];
+}
+
+/** A container for the present heap, or else a heap for the present container. */
+export function roomForHeap(scene: Scene, role: JvmRole): Changes {
+  const { xmxMB, containerMB } = jvmOf(scene, role);
+  const wantedMB = Math.max(containerFor(scene, role, xmxMB), roundedMB(scene, containerMB + 1));
+  const chosen = (role === "am" ? scene.config.masterXmxMB : scene.config[role].xmxMB).value !== null;
+  if (!chosen || wantedMB > largestContainerMB(scene.job)) return smallerJvm(scene, role, containerMB);
+  return containerChange(scene, role, wantedMB);
+}

@@ -1,0 +1,68 @@
+import { Option, type Command } from "commander";
+import { toJson } from "./format/text.ts";
+import { warn } from "./output.ts";
+import { progressBar } from "./progress.ts";
+import { outputPath, refuseOverwrite, save } from "./save.ts";
+import { readSources } from "./sources.ts";
+import { invalid, optional, wholeNumber } from "./values.ts";
+
+interface Flags {
+  sort?: "waste" | "risk";
+  top?: string;
+  workers?: string;
+  format?: "table" | "csv" | "json";
+  csv?: boolean;
+  json?: boolean;
+  output?: string;
+}
+
+const EXAMPLES = `
+Add the cluster's yarn-site.xml as a source, so that advice follows its container sizes.
+
+Examples:
+  heapcast audit done/ yarn-site.xml
+  heapcast audit done/ --sort risk --csv -o audit.csv`;
+
+const WARNINGS_SHOWN = 20;
+
+async function run(sources: string[], flags: Flags): Promise<void> {
+  const formats = new Set([flags.format, flags.csv && "csv", flags.json && "json"].filter(Boolean));
+  if (formats.size > 1) throw invalid("--format, --csv and --json", "they ask for different output. Give only one.");
+  const path = outputPath(flags.output);
+  await refuseOverwrite(path, sources);
+  const [top, workers] = (["top", "workers"] as const).map((name) =>
+    optional(flags[name], `--${name}`, wholeNumber(1)),
+  );
+  const { files } = await readSources(sources.filter((source) => source === "-"));
+  const { auditFiles } = await import("../node/audit.ts");
+  const { auditCsv, auditReport, inOrder } = await import("./format/audit.ts");
+  const bar = progressBar();
+  const paths = sources.filter((source) => source !== "-");
+  const audit = await auditFiles(paths, files, { workers, onProgress: bar.update }).finally(bar.stop);
+  audit.warnings.slice(0, WARNINGS_SHOWN).forEach(warn);
+  if (audit.warnings.length > WARNINGS_SHOWN)
+    warn(`${audit.warnings.length - WARNINGS_SHOWN} more, which --json lists.`);
+
+  const jobs = inOrder(audit.jobs, flags.sort).slice(0, top);
+  if (formats.has("json")) return save(path, toJson({ ...audit, jobs }));
+  await save(path, formats.has("csv") ? auditCsv(jobs) : auditReport(audit, flags.sort, top));
+}
+
+export function addAudit(program: Command): void {
+  program
+    .command("audit")
+    .summary("rank a history folder's jobs by waste and by risk")
+    .description(
+      "Group the runs in a history folder into recurring jobs, and say which waste memory or are near to failing.",
+    )
+    .argument("<source...>", "folders of histories and their _conf.xml files, traces, site XML, or -")
+    .addOption(new Option("--sort <by>", "which ranking comes first (default: waste)").choices(["waste", "risk"]))
+    .option("--top <count>", "how many jobs to list (default: 20 in the table, otherwise all)")
+    .option("--workers <count>", "how many threads (default: one a core, up to 8)")
+    .addOption(new Option("--format <format>", "the output (default: table)").choices(["table", "csv", "json"]))
+    .option("--csv", "the same as --format csv")
+    .option("--json", "the same as --format json")
+    .option("-o, --output <file>", "write to a file, not standard output")
+    .addHelpText("after", EXAMPLES)
+    .action(run);
+}

@@ -1,0 +1,101 @@
+// Collects one job from a live History Server: its REST replies, and some tasks' logs where it serves those.
+import { HeapcastError } from "../errors.ts";
+import { fieldsOf, listOf, type Fields } from "../read/fields.ts";
+import type { InputFile } from "../read/types.ts";
+import { client, type HttpOptions } from "./http.ts";
+import { inLanes } from "./lanes.ts";
+
+/** The server parses a history for the first request and then answers from memory, so a few at a time are enough. */
+const AT_ONCE = 6;
+/** Of each kind: the tasks whose counters are read, the slowest among those, and the attempts whose logs are. */
+const MOST_TASKS = 200;
+const SLOWEST = 10;
+const MOST_LOGS = 4;
+const JOB_PATH = /^(.*?)\/(?:jobhistory\/\w+|ws\/v1\/history\/mapreduce\/jobs)\/(job_\d+_\d+(?:_\d+)?)(?:\/|$)/;
+const LOG_FILE = /^(?:syslog(?:\.shuffle)?|stdout|[\w.-]*gc[\w.-]*)$/;
+
+export const isHttp = (source: string): boolean => /^https?:\/\//i.test(source);
+
+function parseUrl(source: string): { base: URL; jobId: string } {
+  const base = URL.canParse(source) ? new URL(source) : null;
+  const [, prefix = "", jobId] = JOB_PATH.exec(base?.pathname ?? "") ?? [];
+  if (!base || !jobId) {
+    const example = "http://HOST:19888/jobhistory/job/job_1700000000000_0042";
+    throw new HeapcastError(
+      "unreadable",
+      `That URL is not a job's page on a History Server. Give one such as ${example}.`,
+    );
+  }
+  base.pathname = `${prefix}/ws/v1/history`;
+  return { base, jobId };
+}
+
+function parse(bytes: Uint8Array | null, ...keys: string[]): Fields[] {
+  try {
+    const reply: unknown = JSON.parse(new TextDecoder().decode(bytes ?? undefined));
+    return listOf(keys.reduce((value, key) => fieldsOf(value)[key], reply)).map(fieldsOf);
+  } catch {
+    return [];
+  }
+}
+
+/** Tasks that failed or were tried again, the slowest, and an even spread of the rest. */
+function chosen(tasks: Fields[]): Fields[] {
+  const troubled = tasks.filter((task) => task.state === "FAILED" || /_[1-9]\d*$/.test(String(task.successfulAttempt)));
+  const slowest = tasks.toSorted((a, b) => Number(b.elapsedTime) - Number(a.elapsedTime)).slice(0, SLOWEST);
+  const step = Math.ceil(tasks.length / MOST_TASKS);
+  return [...new Set([...troubled.slice(0, SLOWEST), ...slowest, ...tasks.filter((_, at) => at % step === 0)])];
+}
+
+/** The files are named after the server and the job, and are read as saved replies are. */
+export async function fetchJob(source: string, warnings: string[], options: HttpOptions = {}): Promise<InputFile[]> {
+  const { base, jobId } = parseUrl(source);
+  const get = client(base, options);
+  const files: InputFile[] = [];
+  async function take(path: string, name = path): Promise<Uint8Array | null> {
+    const bytes = await get(`/mapreduce/jobs/${jobId}${path}`);
+    if (bytes) files.push({ name: `${base.host}/${jobId}/${name.replaceAll("/", " ").trim()}`, bytes });
+    return bytes;
+  }
+
+  if (parse(await take("", "job"), "job").length === 0) {
+    const cure = "Check the id and the port. A job appears there a little after it has ended.";
+    throw new HeapcastError("not-found", `${base.origin} has no job ${jobId}. ${cure}`);
+  }
+  const [tasksReply] = await Promise.all([take("/tasks"), take("/conf"), take("/counters")]);
+  const tasks = parse(tasksReply, "tasks", "task").filter((task) => /^task_\w+$/.test(String(task.id)));
+  const picked = ["MAP", "REDUCE"].map((type) => chosen(tasks.filter((task) => task.type === type)));
+  if (picked.flat().length < tasks.length) {
+    warnings.push(
+      `${jobId}: the counters of ${picked.flat().length} of its ${tasks.length} tasks were read. Its .jhist file has them all.`,
+    );
+  }
+
+  const containers = new Map<Fields, string>();
+  await inLanes(picked.flat(), AT_ONCE, async (task) => {
+    const attempts = parse(await take(`/tasks/${String(task.id)}/attempts`), "taskAttempts", "taskAttempt");
+    const telling =
+      attempts.find(({ state }) => state === "FAILED") ?? attempts.find(({ state }) => state === "SUCCEEDED");
+    if (/^container_\w+$/.test(String(telling?.assignedContainerId)))
+      containers.set(task, String(telling!.assignedContainerId));
+    if (task.state === "SUCCEEDED") await take(`/tasks/${String(task.id)}/counters`);
+  });
+
+  // From Hadoop 3.3 the server has the aggregated logs. Without them the history alone still gives an answer.
+  const logged = picked.flatMap((own) => own.flatMap((task) => containers.get(task) ?? []).slice(0, MOST_LOGS));
+  const before = files.length;
+  await inLanes(logged, AT_ONCE, async (container) => {
+    const listing = new TextDecoder().decode((await get(`/containers/${container}/logs`)) ?? undefined);
+    const names = new Set([...listing.matchAll(/"fileName"\s*:\s*"([^"]+)"/g)].map(([, name]) => name!));
+    for (const name of [...names].filter((each) => LOG_FILE.test(each))) {
+      const bytes = await get(`/containerlogs/${container}/${name}`, "text/plain");
+      if (bytes) files.push({ name: `${base.host}/${jobId}/${container}/${name}`, bytes });
+    }
+  }).catch((error: unknown) => {
+    if (!(error instanceof HeapcastError) || error.code === "aborted") throw error;
+  });
+  if (files.length === before && logged.length > 0) {
+    warnings.push(`${base.origin} gave no task logs for ${jobId}. For its GC logs, add the output of \`yarn logs\`.`);
+  }
+  return files.sort((a, b) => a.name.localeCompare(b.name, "en"));
+}
