@@ -12,6 +12,7 @@ export const NODES = [0, 1];
 export const LIGHT_JVM = ["-Xmx400m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Djava.net.preferIPv4Stack=true"];
 const HOST = "127.0.0.1";
 export const RESOURCE_MANAGER = `http://${HOST}:8088/ws/v1/cluster`;
+export const HISTORY_SERVER = `http://${HOST}:19888`;
 const LOG4J = `log4j.rootLogger=INFO,out
 log4j.appender.out=org.apache.log4j.ConsoleAppender
 log4j.appender.out.layout=org.apache.log4j.PatternLayout
@@ -91,20 +92,20 @@ async function activeNodes(): Promise<number> {
 }
 
 /** Starts a ResourceManager, two NodeManagers and a History Server, and returns the call that stops them. */
-export async function startCluster(virtualCheck: boolean): Promise<() => Promise<void>> {
+export async function startCluster(virtualCheck: boolean, more: Record<string, string> = {}): Promise<() => Promise<void>> {
   // The shuffle handler and the ApplicationMaster listen on every interface, and no property changes that.
   if (Object.values(networkInterfaces()).some((addresses) => addresses?.some((address) => !address.internal))) {
     throw new Error("the cluster runs only where loopback is the one interface: start it with `npm run lab`");
   }
   rmSync(CLUSTER, { recursive: true, force: true });
-  const conf = writeConf(join(CLUSTER, "conf"), virtualCheck);
+  const conf = writeConf(join(CLUSTER, "conf"), virtualCheck, more);
   const daemon = (name: string, folder: string, main: string): ReturnType<typeof startJava> =>
     startJava(8, [...LIGHT_JVM, "-cp", `${folder}:${CLASSPATH}`, main], join(CLUSTER, `${name}.log`));
   const daemons = [
     daemon("resourcemanager", conf, "org.apache.hadoop.yarn.server.resourcemanager.ResourceManager"),
     daemon("historyserver", conf, "org.apache.hadoop.mapreduce.v2.hs.JobHistoryServer"),
     ...NODES.map((node) => {
-      const folder = writeConf(join(CLUSTER, `node${node}/conf`), virtualCheck, nodeProperties(node));
+      const folder = writeConf(join(CLUSTER, `node${node}/conf`), virtualCheck, { ...more, ...nodeProperties(node) });
       return daemon(`node${node}`, folder, "org.apache.hadoop.yarn.server.nodemanager.NodeManager");
     }),
   ];

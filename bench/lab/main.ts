@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { APP_NAMES, HELD_OUT, type AppName, type PlatformName } from "./apps.ts";
 import { startCluster } from "./cluster.ts";
 import { recordAdvice, recordBaselines, recordMnemonic, recordSearches } from "./experiments.ts";
+import { recordFaults } from "./faults.ts";
 import { recordMasters } from "./masters.ts";
 import { gridOutputs, gridSpecs, gridTask } from "./paper-grid.ts";
 import * as plan from "./plan.ts";
@@ -18,6 +19,7 @@ import {
 } from "./records.ts";
 import { LAB_HOME } from "./setup.ts";
 import { recordTask } from "./single-task.ts";
+import { AGGREGATING, recordSources } from "./sources.ts";
 import { recordWalkthrough } from "./walkthrough.ts";
 import { runJob } from "./whole-job.ts";
 
@@ -129,9 +131,9 @@ async function recordJobs(): Promise<void> {
 }
 
 /** The cluster starts only if the corpus lacks something. */
-async function onYarn(work: (cluster: () => Promise<unknown>) => Promise<void>): Promise<void> {
+async function onYarn(work: (cluster: () => Promise<unknown>) => Promise<void>, virtualCheck = false, more = {}): Promise<void> {
   let started: ReturnType<typeof startCluster> | undefined;
-  await attempt(() => work(() => (started ??= startCluster(false))));
+  await attempt(() => work(() => (started ??= startCluster(virtualCheck, more))));
   await (
     await started
   )?.();
@@ -149,6 +151,10 @@ const PARTS: Record<string, () => Promise<void>> = {
   "held-out": recordHeldOut,
   walkthrough: () => onYarn(walkThrough),
   masters: () => onYarn(recordMasters),
+  sources: () => onYarn(recordSources, false, AGGREGATING),
+  async faults() {
+    for (const virtualCheck of [false, true]) await onYarn((cluster) => recordFaults(cluster, virtualCheck), virtualCheck);
+  },
   advice: () => onYarn(recordAdvice),
   baselines: () => onYarn(recordBaselines),
   search: () => onYarn(recordSearches),

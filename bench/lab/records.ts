@@ -81,6 +81,15 @@ export interface MasterRecord {
   reservedMB: number;
 }
 
+/** A failure that was provoked, and each change that `diagnose` advised until the job passed. */
+export interface FaultRecord {
+  id: string;
+  cause: string;
+  task: Kind | "am";
+  rounds: { cause: string; settings: Record<string, string> }[];
+  cured: boolean;
+}
+
 export const WALKTHROUGH_FILE = join(CORPUS, "walkthrough.json");
 
 /** The worst task of one kind in the README's path. */
@@ -101,6 +110,7 @@ interface Tables {
   jobs: JobRecord;
   trials: TrialRecord;
   masters: MasterRecord;
+  faults: FaultRecord;
 }
 
 export function readRecords<T extends keyof Tables>(table: T): Tables[T][] {
@@ -119,10 +129,8 @@ export function logsFile(id: string): string {
 }
 
 /** Keeps what a user would have of a sample, which leaves out the lab's own peaks.tsv. */
-export function keepLogs(id: string, folder: string): void {
-  const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) =>
-    /(syslog(\.shuffle)?|gc\.log|\.jhist|_conf\.xml)$/.test(name),
-  );
+export function keepLogs(id: string, folder: string, kept = /(syslog(\.shuffle)?|gc\.log|\.jhist|_conf\.xml)$/): void {
+  const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => kept.test(name));
   const files = Object.fromEntries(names.sort().map((name) => [name, readFileSync(join(folder, name))]));
   mkdirSync(dirname(logsFile(id)), { recursive: true });
   writeFileSync(`${logsFile(id)}.part`, zipSync(files, { level: 9 }));

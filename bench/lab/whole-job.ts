@@ -13,7 +13,7 @@ import { configurationXml, jobProperties, type Spec } from "./spec.ts";
 const TIMEOUT_MS = 1_200_000;
 
 /** The ApplicationMaster writes the history last, and the History Server then moves it. */
-async function copyHistory(jobId: string, raw: string): Promise<void> {
+export async function copyHistory(jobId: string, raw: string): Promise<void> {
   for (let tries = 0; tries < 60; tries++) {
     try {
       const folder = join(CLUSTER, "staging/history");
@@ -56,17 +56,23 @@ export function startJob(spec: Spec, raw: string, input: string, options: string
 export const jobIdIn = (raw: string): string | undefined =>
   /Running job: (job_\w+)/.exec(readText(raw, "console.txt"))?.[1];
 
+/** Returns the name of the application's folder in `raw`. */
+export function copyLogs(jobId: string, raw: string): string {
+  const application = jobId.replace("job", "application");
+  for (const node of NODES) {
+    const logs = join(CLUSTER, `node${node}/logs`, application);
+    if (existsSync(logs)) cpSync(logs, join(raw, application), { recursive: true });
+  }
+  return application;
+}
+
 /** Runs a job to its end, gathers its history and container logs in `raw`, and returns the folder of those logs. */
 export async function submit(spec: Spec, raw: string, input: string, options: string[] = []): Promise<string> {
   await startJob(spec, raw, input, options).ended;
   const jobId = jobIdIn(raw);
   if (!jobId) throw new Error(`the job was not submitted: see ${raw}`);
   await copyHistory(jobId, raw);
-  const application = jobId.replace("job", "application");
-  for (const node of NODES) {
-    const logs = join(CLUSTER, `node${node}/logs`, application);
-    if (existsSync(logs)) cpSync(logs, join(raw, application), { recursive: true });
-  }
+  const application = copyLogs(jobId, raw);
   const master = join(raw, application, `${jobId.replace("job", "container")}_01_000001`);
   if (existsSync(join(master, "syslog"))) cpSync(join(master, "syslog"), join(raw, "master.txt"));
   rmSync(master, { recursive: true, force: true });

@@ -17,10 +17,12 @@ export function splitAggregated(content: Content): Content[] {
     container = containerId ?? container;
     if (!type) return [];
     const section = text.slice(index + heading.length, headings[at + 1]?.index).replace(PREAMBLE, "");
+    // A History Server heads a single file in the same way.
+    const path = `/${container}/${type}`;
     const end = section.lastIndexOf("End of LogType:");
     return {
       ...content,
-      name: `${name}/${container}/${type}`,
+      name: name.endsWith(path) ? name : name + path,
       text: end < 0 ? section : section.slice(0, end),
       cutShort: false,
     };

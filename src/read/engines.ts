@@ -6,7 +6,7 @@ const MARKS: [Engine, RegExp][] = [
   ["Tez", /\borg\.apache\.tez\.|\bexec\.tez\.\w|\bVertex failed\b|\bvertex_\d{13}_|\|tez\.\w+\||\bTez(?:Child|Task)\b/],
   [
     "Spark",
-    /\borg\.apache\.spark\.|\bspark\.(?:yarn\.)?(?:executor|driver)\.memory|\bExecutorLostFailure\b|\b(?:TaskSetManager|DAGScheduler|SparkContext|YarnAllocator|CoarseGrainedExecutorBackend)\b/,
+    /\borg\.apache\.spark\.|\bspark\.(?:yarn\.)?(?:executor|driver)\.memory|\bExecutorLostFailure\b|\b(?:TaskSetManager|DAGScheduler|SparkContext|YarnAllocator|Yarn\w{0,7}SchedulerBackend|CoarseGrainedExecutorBackend)\b/,
   ],
 ];
 

@@ -4,6 +4,7 @@ import { readGcLog } from "../../src/read/gc/index.ts";
 import { readProperties, readRuns } from "../../src/read/index.ts";
 import { readJhist } from "../../src/read/jhist.ts";
 import { readJstat } from "../../src/read/jstat.ts";
+import { readNodeLog } from "../../src/read/node-log.ts";
 import { describeShared, sharedCases, sharedFile } from "../shared-files.ts";
 import { file, syslog, textOf } from "./files.ts";
 
@@ -49,7 +50,7 @@ describeShared("real history files", () => {
 });
 
 describeShared("real XML files", () => {
-  it.each(sharedCases(/^(jhist|site-xml)\/.*\.xml$/))("%s", (name, expected) => {
+  it.each(sharedCases(/\.xml$/))("%s", (name, expected) => {
     const properties = readProperties(sharedFile(name));
     expect(properties).toHaveLength(expected.propertyElements);
     expect(properties.filter((property) => property.final)).toHaveLength(expected.finalProperties);
@@ -79,10 +80,62 @@ describeShared("real task logs", () => {
     expect(runs[0].attempts[1].log).toMatchObject({ codec: "snappy", segments: [{ compressedBytes: 25696 }] });
   });
 
-  it.each(sharedCases(/nodemanager|^console|^rest|^rumen|^history-v1\/(?!.*xml)/))("takes no task from %s", (name) => {
-    const { runs, warnings } = readRuns([aTask, sharedFile(name)]);
-    expect(runs.flatMap((run) => run.files)).toEqual([aTask.name]);
-    expect(warnings).toHaveLength(1);
+  it.each(sharedCases(/nodemanager/))("%s", (name, expected) => {
+    const peaks = [...readNodeLog(textOf(sharedFile(name)))].map(([id, { rssBytes }]) => [id, rssBytes]);
+    expect(Object.fromEntries(peaks)).toEqual(expected.peakPhysicalBytesByContainer);
+  });
+});
+
+describeShared("real consoles, traces and replies", () => {
+  const runsIn = (...names: string[]) => {
+    const { runs, warnings } = readRuns(names.map(sharedFile));
+    expect(warnings).toEqual([]);
+    return runs;
+  };
+  const succeeded = (run, kind) => run.attempts.filter((each) => each.kind === kind && each.status === "SUCCEEDED");
+  function expectJob(run, { jobId: id, maps, reduces, maxPerMap, maxPerReduce }) {
+    expect(run).toMatchObject({ id, status: "SUCCEEDED", maps, reduces });
+    for (const [kind, peaks] of Object.entries({ map: maxPerMap, reduce: maxPerReduce })) {
+      for (const [counter, peak] of Object.entries(peaks)) {
+        expect(largest(succeeded(run, kind).flatMap(({ counters }) => counters[counter] ?? []))).toBe(peak);
+      }
+    }
+  }
+
+  it.each(sharedCases(/^console/))("%s", (name, { jobs: [job] }) => {
+    const launched = { TOTAL_LAUNCHED_MAPS: job.launchedMaps, TOTAL_LAUNCHED_REDUCES: job.launchedReduces };
+    const maps = job.splits ?? job.launchedMaps;
+    expect(runsIn(name)).toMatchObject([{ id: job.jobId, status: "SUCCEEDED", maps, counters: { ...job.totalCounters, ...launched } }]);
+  });
+
+  it.each(sharedCases(/^history-v1\/(?!.*xml)/))("%s", (name, expected) => {
+    const [run] = runsIn(name);
+    expectJob(run, expected);
+    expect(run).toMatchObject({ counters: expected.totalCounters, hadoop: { value: 1 } });
+    expect([succeeded(run, "map").length, succeeded(run, "reduce").length]).toEqual([expected.succeededMaps, expected.succeededReduces]);
+  });
+
+  it.each(sharedCases(/^rumen/))("%s", (name, { jobs }) => {
+    const runs = runsIn(name);
+    expect(runs.map((run) => run.name)).toEqual(jobs.map((job) => job.jobName));
+    for (const [at, job] of jobs.entries()) {
+      expectJob(runs[at], job);
+      const { MAP_OUTPUT_BYTES, MAP_OUTPUT_RECORDS, REDUCE_SHUFFLE_BYTES, SPILLED_RECORDS } = runs[at].counters;
+      const sums = [MAP_OUTPUT_BYTES, MAP_OUTPUT_RECORDS, REDUCE_SHUFFLE_BYTES, SPILLED_RECORDS];
+      expect(sums.map((sum) => sum ?? null)).toEqual(Object.values(job.sumOverSuccessfulAttempts));
+    }
+  });
+
+  it("joins a job's replies", () => {
+    const replies = Object.fromEntries(sharedCases(/^rest/).map(([, expected]) => [expected.root, expected]));
+    const { jobId: id, status, maps, reduces } = replies.job;
+    const { attemptId, counters } = replies.jobTaskAttemptCounters;
+    expect(runsIn(...sharedCases(/^rest/).map(([name]) => name))).toMatchObject([
+      {
+        ...{ id, status, maps, reduces, counters: replies.jobCounters.totalCounters },
+        attempts: [{ id: attemptId, kind: "map", counters }, { kind: "reduce" }],
+      },
+    ]);
   });
 });
 
@@ -123,7 +176,12 @@ describeShared("real jstat output", () => {
     expect(rows.at(-1)).toMatchObject({ youngCollections: expected.lastYGC, fullCollections: expected.lastFGC });
   });
 
-  it.each(sharedCases(/^jstat\/.*-gc(util|capacity)/))("asks for -gc in place of %s", (name) => {
-    expect(besideTask(name).warnings).toEqual([expect.stringContaining("jstat -gc")]);
+  it.each(sharedCases(/^jstat\/.*-gc(util|capacity)/))("%s, which needs the other", (name, expected) => {
+    const { shares, capacities } = readJstat(textOf(sharedFile(name)));
+    const rows = [...shares, ...capacities];
+    expect(rows).toHaveLength(expected.samples);
+    expect(rows.at(-1)).toMatchObject({ YGC: expected.lastYGC, FGC: expected.lastFGC });
+    expect(largest(shares.map((row) => row.O))).toBe(expected.peakOldPercent ?? null);
+    expect(besideTask(name).warnings).toEqual([expect.stringContaining("both -gcutil and -gccapacity")]);
   });
 });

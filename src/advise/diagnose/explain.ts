@@ -11,7 +11,7 @@ import { findingOf, type Draft } from "./draft.ts";
 import { heapError } from "./heap-errors.ts";
 import { physicalKill, virtualKill } from "./kills.ts";
 import { otherFailure } from "./other-failures.ts";
-import { sceneOf, type Scene } from "./scene.ts";
+import { OBSERVED, sceneOf, type Scene } from "./scene.ts";
 import { requestAboveMaximum, sortOverLimit } from "./settings.ts";
 import { jvmOf } from "./sizing.ts";
 import type { Finding } from "./types.ts";
@@ -50,9 +50,8 @@ function observed(scene: Scene, { kind, words, kill, request, role }: Incident):
     const options = withHeap(presentOptions(scene, each) ?? "", { xmxMB: Math.round(xmxMB), xmsMB: null });
     values.push([JVM_PROPERTIES[each].options, kill?.xmxMB === "unset" ? options.replace(/^\S+/, " ") : options]);
   }
-  const origin = "the error message";
   return values.flatMap(([{ name, oldName }, value]) =>
-    value ? { name: (scene.hadoop === 1 && oldName) || name, value: String(value), origin } : [],
+    value ? { name: (scene.hadoop === 1 && oldName) || name, value: String(value), origin: OBSERVED } : [],
   );
 }
 

@@ -28,6 +28,8 @@ function causeInFrames(frames: string[], kind: TaskKind): FindingCause | null {
   if (first(SHUFFLE) >= 0) return "shuffle-buffer-exceeds-heap";
   if (first(LOADING) >= 0 && first(/RecordReader\w*\.initialize$/) < 0) return "side-data-in-memory";
   if (first(WRITING) >= 0) return "output-buffers-exceed-heap";
+  // Streaming takes whatever its program prints for the length of a record.
+  if (first(/TypedBytesInput\.|\$MROutputThread\./) >= 0) return "record-exceeds-heap";
   // A record that is read for user code to keep is only the last straw.
   const growsBuffer = /Arrays\.copyOf|\.setCapacity|\.ensureCapacity|\.readNextRowGroup|\.readAll$/.test(
     frames.slice(0, 3).join(" "),

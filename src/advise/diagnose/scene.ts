@@ -26,6 +26,9 @@ export interface Scene {
   faults: { record: PropertyRecord; problem: string }[];
 }
 
+/** The origin of a setting that an error states. */
+export const OBSERVED = "the error message";
+
 const TYPICAL_BYTES = 128 * MB;
 const TYPICAL_RECORDS = TYPICAL_BYTES / 128;
 

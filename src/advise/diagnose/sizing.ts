@@ -11,7 +11,7 @@ import { asMap } from "../master.ts";
 import { JVM_PROPERTIES } from "../pins.ts";
 import { presentOptions } from "../properties.ts";
 import type { JvmRole } from "../types.ts";
-import type { Scene } from "./scene.ts";
+import { OBSERVED, type Scene } from "./scene.ts";
 
 export type Changes = [property: Property, value: string | number][];
 
@@ -54,7 +54,8 @@ export function jvmOf(scene: Scene, role: JvmRole): Jvm {
   }
   const { xmxMB, containerMB } = describeJob(jobFor(scene, role))[role];
   const whole = evidence.run?.evidence.includes("configuration") ?? false;
-  return { xmxMB: Math.round(xmxMB), containerMB, heapKnown: config[role].xmxMB.explicit || whole };
+  const shown = scene.layers.text(JVM_PROPERTIES[role].options).origin.endsWith(OBSERVED);
+  return { xmxMB: Math.round(xmxMB), containerMB, heapKnown: config[role].xmxMB.explicit || whole || shown };
 }
 
 /** The resident memory of a JVM that has touched all of this heap. */
