@@ -11,6 +11,11 @@ export default defineConfig(
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
   {
+    files: ["examples/use/**"],
+    languageOptions: { globals: { console: false, document: false, process: false, require: false } },
+    rules: { "@typescript-eslint/no-require-imports": "off" },
+  },
+  {
     // The core must bundle for browsers.
     files: ["src/**/*.ts"],
     ignores: ["src/node/**", "src/cli/**", "src/workers/node*.ts"],

@@ -1,5 +1,7 @@
-import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { chmodSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { gzipSync } from "node:zlib";
 import commonjs from "@rollup/plugin-commonjs";
 import { nodeResolve } from "@rollup/plugin-node-resolve";
 import { rollup } from "rollup";
@@ -11,7 +13,14 @@ const OUT = "build/dist";
 const WORKER_SUFFIX = "?worker-source";
 
 const library = { index: "src/index.ts", node: "src/node/index.ts", workers: "src/workers/node.ts" };
-const entries = { ...library, "workers.browser": "src/workers/browser.ts" };
+const entries = {
+  ...library,
+  "workers.browser": "src/workers/browser.ts",
+  // No user imports this one. It puts what an estimate needs in chunks of its own, so that a bundler can drop the rest.
+  "chunks/model": "src/estimate/index.ts",
+};
+const NOTICES = `${OUT}/THIRD-PARTY-NOTICES.txt`;
+const RULE = `\n\n${"-".repeat(80)}\n\n`;
 
 /** A missing import or a cycle in our own code fails the build. What dependencies do is their affair. */
 function onwarn(warning) {
@@ -47,17 +56,60 @@ function workerSource() {
   };
 }
 
-function notices(dependencies) {
-  // Parts of AssemblyScript's standard library are compiled into the kernel.
-  const read = (name) => readFileSync(`node_modules/assemblyscript/${name}`, "utf8");
-  const compiler = { ...JSON.parse(read("package.json")), licenseText: read("LICENSE"), noticeText: read("NOTICE") };
-  const sections = [...dependencies, compiler]
+function licences(dependencies) {
+  const sections = dependencies
     .sort((a, b) => a.name.localeCompare(b.name, "en"))
     .map(({ name, version, license, licenseText, noticeText, author }) => {
       const terms = licenseText?.trim() ?? `By ${author?.name ?? "its authors"}. The package has no licence file.`;
       return [`${name} ${version} (${license})`, noticeText?.trim(), terms].filter(Boolean).join("\n\n");
     });
-  return `${["heapcast's bundles include this software.", ...sections].join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
+  return sections.join(RULE);
+}
+
+function notices(dependencies) {
+  // Parts of AssemblyScript's standard library are compiled into the kernel.
+  const read = (name) => readFileSync(`node_modules/assemblyscript/${name}`, "utf8");
+  const compiler = { ...JSON.parse(read("package.json")), licenseText: read("LICENSE"), noticeText: read("NOTICE") };
+  return `heapcast's bundles include this software.${RULE}${licences([...dependencies, compiler])}\n`;
+}
+
+/** The plugins that turn the page's script into one HTML file, with its style, its examples and its licences. */
+function page() {
+  const isExample = (path) => /^(?:wordcount|failure)\//.test(path) && statSync(`examples/${path}`).isFile();
+  const paths = readdirSync("examples", { recursive: true }).map((path) => path.replaceAll("\\", "/"));
+  const examples = paths
+    .filter(isExample)
+    .map((path) => [path, gzipSync(readFileSync(`examples/${path}`)).toString("base64")]);
+  let bundled = [];
+  const html = {
+    name: "page",
+    resolveId: (id) => (id === "virtual:examples" ? `\0${id}` : null),
+    load: (id) =>
+      id === "\0virtual:examples" ? `export default ${JSON.stringify(Object.fromEntries(examples))};` : null,
+    generateBundle(_, bundle) {
+      const [[name, { code }]] = Object.entries(bundle);
+      delete bundle[name];
+      const earlier = readFileSync(NOTICES, "utf8");
+      const all = `${earlier.trimEnd()}${RULE}${licences(bundled.filter((each) => !earlier.includes(`\n${each.name} `)))}\n`;
+      writeFileSync(NOTICES, all);
+      // In a script element, these would end it or change how the rest is parsed.
+      const script = code.replace(/<(?=!--|\/?script)/gi, "\\x3c");
+      const hash = createHash("sha256").update(script).digest("base64");
+      const policy = `default-src 'none'; script-src 'sha256-${hash}' 'wasm-unsafe-eval'; worker-src blob:; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'`;
+      const parts = {
+        policy: `<meta http-equiv="Content-Security-Policy" content="${policy}" />`,
+        style: `<style>${readFileSync("src/web/page.css", "utf8")}</style>`,
+        notices: `${readFileSync("LICENSE", "utf8")}\n${all}`.replaceAll("&", "&amp;").replaceAll("<", "&lt;"),
+        script: `<script>${script}</script>`,
+      };
+      const source = readFileSync("src/web/page.html", "utf8").replace(/<!-- (\w+) -->/g, (_, part) => parts[part]);
+      this.emitFile({ type: "asset", fileName: "heapcast.html", source });
+    },
+  };
+  return [
+    license({ thirdParty: { multipleVersions: true, output: (dependencies) => (bundled = dependencies) } }),
+    html,
+  ];
 }
 
 const packageLayout = {
@@ -95,10 +147,17 @@ export default [
       workers,
       ...compile(),
       license({
-        thirdParty: { multipleVersions: true, output: { file: `${OUT}/THIRD-PARTY-NOTICES.txt`, template: notices } },
+        thirdParty: { multipleVersions: true, output: { file: NOTICES, template: notices } },
       }),
     ],
   },
   { input: entries, output: output("cjs", "cjs"), treeshake, onwarn, plugins: [workers, ...compile()] },
+  {
+    input: "src/web/main.ts",
+    output: { dir: OUT, format: "iife" },
+    treeshake,
+    onwarn,
+    plugins: [workers, ...page(), ...compile(), minify({ target: "es2022" })],
+  },
   { input: library, output: [output("es", "d.ts"), output("es", "d.cts")], plugins: [dts()] },
 ];

@@ -40,8 +40,8 @@ export const FAULTS: Fault[] = [
     },
   },
   {
-    ...{ cause: "key-group-in-memory", task: "reduce", how: "`keygroup` in a 32 MB heap", app: "keygroup", inputMB: 96 },
-    flags: { [`${REDUCE}.java.opts`]: "-Xmx32m", [`${REDUCE}.memory.mb`]: 256, [`${REDUCE}.shuffle.input.buffer.percent`]: 0.3 },
+    ...{ cause: "key-group-in-memory", task: "reduce", how: "`keygroup` in a 28 MB heap", app: "keygroup", inputMB: 192 },
+    flags: { [`${REDUCE}.java.opts`]: "-Xmx28m", [`${REDUCE}.memory.mb`]: 256, [`${REDUCE}.shuffle.input.buffer.percent`]: 0.3 },
   },
   {
     ...{ cause: "map-aggregation-in-memory", task: "map", how: "`table` in a 64 MB heap", app: "table", inputMB: 24 },
@@ -106,7 +106,8 @@ export function smallJob(app: AppName, inputMB: number): Spec {
 
 /** Leaves in `raw` what a user would have: the console, the site's XML, and any history and logs. */
 async function passes({ app = "wordcount", inputMB = 4 }: Fault, flags: Fault["flags"], raw: string): Promise<boolean> {
-  const settings = Object.fromEntries(Object.entries(flags).map(([name, value]) => [name, String(value)]));
+  const unwatched = { [`${MAP}.env.LAB_UNWATCHED`]: 1, [`${REDUCE}.env.LAB_UNWATCHED`]: 1 };
+  const settings = Object.fromEntries(Object.entries({ ...flags, ...unwatched }).map(([name, value]) => [name, String(value)]));
   const input = partOfData(APPS[app].data, inputMB);
   await startJob(smallJob(app, inputMB), raw, input, pasted(formatSettings(settings, "flags"))).ended;
   const jobId = jobIdIn(raw);

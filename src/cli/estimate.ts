@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { failCheck } from "./check.ts";
-import { toJson } from "./format/text.ts";
+import { toJson } from "../text/format.ts";
 import { print } from "./output.ts";
 import { addSettingFlags, readSettings, SOURCE_HELP, warnOfUnreadProperties, type SettingFlags } from "./settings.ts";
 import { openProfile } from "./sources.ts";

@@ -6,9 +6,10 @@ import { addAudit } from "./audit.ts";
 import { addDiagnose } from "./diagnose.ts";
 import { addEstimate } from "./estimate.ts";
 import { addEvaluate } from "./evaluate.ts";
-import { printable } from "./format/text.ts";
+import { printable } from "../text/format.ts";
 import { addMonitor } from "./monitor.ts";
 import { PipeClosed, tell } from "./output.ts";
+import { addPage } from "./page.ts";
 import { addProfile } from "./profile.ts";
 import { addRecommend } from "./recommend.ts";
 import { addSample } from "./sample.ts";
@@ -63,6 +64,7 @@ for (const add of [
   addRecommend,
   addDiagnose,
   addAudit,
+  addPage,
   addEvaluate,
   addMonitor,
   addSample,

@@ -10,7 +10,7 @@ import { addGcLogging } from "./gc-flags.ts";
 import { warn } from "./output.ts";
 import type { JobFlags } from "./settings.ts";
 import { readFlagFile, readSources } from "./sources.ts";
-import { invalid, optional, parseHadoop, parseJdk, parseProperties } from "./values.ts";
+import { invalid, optional, parseHadoop, parseJdk, parseProperties } from "../text/values.ts";
 
 export interface MonitorSettings {
   settings: Record<string, string>;

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import { recordJstat } from "../node/jstat.ts";
 import { writeWhole } from "../node/write-whole.ts";
-import { plural, toJson } from "./format/text.ts";
+import { plural, toJson } from "../text/format.ts";
 import { interruptible } from "./interrupt.ts";
 import { note, printAll } from "./output.ts";
 import { outputPath, save } from "./save.ts";
 import { addJobFlags, type JobFlags } from "./settings.ts";
-import { invalid, optional, wholeNumber } from "./values.ts";
+import { invalid, optional, wholeNumber } from "../text/values.ts";
 
 interface Flags extends JobFlags {
   json?: boolean;

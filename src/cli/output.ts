@@ -1,5 +1,5 @@
 import { systemCode, writeFailure } from "../node/system-error.ts";
-import { printable } from "./format/text.ts";
+import { printable } from "../text/format.ts";
 
 /** The reader of standard output has gone, as `head` does. That is an end, not an error. */
 export class PipeClosed extends Error {}

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { toJson } from "./format/text.ts";
+import { toJson } from "../text/format.ts";
 import { note, print } from "./output.ts";
 import { outputPath, save } from "./save.ts";
 import { JOB_HELP, SOURCE_HELP } from "./settings.ts";

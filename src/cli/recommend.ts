@@ -2,7 +2,7 @@ import { Option, type Command } from "commander";
 import type { SettingsFormat } from "../advise/formats.ts";
 import type { RecommendSettings } from "../advise/types.ts";
 import { failCheck } from "./check.ts";
-import { plural, toJson } from "./format/text.ts";
+import { plural, toJson } from "../text/format.ts";
 import { note, warn } from "./output.ts";
 import { outputPath, refuseOverwrite, save } from "./save.ts";
 import {
@@ -14,7 +14,7 @@ import {
   type SettingFlags,
 } from "./settings.ts";
 import { ofFlag, openProfile, readFlagFile } from "./sources.ts";
-import { invalid, optional, wholeNumber } from "./values.ts";
+import { invalid, optional, wholeNumber } from "../text/values.ts";
 
 interface Flags extends SettingFlags, Pick<RecommendSettings, "strategy" | "goal"> {
   nodes?: string;

@@ -1,12 +1,14 @@
 import { setImmediate } from "node:timers/promises";
+import { stringify } from "csv-stringify/sync";
 import { planSweep, type SweepPlan } from "../estimate/plan.ts";
 import { partResult, runPart, SweepCollector } from "../estimate/sweep.ts";
 import type { SweepResult, SweepSettings } from "../estimate/types.ts";
 import type { Profile } from "../profile/types.ts";
+import { printable } from "../text/format.ts";
 import { Crew } from "../workers/crew.ts";
 import { partRanges, spreadParts, type FinishedPart } from "../workers/parts.ts";
 import { sweepJson, type SweepFormat } from "./format/sweep.ts";
-import { sweepCsv } from "./format/sweep-csv.ts";
+import { sweepCsv } from "../text/sweep-csv.ts";
 import { sweepTable } from "./format/sweep-table.ts";
 import { note, print, printAll } from "./output.ts";
 import { withProgress } from "./progress.ts";
@@ -14,6 +16,8 @@ import { warnOfUnreadProperties } from "./settings.ts";
 
 /** Below this many configurations, starting workers costs more than it saves. */
 const THREADED_FROM = 4_000_000;
+
+const nameCell = (name: string): string => stringify([[printable(name)]], { escape_formulas: true, eof: false });
 
 async function* runParts(plan: SweepPlan, workers: number | undefined): AsyncGenerator<FinishedPart> {
   if (workers === 1 || (workers === undefined && plan.configurations < THREADED_FROM)) {
@@ -60,7 +64,7 @@ export async function printSweep(
   const results = resultsOf(plan, streamsToTerminal ? parts : withProgress(parts, plan.configurations));
 
   if (format === "json") return printAll(sweepJson(plan, results));
-  if (format === "csv") await printAll(sweepCsv(results));
+  if (format === "csv") await printAll(sweepCsv(results, nameCell));
   else await print(await sweepTable(plan, results));
   plan.assumptions.forEach(note);
 }

@@ -2,11 +2,11 @@ import { randomInt } from "node:crypto";
 import type { Command } from "commander";
 import { parseSizeMB } from "../config/units.ts";
 import { shellQuote } from "../advise/formats.ts";
-import { formatBytes, plural, printable } from "./format/text.ts";
+import { formatBytes, plural, printable } from "../text/format.ts";
 import { note, warn } from "./output.ts";
 import { outputPath, refuseOverwrite, save } from "./save.ts";
 import { readFlagFile } from "./sources.ts";
-import { invalid, optional, wholeNumber } from "./values.ts";
+import { invalid, optional, wholeNumber } from "../text/values.ts";
 
 interface Flags {
   size: string;

@@ -3,7 +3,7 @@ import { parseSizeMB } from "../config/units.ts";
 import type { Settings, SweepSettings } from "../estimate/types.ts";
 import { warn } from "./output.ts";
 import { readFlagFile } from "./sources.ts";
-import * as values from "./values.ts";
+import * as values from "../text/values.ts";
 
 const { invalid, optional, wholeNumber } = values;
 
@@ -78,8 +78,11 @@ async function fixedSettings(flags: SettingFlags): Promise<Settings> {
     gc: optional(flags.gc, "--gc", values.parseCollector),
     nodeMemoryMB: optional(flags.nodeMemory, "--node-memory", parseSizeMB),
     nodeCores: optional(flags.nodeCores, "--node-cores", wholeNumber(1)),
-    conf: flags.conf && (await Promise.all(flags.conf.map((path) => readFlagFile(path, "--conf")))),
   };
+  if (flags.conf) {
+    const { readProperties } = await import("../read/xml.ts");
+    settings.conf = (await Promise.all(flags.conf.map((path) => readFlagFile(path, "--conf")))).map(readProperties);
+  }
   if (flags.inputListing !== undefined) {
     const { readListing } = await import("../read/listing.ts");
     settings.inputFiles = readListing(await readFlagFile(flags.inputListing, "--input-listing"));

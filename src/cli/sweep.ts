@@ -2,7 +2,7 @@ import { Option, type Command } from "commander";
 import type { SweepFormat } from "./format/sweep.ts";
 import { addSettingFlags, readSweepSettings, SOURCE_HELP, type SettingFlags } from "./settings.ts";
 import { openProfile } from "./sources.ts";
-import { invalid, optional, wholeNumber } from "./values.ts";
+import { invalid, optional, wholeNumber } from "../text/values.ts";
 
 interface Flags extends SettingFlags {
   top?: string;

@@ -3,7 +3,7 @@ import { keepModelProperties } from "../config/index.ts";
 import { HeapcastError } from "../errors.ts";
 import { packJob, type Job } from "../kernel/job.ts";
 import { describeJob, type Grid, type GridAxis } from "../kernel/run.ts";
-import { profileOf } from "../profile/index.ts";
+import { profileOf } from "../profile/fits.ts";
 import { finishedTasks } from "../profile/select.ts";
 import { MB } from "../profile/timeline.ts";
 import type { Profile } from "../profile/types.ts";
@@ -89,7 +89,7 @@ export function distinctNames(ids: string[]): string[] {
 }
 
 /** Rows get stored and shown, so they carry only the properties that the model reads, and never a file or a secret. */
-function shareable(settings: Settings): Settings {
+export function shareable(settings: Settings): Settings {
   const kept = keepModelProperties(userLayers(settings).flat());
   const inForce = kept.filter(
     (record, at) => !kept.slice(0, at).some((early) => early.final && early.name === record.name),

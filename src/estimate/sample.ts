@@ -1,4 +1,3 @@
-import { readProperties } from "../read/index.ts";
 import { isSecret, resolveConfig } from "../config/index.ts";
 import type { HadoopVersion, JobConfig } from "../config/types.ts";
 import { HeapcastError } from "../errors.ts";
@@ -58,7 +57,7 @@ function observedProperties({ run, fits }: Sample, config: JobConfig): PropertyR
 /** The user's configuration files, then their properties. Secrets are left out, so that no reference expands to one. */
 export function userLayers({ conf = [], properties = {} }: Settings): PropertyRecord[][] {
   const flags = Object.entries(properties).map(([name, value]) => ({ name, value: String(value), origin: "-D" }));
-  return [...conf.map((file) => readProperties(file)), flags].map((layer) =>
+  return [...conf, flags].map((layer) =>
     layer.filter((record) => !isSecret(record)),
   );
 }

@@ -54,8 +54,9 @@ const RULES: Record<keyof SweepSettings, Rule> = {
   containerMB: heap("--container"),
   conf: {
     flag: "--conf",
-    wanted: "a list of { name, bytes }",
-    accepts: listOf((file) => typeof file.name === "string" && ArrayBuffer.isView(file.bytes)),
+    wanted: "a list of what readProperties gives for each file",
+    accepts: (files) =>
+      Array.isArray(files) && files.every(listOf(({ name, value, origin }) => [name, value, origin].every((text) => typeof text === "string"))),
   },
   properties: {
     flag: "-D",

@@ -1,5 +1,5 @@
 import type { PhaseName } from "../profile/types.ts";
-import type { InputFile, ListedFile } from "../read/types.ts";
+import type { ListedFile, PropertyRecord } from "../read/types.ts";
 
 /** What to change from the sample. Whatever is left out stays as it was there. MB means MiB. */
 export interface Settings {
@@ -18,8 +18,8 @@ export interface Settings {
   reduceXmxMB?: number;
   /** Pins the containers. Otherwise a changed heap gets the container that Hadoop 3 would derive for it. */
   containerMB?: number;
-  /** Hadoop configuration files, applied in order over the sample's. */
-  conf?: readonly InputFile[];
+  /** Hadoop configuration files, applied in order over the sample's. See `readProperties`. */
+  conf?: readonly (readonly PropertyRecord[])[];
   /** Hadoop properties by old or new name, applied last, as `-D` is. */
   properties?: Readonly<Record<string, string>>;
   hadoop?: 1 | 2 | 3;

@@ -45,7 +45,7 @@ export function client(
     });
     const { status, body } = response;
     const isPage = response.headers.get("content-type")?.includes("html");
-    if (status === 200 && body && !isPage) return (await readStream(base.origin, body as unknown as AsyncIterable<Uint8Array>)).bytes;
+    if (status === 200 && body && !isPage) return (await readStream(base.origin, body)).bytes;
     await body?.cancel();
     if (status === 401 || status === 403) throw wantsLogin(`HTTP ${status}`);
     if (status < 400)

@@ -6,9 +6,9 @@ import { fitSkew } from "./fit-skew.ts";
 import { fitGrowth } from "./growth.ts";
 import { localExponent, type KeyCurve } from "./key-curve.ts";
 import { keptBytesPerByte } from "./priors.ts";
-import { finishedTasks, measuredTasks } from "./select.ts";
+import { finishedTasks, isOneApplication, measuredTasks } from "./select.ts";
 import { MB } from "./timeline.ts";
-import type { Fits, Growth, RunProfile } from "./types.ts";
+import type { Fits, Growth, Profile, RunProfile } from "./types.ts";
 
 const inputBytes = (run: RunProfile): number => jobTotal(run, "map", splitBytes);
 const hasGc = (run: RunProfile): boolean => run.tasks.some((task) => task.heap);
@@ -94,4 +94,8 @@ export function fitRuns(allRuns: RunProfile[]): Fits | null {
     map: maps.fit,
     ...fitReducers(alike, base, { ...output, ...skew, keyGroups: keys.knots }),
   };
+}
+
+export function profileOf(runs: RunProfile[], warnings: string[] = []): Profile {
+  return { formatVersion: 1, runs, fits: runs.length > 0 && isOneApplication(runs) ? fitRuns(runs) : null, warnings };
 }

@@ -2,19 +2,15 @@ import { keepModelProperties } from "../config/index.ts";
 import { HeapcastError } from "../errors.ts";
 import { readRuns } from "../read/index.ts";
 import type { InputFile, ReadResult } from "../read/types.ts";
-import { fitRuns } from "./fits.ts";
+import { profileOf } from "./fits.ts";
 import { profileRun } from "./run.ts";
 import { openSaved } from "./saved.ts";
-import { isOneApplication, selectJob } from "./select.ts";
+import { selectJob } from "./select.ts";
 import type { Profile, RunProfile } from "./types.ts";
 
 export interface ReadOptions {
   /** Keep only the runs with this job id or name. */
   job?: string;
-}
-
-export function profileOf(runs: RunProfile[], warnings: string[] = []): Profile {
-  return { formatVersion: 1, runs, fits: runs.length > 0 && isOneApplication(runs) ? fitRuns(runs) : null, warnings };
 }
 
 export function checkFiles(files: readonly InputFile[], call: string): void {

@@ -9,9 +9,9 @@ import { baseName } from "./names.ts";
 import { errorFor, warningsFor, type Problem } from "./problems.ts";
 import { buildRun } from "./run.ts";
 import type { InputFile, PropertyRecord, ReadResult, RunRecord } from "./types.ts";
-import { isConfigurationXml, readConfiguration } from "./xml.ts";
 
 export { readListing } from "./listing.ts";
+export { readProperties } from "./xml.ts";
 export type * from "./types.ts";
 
 /** What YARN, Hadoop and file managers leave beside the logs. */
@@ -52,20 +52,6 @@ export function readFiles(
     json,
   }));
   return { runs, siteProperties, savedProfiles, problems };
-}
-
-/** The properties of one XML file. Since no warning can be given, a file that is cut short is refused. */
-export function readProperties(file: InputFile): PropertyRecord[] {
-  const content = openFile(file);
-  const cure = "Give a Hadoop XML file, such as mapred-site.xml or a job's _conf.xml.";
-  if (content.text.trim() === "") throw new HeapcastError("empty-input", `${file.name}: empty. ${cure}`);
-  if (!isConfigurationXml(content.text)) {
-    throw new HeapcastError("unknown-format", `${file.name}: has no <configuration> element. ${cure}`);
-  }
-  const { properties, cutShort } = readConfiguration(content);
-  if (cutShort)
-    throw new HeapcastError("malformed-input", `${file.name}: ends before </configuration>. Copy it again.`);
-  return properties;
 }
 
 function readPieces(file: InputFile, problems: Problem[], onPassage?: (passage: Passage) => void): Piece[] {

@@ -2,9 +2,9 @@
 
 import { XMLParser, XMLValidator } from "fast-xml-parser";
 import { HeapcastError } from "../errors.ts";
-import type { Content } from "./content.ts";
+import { openFile, type Content } from "./content.ts";
 import { baseName, jobIdIn } from "./names.ts";
-import type { PropertyRecord } from "./types.ts";
+import type { InputFile, PropertyRecord } from "./types.ts";
 
 export interface Configuration {
   properties: PropertyRecord[];
@@ -134,4 +134,18 @@ export function unescapeXml(text: string, entities = ENTITIES): string {
     const code = Number(`0${name.slice(1)}`);
     return code <= 0x10ffff ? String.fromCodePoint(code) : whole;
   });
+}
+
+/** The properties of one XML file. Since no warning can be given, a file that is cut short is refused. */
+export function readProperties(file: InputFile): PropertyRecord[] {
+  const content = openFile(file);
+  const cure = "Give a Hadoop XML file, such as mapred-site.xml or a job's _conf.xml.";
+  if (content.text.trim() === "") throw new HeapcastError("empty-input", `${file.name}: empty. ${cure}`);
+  if (!isConfigurationXml(content.text)) {
+    throw new HeapcastError("unknown-format", `${file.name}: has no <configuration> element. ${cure}`);
+  }
+  const { properties, cutShort } = readConfiguration(content);
+  if (cutShort)
+    throw new HeapcastError("malformed-input", `${file.name}: ends before </configuration>. Copy it again.`);
+  return properties;
 }

@@ -1,25 +1,8 @@
-import source from "./browser-worker.ts?worker-source";
-import type { Platform } from "./crew.ts";
+import { browserPlatform } from "./browser-platform.ts";
 import { createPoolOn } from "./pool.ts";
 import type { Pool, PoolOptions } from "./types.ts";
 
 export type * from "./types.ts";
-
-let scriptUrl: string | undefined;
-
-const browserPlatform: Platform = {
-  cores: () => navigator.hardwareConcurrency || 2,
-  spawn(onDeath) {
-    scriptUrl ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-    const worker = new Worker(scriptUrl, { name: "heapcast" });
-    worker.addEventListener("error", (event) => {
-      event.preventDefault();
-      onDeath(event.message || "it could not load, as when a Content-Security-Policy lacks `worker-src blob:`");
-    });
-    worker.addEventListener("messageerror", () => onDeath("its answer could not be received"));
-    return { endpoint: worker, setBusy: () => undefined, terminate: () => worker.terminate() };
-  },
-};
 
 /** Makes a pool of Web Workers. They start when first needed. */
 export function createPool(options?: PoolOptions): Pool {

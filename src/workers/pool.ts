@@ -4,7 +4,10 @@ import { spreadParts } from "./parts.ts";
 import type { Pool, PoolOptions } from "./types.ts";
 
 export function createPoolOn(platform: Platform, options: PoolOptions = {}): Pool {
-  const crew = new Crew(platform, options.workers);
+  return poolOf(new Crew(platform, options.workers));
+}
+
+export function poolOf(crew: Crew): Pool {
   return {
     readProfile: (files, { signal, job } = {}) =>
       crew.run(({ service }) => service.readProfile([...files], { job }), signal),

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { readCluster, recommend } from "../../src/index.ts";
-import { profileOf } from "../../src/profile/index.ts";
+import { profileOf } from "../../src/profile/fits.ts";
 import { sortProfile, sortRun } from "../fixtures/made-up.ts";
 import { keyGroupSeen, MB } from "../fixtures/samples.ts";
 

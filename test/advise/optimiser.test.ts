@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { configurationFile } from "../../bench/accuracy/corpus.ts";
 import { readRecords } from "../../bench/lab/records.ts";
-import { estimate, readProfile, recommend } from "../../src/index.ts";
-import { profileOf } from "../../src/profile/index.ts";
+import { estimate, readProfile, recommend, readProperties } from "../../src/index.ts";
+import { profileOf } from "../../src/profile/fits.ts";
 import { xml } from "../cli/heapcast.ts";
 import { sortProfile, sortRun } from "../fixtures/made-up.ts";
 import { example, jobSample, keyGroupSeen, nonFinite, pilotG1, taskSample } from "../fixtures/samples.ts";
@@ -77,7 +77,7 @@ describe("cost and time", () => {
       to: cheap.settings[REDUCERS],
       reason: expect.stringContaining("partition"),
     });
-    const conf = [configurationFile(xml(cheap.settings))];
+    const conf = [readProperties(configurationFile(xml(cheap.settings)))];
     expect(recommend(words, { input: "36GB", nodes: 40, conf }).changes).toEqual([]);
   });
 
@@ -108,7 +108,7 @@ describe("pins", () => {
   });
 
   test("a final property is worked around, and not stated", () => {
-    const conf = [finalFile({ [MAP_MB]: "640" })];
+    const conf = [readProperties(finalFile({ [MAP_MB]: "640" }))];
     const advice = recommend(words, { input: "36GB", conf });
     expect(advice.settings).not.toHaveProperty([MAP_MB]);
     expect(advice.estimate.map).toMatchObject({ containerMB: 640, verdict: "fits" });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { formatBytes, formatNumber, paragraph, printable, toJson } from "../../src/cli/format/text.ts";
-import { listOf, parseJdk, parseProperties, parseXms, wholeNumber } from "../../src/cli/values.ts";
+import { formatBytes, formatNumber, paragraph, printable, toJson } from "../../src/text/format.ts";
+import { listOf, parseJdk, parseProperties, parseXms, wholeNumber } from "../../src/text/values.ts";
 import { parseSizeMB } from "../../src/config/units.ts";
 
 test.each([

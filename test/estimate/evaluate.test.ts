@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { relativeError } from "../../src/estimate/evaluate.ts";
 import { estimate, evaluate, readProfile } from "../../src/index.ts";
-import { profileOf } from "../../src/profile/index.ts";
+import { profileOf } from "../../src/profile/fits.ts";
 import { jobSample } from "../fixtures/samples.ts";
 import { errorOf } from "../read/files.ts";
 

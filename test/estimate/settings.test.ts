@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { estimate, HeapcastError } from "../../src/index.ts";
+import { estimate, HeapcastError, readProperties } from "../../src/index.ts";
 import { sortProfile } from "../fixtures/made-up.ts";
 import { example, pilotG1, pilotParallel } from "../fixtures/samples.ts";
 import { errorOf, file, xml } from "../read/files.ts";
@@ -72,7 +72,7 @@ describe("heap and container", () => {
 
 describe("origins", () => {
   test("a flag beats -D, which beats a file, which beats the sample", () => {
-    const conf = [file("site.xml", xml({ "mapreduce.task.io.sort.mb": "150" }))];
+    const conf = [readProperties(file("site.xml", xml({ "mapreduce.task.io.sort.mb": "150" })))];
     const properties = { "io.sort.mb": "250" };
     const layers = [{}, { conf }, { conf, properties }, { conf, properties, sortMB: 350 }];
     expect(layers.map((settings) => estimate(words, settings).effective.sortMB)).toEqual([

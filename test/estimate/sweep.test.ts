@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { CAUSES, estimate, SYMPTOMS, sweep, VERDICTS } from "../../src/index.ts";
-import { profileOf } from "../../src/profile/index.ts";
+import { CAUSES, estimate, SYMPTOMS, sweep, VERDICTS, readProperties } from "../../src/index.ts";
+import { profileOf } from "../../src/profile/fits.ts";
 import { sortProfile } from "../fixtures/made-up.ts";
 import { example, pilotG1, pilotParallel } from "../fixtures/samples.ts";
 import { errorOf, file, xml } from "../read/files.ts";
@@ -32,7 +32,7 @@ describe.each(Object.keys(PROFILES))("a row of %s gives the same figures in esti
       {
         reducers: [3, 5],
         properties: { "io.sort.mb": "70" },
-        conf: [file("a.xml", xml({ "mapreduce.map.memory.mb": "3072" }))],
+        conf: [readProperties(file("a.xml", xml({ "mapreduce.map.memory.mb": "3072" })))],
       },
     ],
     [

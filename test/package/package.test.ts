@@ -2,6 +2,8 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import manifest from "../../package.json";
 import { JDK8, ROOT } from "../node/scratch.ts";
@@ -38,7 +40,7 @@ test("the tarball holds every file that package.json names, and no other build o
 
 test("the notices give the licence of what is bundled", () => {
   const notices = readFileSync(join(installed, "build/dist/THIRD-PARTY-NOTICES.txt"), "utf8");
-  for (const name of ["assemblyscript", "comlink", "commander", "fflate", "simple-statistics"]) {
+  for (const name of ["@observablehq/plot", "assemblyscript", "comlink", "commander", "fflate", "simple-statistics"]) {
     expect(notices).toMatch(new RegExp(`^${name} \\d\\S+ \\([\\w.-]+\\)\n\n\\S`, "m"));
   }
 });
@@ -79,4 +81,11 @@ test("the types hold under strict TypeScript, from ES modules and from CommonJS"
   for (const name of files) writeFileSync(join(project, name), source);
   const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
   expect(node(tsc, "--strict", "--noEmit", "--module", "node16", ...files)).toMatchObject({ status: 0, stdout: "" });
+});
+
+test("importing only estimate and sweep costs at most 60 kB gzipped, with the kernel", async () => {
+  const stdin = { contents: 'export { estimate, sweep } from "heapcast";', resolveDir: project };
+  const { outputFiles } = await build({ stdin, bundle: true, minify: true, format: "esm", write: false });
+  expect(outputFiles[0].text).toContain("WebAssembly.Instance");
+  expect(gzipSync(outputFiles[0].contents).length).toBeLessThanOrEqual(60_000);
 });

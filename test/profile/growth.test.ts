@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { estimate } from "../../src/index.ts";
 import { fitGrowth } from "../../src/profile/growth.ts";
-import { profileOf } from "../../src/profile/index.ts";
+import { profileOf } from "../../src/profile/fits.ts";
 import { fitKeyCurve, localExponent } from "../../src/profile/key-curve.ts";
 import { sortRun } from "../fixtures/made-up.ts";
 import { MB, pilotParallel } from "../fixtures/samples.ts";

@@ -3,7 +3,7 @@ import { configurationFile } from "../../bench/accuracy/corpus.ts";
 import { filesOf, readRecords } from "../../bench/lab/records.ts";
 import { configurationXml, jobProperties } from "../../bench/lab/spec.ts";
 import { estimate, readProfile } from "../../src/index.ts";
-import { profileOf } from "../../src/profile/index.ts";
+import { profileOf } from "../../src/profile/fits.ts";
 import { sortProfile, sortRun } from "../fixtures/made-up.ts";
 import { keyGroupSeen, taskSample } from "../fixtures/samples.ts";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { estimate, evaluate, readProfile, sweep } from "../../src/index.ts";
+import { estimate, evaluate, readProfile, sweep, readProperties } from "../../src/index.ts";
 import { example, pilotG1, pilotParallel, taskSample } from "../fixtures/samples.ts";
 import { errorOf, file, fixtureFiles, textOf, xml } from "../read/files.ts";
 
@@ -103,7 +103,7 @@ describe("secrets", () => {
     expect(JSON.stringify(evaluate({ samples: [profile], measured: [profile] }))).not.toContain(SECRET);
   });
 
-  test.each([{ properties: SECRETS }, { conf: [file("job.xml", xml(SECRETS))] }])(
+  test.each([{ properties: SECRETS }, { conf: [readProperties(file("job.xml", xml(SECRETS)))] }])(
     "in settings reach no estimate or row (%#)",
     (settings) => {
       const [row] = sweep(original, settings).rows();

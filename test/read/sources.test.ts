@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { filesOf } from "../../bench/lab/records.ts";
-import { estimate, readProfile } from "../../src/index.ts";
+import { estimate, readProfile, readProperties } from "../../src/index.ts";
 import { loadProfile } from "../../src/node/index.ts";
 import { readRuns } from "../../src/read/index.ts";
 import { combineJstat, readJstat } from "../../src/read/jstat.ts";
@@ -36,7 +36,7 @@ describe("the console", () => {
     const profile = await readProfile(named(/^console/));
     expect(whole).toMatchObject({ id: profile.runs[0].id, status: "SUCCEEDED", ...(await totals(CONSOLE))[0] });
     expect(profile.fits.evidence).toBe("totals");
-    const { map } = estimate(profile, { conf: named(/_conf\.xml$/) });
+    const { map } = estimate(profile, { conf: named(/_conf\.xml$/).map(readProperties) });
     expect(map.tasks).toBe(whole.maps);
     expect(map.range.rssMB[0]).toBeLessThan(whole.tasks[0].peaks.rssMB);
     expect(map.range.rssMB[1]).toBeGreaterThan(whole.tasks[0].peaks.rssMB);

@@ -1,25 +1,17 @@
 import { once } from "node:events";
-import { existsSync } from "node:fs";
 import { createServer } from "node:http";
-import { delimiter, join } from "node:path";
 import { build } from "esbuild";
-import { chromium } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { estimate, readProfile, sweep } from "../../build/dist/index.js";
 import { loadFiles } from "../../src/node/files.ts";
+import { describeInChromium, launch } from "../chromium.ts";
 import { JDK17, ROOT } from "../node/scratch.ts";
-
-const executablePath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)))
-  .find(existsSync);
-if (!executablePath) console.warn("The Web Worker tests are skipped: there is no chromium on PATH.");
 
 const range = (count, first, step) => Array.from({ length: count }, (_, index) => first + index * step);
 const GRID = { input: "36GB", sortMB: range(7, 100, 100), reducers: range(23, 0, 1), xmxMB: range(31, 300, 100) };
 const ENDLESS = { top: 1, sortMB: range(1000, 1, 1), reducers: range(1000, 1, 1), xmxMB: range(1000, 1001, 1) };
 
-describe.skipIf(!executablePath)("in Chromium", () => {
+describeInChromium("in Chromium", () => {
   let browser, server, files, profile;
   const requests = [];
 
@@ -39,7 +31,7 @@ describe.skipIf(!executablePath)("in Chromium", () => {
       );
     }).listen(0, "127.0.0.1");
     await once(server, "listening");
-    browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+    browser = await launch();
   }, 120_000);
 
   afterAll(async () => {

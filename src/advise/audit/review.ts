@@ -1,6 +1,7 @@
 // The closer look that an audit takes at a few runs of each job, with their configuration.
 import { nameIn } from "../../config/properties.ts";
-import { profileOf, readProfile } from "../../profile/index.ts";
+import { profileOf } from "../../profile/fits.ts";
+import { readProfile } from "../../profile/index.ts";
 import type { InputFile } from "../../read/types.ts";
 import { diagnose } from "../diagnose/index.ts";
 import type { Finding } from "../diagnose/types.ts";

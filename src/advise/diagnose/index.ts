@@ -1,6 +1,7 @@
 import { maskNotes } from "../../config/secrets.ts";
 import { checkSettings } from "../../estimate/settings.ts";
-import { checkFiles, profileOf } from "../../profile/index.ts";
+import { profileOf } from "../../profile/fits.ts";
+import { checkFiles } from "../../profile/index.ts";
 import { uniqueBy } from "../../read/collections.ts";
 import type { InputFile } from "../../read/types.ts";
 import { inMB } from "../changes.ts";
@@ -53,7 +54,7 @@ function assumptionsOf({ evidence, collectorKnown, config, hadoop }: Scene): str
       "Settings that the files do not show are Hadoop's defaults, and advised JVM options replace the job's own. Add the job's _conf.xml.",
     !collectorKnown &&
       "The collector is unknown, so buffers are sized for Parallel and containers for G1. Give --jdk or --gc.",
-    hadoop > 1 && !config.maxAllocationMB.explicit && "YARN's largest container is unknown. Give yarn-site.xml.",
+    hadoop > 1 && !config.maxAllocationMB.explicit && !config.minAllocationMB.explicit && "YARN's largest container is unknown. Give yarn-site.xml.",
   ].filter((note) => typeof note === "string");
 }
 

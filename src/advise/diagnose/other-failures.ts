@@ -143,6 +143,11 @@ export function otherFailure(scene: Scene, incident: Incident): Draft {
             fetch: ["The whole message, which has the request and the maximum."],
           };
     default:
+      // These only say that a process ended.
+      if (/ExitCodeException|Throwable/.test(words) || incident.frames.some((frame) => /TaskRunner\.run|\.runJob$/.test(frame))) {
+        const fetch = [`${FETCH.log} The reason is often in its stderr.`];
+        return { cause: "unknown", task, certainty: "possible", evidence: `${evidence} That does not say why.`, fetch };
+      }
       return { ...base, certainty: "likely", evidence: `${evidence} No sign of a lack of memory comes with it.` };
   }
 }

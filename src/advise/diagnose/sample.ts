@@ -5,7 +5,7 @@ import { summarize } from "../../estimate/summary.ts";
 import type { Cause } from "../../estimate/types.ts";
 import { describeJob } from "../../kernel/run.ts";
 import { jobTotal, splitBytes } from "../../profile/fit-dataflow.ts";
-import { profileOf } from "../../profile/index.ts";
+import { profileOf } from "../../profile/fits.ts";
 import { isOneApplication } from "../../profile/select.ts";
 import type { TaskKind } from "../../read/types.ts";
 import type { Scene } from "./scene.ts";

@@ -4,7 +4,7 @@ import type { Audit, AuditedJob, AuditedTasks } from "../../advise/audit/types.t
 import { formatSettings } from "../../advise/formats.ts";
 import { flagLines } from "./recommend.ts";
 import { table } from "./table.ts";
-import { formatCount, formatNumber, MISSING, paragraph, plural, printable, sections } from "./text.ts";
+import { formatCount, formatNumber, MISSING, paragraph, plural, printable, sections } from "../../text/format.ts";
 
 const NAME_WIDTH = 36;
 const PLAIN = ["lastRun", "runs", "failedRuns", "reservedGBHours", "wastedGBHours", "risk", "fullness"] as const;

@@ -9,8 +9,8 @@ import type {
 import type { Profile } from "../../profile/types.ts";
 import type { TaskKind } from "../../read/types.ts";
 import { table } from "./table.ts";
-import { bullets, formatBytes, formatCount, formatNumber, paragraph, plural, sections } from "./text.ts";
-import { CAUSE_WORDS, phaseLabel, SYMPTOM_WORDS, VERDICT_WORDS } from "./words.ts";
+import { bullets, formatBytes, formatCount, formatNumber, paragraph, plural, sections } from "../../text/format.ts";
+import { CAUSE_WORDS, phaseLabel, SYMPTOM_WORDS, VERDICT_WORDS } from "../../text/words.ts";
 
 const FIGURES: [label: string, key: keyof Figures][] = [
   ["Old generation", "oldMB"],

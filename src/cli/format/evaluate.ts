@@ -1,6 +1,6 @@
 import type { Evaluation, RelativeError, ScoredFigure } from "../../estimate/types.ts";
 import { table } from "./table.ts";
-import { formatCount, MISSING, plural, sections } from "./text.ts";
+import { formatCount, MISSING, plural, sections } from "../../text/format.ts";
 
 const HEADINGS: Record<ScoredFigure, string> = { oldMB: "old", youngMB: "young", heapMB: "heap", rssMB: "RSS" };
 const FIGURES = Object.keys(HEADINGS) as ScoredFigure[];

@@ -1,7 +1,7 @@
 import type { Fits, Growth, MemoryFit, Profile, RunProfile, TaskProfile } from "../../profile/types.ts";
 import { table } from "./table.ts";
-import { formatBytes, formatCount, formatNumber, MISSING, paragraph, plural, sections } from "./text.ts";
-import { phaseLabel } from "./words.ts";
+import { formatBytes, formatCount, formatNumber, MISSING, paragraph, plural, sections } from "../../text/format.ts";
+import { phaseLabel } from "../../text/words.ts";
 
 const TASKS_SHOWN = 8;
 const ONE_SIZE = "one size";

@@ -3,12 +3,17 @@ import { formatSettings } from "../../advise/formats.ts";
 import type { Breaking, Change, Mnemonic, Obstacle, Outlook, Properties, Recommendation } from "../../advise/types.ts";
 import type { Profile } from "../../profile/types.ts";
 import { table } from "./table.ts";
-import { bullets, formatBytes, formatCount, formatNumber, MISSING, paragraph, printable, sections } from "./text.ts";
-
-function duration(seconds: number): string {
-  if (seconds < 120) return `${seconds} s`;
-  return seconds < 7200 ? `${formatNumber(seconds / 60, 2)} min` : `${formatNumber(seconds / 3600, 2)} h`;
-}
+import {
+  bullets,
+  formatBytes,
+  formatCount,
+  formatDuration,
+  formatNumber,
+  MISSING,
+  paragraph,
+  printable,
+  sections,
+} from "../../text/format.ts";
 
 function heading({ estimate, after, settings, changes }: Recommendation, profile: Profile): string {
   const job = `${profile.runs[profile.fits?.baseRun ?? 0]?.name ?? "The job"} on ${formatBytes(estimate.totals.inputBytes)}`;
@@ -49,7 +54,7 @@ function comparison({ before, after, alternatives, settings }: Recommendation): 
     ...jvm("Reducer", "reduce"),
     ...jvm("ApplicationMaster", "am"),
     row("Reserved GB-hours, roughly", (outlook) => formatNumber(outlook.gbHours)),
-    row("Time, roughly", (outlook) => duration(outlook.seconds)),
+    row("Time, roughly", (outlook) => formatDuration(outlook.seconds)),
   ];
   return table(head.slice(0, outlooks.length + 1), rows);
 }

@@ -2,7 +2,7 @@ import type { SweepPlan } from "../../estimate/plan.ts";
 import type { SweepResult, SweepRow, TaskSummary } from "../../estimate/types.ts";
 import { VERDICTS } from "../../index.ts";
 import { table } from "./table.ts";
-import { formatCount, formatNumber, MISSING, paragraph, plural, sections } from "./text.ts";
+import { formatCount, formatNumber, MISSING, paragraph, plural, sections } from "../../text/format.ts";
 
 const ROWS_SHOWN = 1000;
 

@@ -2,7 +2,7 @@
 
 import type { SweepPlan } from "../../estimate/plan.ts";
 import type { SweepResult } from "../../estimate/types.ts";
-import { escapeControls } from "./text.ts";
+import { escapeControls } from "../../text/format.ts";
 
 export type SweepFormat = "table" | "csv" | "json";
 

@@ -1,5 +1,5 @@
 import Table from "cli-table3";
-import { printable } from "./text.ts";
+import { printable } from "../../text/format.ts";
 
 const LINES = ["top", "bottom", "left", "right", "mid"];
 const JOINTS = ["top-mid", "top-left", "top-right", "bottom-mid", "bottom-left", "bottom-right"];

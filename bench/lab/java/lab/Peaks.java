@@ -14,7 +14,8 @@ public final class Peaks {
 
   public static synchronized void install() {
     String folder = System.getProperty("yarn.app.container.log.dir");
-    if (installed || folder == null) return;
+    // A provoked failure must end as it would for a user.
+    if (installed || folder == null || System.getenv("LAB_UNWATCHED") != null) return;
     installed = true;
     Runtime.getRuntime().addShutdownHook(new Thread(() -> write(folder, false)));
     Thread watch = new Thread(() -> endWhenCrawling(folder), "crawl watch");

@@ -1,9 +1,7 @@
 // CSV straight from a sweep's columns to bytes. Row objects and strings would take far longer than the sweep itself.
 
-import { stringify } from "csv-stringify/sync";
-import type { SweepColumns, SweepResult, TaskColumns } from "../../estimate/types.ts";
-import { CAUSES, SYMPTOMS, VERDICTS } from "../../index.ts";
-import { printable } from "./text.ts";
+import type { SweepColumns, SweepResult, TaskColumns } from "../estimate/types.ts";
+import { CAUSES, SYMPTOMS, VERDICTS } from "../estimate/summary.ts";
 
 const CHUNK_BYTES = 64 * 1024;
 const [COMMA, NEWLINE, ZERO] = [0x2c, 0x0a, 0x30];
@@ -88,14 +86,15 @@ function rowWriter(columns: SweepColumns): Writer {
   };
 }
 
-export async function* sweepCsv(results: AsyncIterable<SweepResult>): AsyncGenerator<Uint8Array> {
+/** `nameCell` makes a sample's name safe. It is the only cell that comes from a file; the rest are numbers and fixed words. */
+export async function* sweepCsv(
+  results: AsyncIterable<SweepResult>,
+  nameCell: (name: string) => string,
+): AsyncGenerator<Uint8Array> {
   const encoder = new TextEncoder();
   yield encoder.encode(`${HEAD.join(",")}\n`);
   for await (const { columns, samples, length } of results) {
-    // The sample's name is the only cell that comes from a file; the rest are numbers and fixed words.
-    const names = samples.map((name) =>
-      encoder.encode(stringify([[printable(name)]], { escape_formulas: true, eof: false })),
-    );
+    const names = samples.map((name) => encoder.encode(nameCell(name)));
     const longest = names.reduce((most, name) => Math.max(most, name.length), 0);
     const write = rowWriter(columns);
     for (let row = 0; row < length;) {

@@ -1,6 +1,7 @@
-import type { Cause, Symptom, Verdict } from "../../estimate/types.ts";
-import type { PhaseName } from "../../profile/types.ts";
-import type { TaskKind } from "../../read/types.ts";
+import type { FindingCause } from "../advise/diagnose/types.ts";
+import type { Cause, Symptom, Verdict } from "../estimate/types.ts";
+import type { PhaseName } from "../profile/types.ts";
+import type { TaskKind } from "../read/types.ts";
 
 /** Both kinds of task have a merge. */
 export function phaseLabel(kind: TaskKind, name: PhaseName): string {
@@ -34,4 +35,29 @@ export const CAUSE_WORDS: Record<Cause, string> = {
     "The JVM's address space is over YARN's limit. Raise --container or yarn.nodemanager.vmem-pmem-ratio.",
   "node-overcommitted": "The tasks that share a node need more than its memory. Run fewer at once, or smaller ones.",
   unknown: "The evidence does not show why.",
+};
+
+export const CAUSE_TITLES: Record<FindingCause, string> = {
+  "invalid-setting": "A setting is not accepted",
+  "sort-buffer-over-limit": "The sort buffer is over Hadoop's limit",
+  "request-above-maximum": "The container is larger than YARN grants",
+  "sort-buffer-exceeds-heap": "The sort buffer does not fit the heap",
+  "shuffle-buffer-exceeds-heap": "The shuffle overruns the heap",
+  "key-group-in-memory": "One key's values fill the heap",
+  "map-aggregation-in-memory": "What the map keeps fills the heap",
+  "side-data-in-memory": "A loaded table fills the heap",
+  "heap-fills-container": "The heap leaves its container no room",
+  "non-heap-exceeds-container": "Memory outside the heap overruns the container",
+  "virtual-memory-limit": "The address space is over YARN's limit",
+  "node-overcommitted": "The node ran out of memory",
+  "am-memory": "The ApplicationMaster is short of memory",
+  "client-memory": "The client is short of memory",
+  "uber-task-in-am-heap": "An uber task runs in the ApplicationMaster's heap",
+  "deprecated-property-overrides": "An old property name decides the size",
+  "record-exceeds-heap": "One record is too large",
+  "output-buffers-exceed-heap": "Output buffers fill the heap",
+  "non-heap-limit": "An area outside the heap is at its cap",
+  "over-allocated": "The job reserves more than it needs",
+  "not-memory": "Not a memory problem",
+  unknown: "Cannot tell",
 };

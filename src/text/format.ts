@@ -39,6 +39,11 @@ export function formatBytes(bytes: number | null | undefined, digits = 3): strin
   return `${formatNumber(bytes / 1024 ** power, digits)} ${BYTE_UNITS[power]}`;
 }
 
+export function formatDuration(seconds: number): string {
+  if (seconds < 120) return `${seconds} s`;
+  return seconds < 7200 ? `${formatNumber(seconds / 60, 2)} min` : `${formatNumber(seconds / 3600, 2)} h`;
+}
+
 export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

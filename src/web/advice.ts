@@ -1,0 +1,77 @@
+// The recommendation for the controls' input and platform.
+import type { Outlook, Recommendation, RecommendSettings } from "../advise/types.ts";
+import type { Settings } from "../estimate/types.ts";
+import { formatCount, formatDuration, formatNumber, MISSING } from "../text/format.ts";
+import { optional, wholeNumber } from "../text/values.ts";
+import { createPool } from "../workers/browser.ts";
+import { badge, bullets, card, coalesced, errorText, field, fill, h, select, table, type Child } from "./dom.ts";
+import type { Panel, Session } from "./session.ts";
+import { settingsBox } from "./settings-box.ts";
+
+function outlookRow(label: string, { verdict, map, reduce, gbHours, seconds }: Outlook): Child[] {
+  const sizes = (task: Outlook["reduce"]): string =>
+    task ? `${formatCount(task.tasks)} × ${formatCount(task.containerMB || task.xmxMB)} MB` : MISSING;
+  return [label, badge(verdict), sizes(map), sizes(reduce), formatNumber(gbHours), formatDuration(seconds)];
+}
+
+function adviceView({ settings, before, after, changes, obstacles, notes }: Recommendation): Child[] {
+  const advises = Object.keys(settings).length > 0;
+  const rows = [outlookRow("The sample's settings", before), ...(advises ? [outlookRow("Advised", after)] : [])];
+  const reasons = changes.map(({ property, reason }) => `${property}: ${reason}`);
+  return [
+    table(["", "Verdict", "Maps", "Reducers", "GB-hours, roughly", "Time, roughly"], rows),
+    ...obstacles.flatMap(({ why, help, wontHelp }) => [
+      h("p", { className: "error" }, why),
+      bullets("What would help", help),
+      bullets("What would not", wontHelp),
+    ]),
+    advises && settingsBox(settings),
+    h("details", {}, h("summary", {}, "Reasons and notes"), bullets("Changes", reasons), bullets("Notes", notes)),
+  ];
+}
+
+export function createAdvice({ profile, signal }: Session): Panel {
+  const pool = createPool({ workers: 1 });
+  signal.addEventListener("abort", () => void pool.close());
+  const body = h("div", {}, "Searching…");
+  let [latest, shown] = [{} as Settings, ""];
+
+  const update = coalesced(async () => {
+    const { input, inputFiles, properties, hadoop, jdk, gc, nodeMemoryMB, nodeCores } = latest;
+    try {
+      const asked: RecommendSettings = {
+        ...{ input, inputFiles, properties, hadoop, jdk, gc, nodeMemoryMB, nodeCores },
+        ...(choice.value === "mnemonic" ? { strategy: "mnemonic" } : { goal: choice.value as "cost" | "time" }),
+        nodes: optional(nodes.value.trim() || undefined, "Worker nodes", wholeNumber(1, 100_000)),
+      };
+      if (JSON.stringify(asked) === shown) return;
+      body.className = "stale";
+      fill(body, ...adviceView(await pool.recommend(profile, asked)));
+      shown = JSON.stringify(asked);
+    } catch (error) {
+      fill(body, errorText(error));
+      shown = "";
+    }
+    body.className = "";
+  });
+  const choice = select({ cost: "least memory", time: "least time", mnemonic: "Mnemonic's reducers" }, update);
+  const nodes = h("input", { type: "text", inputMode: "numeric", value: "10", oninput: update });
+  const intro = h(
+    "p",
+    { className: "soft" },
+    "The safe settings for this input and platform, whatever the sliders say.",
+  );
+  return {
+    element: card(
+      "advice",
+      "Recommendation",
+      intro,
+      h("div", { className: "row" }, field("goal", "Aim for", choice), field("nodes", "Worker nodes", nodes)),
+      body,
+    ),
+    show(settings) {
+      latest = settings;
+      update();
+    },
+  };
+}

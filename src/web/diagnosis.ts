@@ -1,0 +1,34 @@
+import type { Diagnosis, Finding } from "../advise/diagnose/types.ts";
+import { effectiveRows, findingTitle, summaryOf, uselessChanges } from "../text/diagnosis.ts";
+import { bullets, card, h, table } from "./dom.ts";
+import { settingsBox } from "./settings-box.ts";
+
+function findingView(finding: Finding): HTMLElement {
+  const settings = finding.hadoop1Settings ?? finding.settings;
+  const advises = Object.keys(settings).length > 0;
+  return h(
+    "div",
+    { className: "finding" },
+    h("h3", { className: finding.certainty === "possible" ? "at-risk" : "fails" }, findingTitle(finding)),
+    h("p", {}, finding.evidence),
+    advises && settingsBox(settings),
+    bullets(advises ? "Also" : "What to do", finding.steps),
+    bullets("What will not help", uselessChanges(finding)),
+    bullets("To settle it, add", finding.fetch),
+  );
+}
+
+export function diagnosisView(diagnosis: Diagnosis): HTMLElement {
+  const rows = effectiveRows(diagnosis);
+  const details = [table(["In effect", "MB", "From"], rows), bullets("Assumed", diagnosis.assumptions)];
+  return card(
+    "diagnosis",
+    "Diagnosis",
+    h("p", {}, summaryOf(diagnosis)),
+    ...diagnosis.findings.map(findingView),
+    bullets("Ignored or overridden", diagnosis.ignored),
+    bullets("Warnings", diagnosis.warnings),
+    rows.length > 0 &&
+      h("details", { open: !diagnosis.failed }, h("summary", {}, "Settings in effect, and assumptions"), ...details),
+  );
+}

@@ -1,0 +1,201 @@
+// A figure over any two dimensions, with the cells that fail marked. A click or an arrow key selects one.
+import { cell, plot, text } from "@observablehq/plot";
+import { VERDICTS } from "../estimate/summary.ts";
+import type { Estimate, Settings, SweepRow, Verdict } from "../estimate/types.ts";
+import { formatNumber } from "../text/format.ts";
+import { CAUSE_TITLES } from "../text/words.ts";
+import { DIMENSIONS, magnitude, type DimensionKey, type Value } from "./dimensions.ts";
+import { card, chartBox, coalesced, errorText, field, fill, h, select } from "./dom.ts";
+import type { Panel, Session } from "./session.ts";
+
+const MOST_COLUMNS = 14;
+const MOST_ROWS = 10;
+const COLOURED = {
+  map: ["Map resident memory, MB", (row: SweepRow) => row.map.rssMB],
+  reduce: ["Reducer resident memory, MB", (row: SweepRow) => row.reduce?.rssMB ?? 0],
+  cost: ["Reserved GB-hours", (row: SweepRow) => row.costGBHours],
+} as const;
+const ARROWS: Record<string, [number, number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowDown: [0, -1],
+  ArrowUp: [0, 1],
+};
+
+interface Axis {
+  key: DimensionKey;
+  values: Value[];
+  /** Where the present setting is among them. */
+  at: number;
+}
+
+interface Cell {
+  x: number;
+  y: number;
+  value: number;
+  verdict: Verdict;
+  title: string;
+}
+
+/** The present value, with the dimension's usual ones around it. */
+function axisOf(key: DimensionKey, settings: Settings, estimate: Estimate, most: number): Axis {
+  const given = settings[key];
+  const present =
+    (typeof given === "string" && given.endsWith("x") && key === "input" ? null : given) ??
+    DIMENSIONS[key].of(estimate);
+  const others = DIMENSIONS[key].ladder.filter((value) => magnitude(value) !== magnitude(present));
+  const all = [...others, ...(present === 0 && key !== "reducers" ? [] : [present])].sort(
+    (a, b) => magnitude(a) - magnitude(b),
+  );
+  const first = Math.max(0, Math.min(all.indexOf(present) - Math.floor(most / 2), all.length - most));
+  const values = all.slice(first, first + most);
+  return { key, values, at: values.indexOf(present) };
+}
+
+/** The input is no axis of a sweep, so each of its values is a sweep of its own. */
+async function cellsOf(
+  { pool, profile }: Session,
+  settings: Settings,
+  [x, y]: Axis[],
+  figure: (row: SweepRow) => number,
+): Promise<Cell[]> {
+  const [outer, inner] = x!.key === "input" ? [x!, y!] : [y!, x!];
+  const freed = [x!.key, y!.key].includes("xmxMB") ? { mapXmxMB: undefined, reduceXmxMB: undefined } : {};
+  const base = { ...settings, ...freed, [inner.key]: inner.values };
+  const sweeps =
+    outer.key === "input"
+      ? outer.values.map((input) => ({ ...base, input: String(input), inputFiles: undefined }))
+      : [{ ...base, [outer.key]: outer.values }];
+  const results = await Promise.all(sweeps.map((each) => pool.sweep(profile, each)));
+  const order = Object.keys(DIMENSIONS);
+  const outerIsSlower = order.indexOf(outer.key) < order.indexOf(inner.key);
+  return results
+    .flatMap((result) => [...result.rows()])
+    .map((row, index) => {
+      const [slow, fast] = outerIsSlower ? [outer, inner] : [inner, outer];
+      const place = (axis: Axis): number =>
+        axis === slow ? Math.floor(index / fast.values.length) : index % fast.values.length;
+      const tasks = row.reduce ? [row.map, row.reduce] : [row.map];
+      const verdict = VERDICTS[Math.max(...tasks.map((task) => VERDICTS.indexOf(task.verdict)))]!;
+      const where = [x!, y!].map((axis) => `${DIMENSIONS[axis.key].label}: ${axis.values[place(axis)]}`);
+      const causes = new Set(tasks.flatMap((task) => task.causes.map((cause) => CAUSE_TITLES[cause])));
+      return {
+        x: place(x!),
+        y: place(y!),
+        value: figure(row),
+        verdict,
+        title: [...where, verdict, ...causes].join("\n"),
+      };
+    });
+}
+
+function chart(cells: Cell[], [x, y]: Axis[], width: number, choose: (x: number, y: number) => void): Element {
+  const [working, failing] = [
+    cells.filter((each) => each.verdict !== "fails"),
+    cells.filter((each) => each.verdict === "fails"),
+  ];
+  const values = working.map((each) => each.value);
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const roomy = width / x!.values.length > 52;
+  const scale = ({ key, values: ticks }: Axis): object => ({
+    ...{ label: DIMENSIONS[key].label, domain: [...ticks.keys()], tickSize: 0, padding: 0.05 },
+    tickFormat: (at: number) => String(ticks[at]),
+  });
+  const label = ({ verdict, value }: Cell): string =>
+    [verdict === "at-risk" && "!", roomy && formatNumber(value)].filter(Boolean).join(" ");
+  const drawn = plot({
+    ...{
+      width,
+      height: 56 + 30 * y!.values.length,
+      marginLeft: 64,
+      marginBottom: roomy ? 40 : 64,
+      marginTop: 4,
+      style: { fontSize: "12px" },
+    },
+    x: { ...scale(x!), tickRotate: roomy ? 0 : -90 },
+    y: { ...scale(y!), reverse: true },
+    color: { type: "linear", scheme: "blues", range: [0.12, 0.85], domain: [low, high > low ? high : low + 1] },
+    marks: [
+      cell(working, { x: "x", y: "y", fill: "value", title: "title", rx: 3 }),
+      cell(failing, { x: "x", y: "y", fill: "var(--fail)", fillOpacity: 0.16, title: "title", rx: 3 }),
+      text(working, {
+        x: "x",
+        y: "y",
+        text: label,
+        fill: ({ value }: Cell) => (value - low > 0.6 * (high - low) ? "#fff" : "#10202f"),
+        pointerEvents: "none",
+      }),
+      text(failing, { x: "x", y: "y", text: () => "✕", fill: "var(--fail)", pointerEvents: "none" }),
+      cell(
+        cells.filter((each) => each.x === x!.at && each.y === y!.at),
+        { x: "x", y: "y", stroke: "var(--held)", strokeWidth: 3.5, rx: 3, pointerEvents: "none" },
+      ),
+    ],
+  });
+  // Plot binds each shape to its index in the mark's data.
+  for (const [layer, own] of [working, failing].filter((each) => each.length > 0).entries()) {
+    drawn
+      .querySelectorAll('g[aria-label="cell"]')
+      [layer]!.querySelectorAll("rect")
+      .forEach((shape, index) => {
+        shape.onclick = () => choose(own[index]!.x, own[index]!.y);
+      });
+  }
+  return drawn;
+}
+
+export function createHeatMap(session: Session): Panel {
+  let [latest, axes] = [null as [Settings, Estimate] | null, [] as Axis[]];
+  const [box, problem] = [chartBox(), h("div")];
+  const labels = Object.fromEntries(Object.entries(DIMENSIONS).map(([key, { label }]) => [key, label]));
+  const choose = (...places: number[]): void =>
+    session.change(
+      Object.fromEntries(
+        axes.flatMap(({ key, values }, at) => (places[at]! in values ? [[key, values[places[at]!]]] : [])),
+      ),
+    );
+
+  const update = coalesced(async () => {
+    if (!latest) return;
+    try {
+      if (across.value === up.value) throw new Error("Choose two different settings.");
+      const own = [
+        axisOf(across.value as DimensionKey, ...latest, MOST_COLUMNS),
+        axisOf(up.value as DimensionKey, ...latest, MOST_ROWS),
+      ];
+      const cells = await cellsOf(session, latest[0], own, COLOURED[coloured.value as keyof typeof COLOURED][1]);
+      axes = own;
+      box.draw((width) => chart(cells, own, width, choose));
+      fill(problem);
+    } catch (error) {
+      fill(problem, errorText(error));
+    }
+  });
+  const [across, up] = [select(labels, update, "xmxMB"), select(labels, update, "sortMB")];
+  const coloured = select(Object.fromEntries(Object.entries(COLOURED).map(([key, [label]]) => [key, label])), update);
+  Object.assign(box.element, {
+    className: "heat",
+    tabIndex: 0,
+    role: "application",
+    ariaLabel: "Heat map. The arrow keys choose a configuration.",
+  });
+  box.element.onkeydown = (event) => {
+    const step = ARROWS[event.key];
+    if (!step) return;
+    event.preventDefault();
+    choose(...axes.map(({ at }, axis) => at + step[axis]!));
+  };
+  const choices = [field("across", "Across", across), field("up", "Up", up), field("coloured", "Colour", coloured)];
+  const key = h(
+    "p",
+    { className: "legend" },
+    "Darker is more. ✕ fails, ! is at risk, and the outline is the present choice. Click a cell, or use the arrow keys.",
+  );
+  return {
+    element: card("heat-map", "Where it fails", h("div", { className: "row" }, ...choices), problem, box.element, key),
+    show(settings, estimate) {
+      latest = [settings, estimate];
+      update();
+    },
+  };
+}

@@ -1,0 +1,17 @@
+import type { Diagnosis } from "../advise/diagnose/types.ts";
+import type { Settings } from "../estimate/types.ts";
+import type { Profile } from "../profile/types.ts";
+
+/** What the page shows of one job. A report holds it in the page's element `saved`. */
+export interface View {
+  profile: Profile | null;
+  diagnosis: Diagnosis | null;
+  settings: Settings;
+}
+
+const SLOT = '<script id="saved" type="application/json">';
+
+/** With no `<` in it, no text can end the element. */
+export function withView(page: string, view: View): string {
+  return page.replace(SLOT, () => SLOT + JSON.stringify(view).replaceAll("<", "\\u003c"));
+}

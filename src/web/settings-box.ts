@@ -1,0 +1,30 @@
+// Hadoop properties in each format, with a button that copies them.
+import { formatSettings, type SettingsFormat } from "../advise/formats.ts";
+import type { Properties } from "../advise/types.ts";
+import { button, h, select } from "./dom.ts";
+
+const FORMATS: Record<SettingsFormat, string> = { flags: "-D flags", xml: "XML", hive: "Hive", emr: "EMR JSON" };
+let chosen: SettingsFormat = "flags";
+
+export function settingsBox(settings: Properties): HTMLElement {
+  const [text, told] = [h("pre", { tabIndex: 0 }), h("span", { className: "soft", role: "status" })];
+  const show = (): void => {
+    chosen = format.value as SettingsFormat;
+    const lines = Object.entries(settings).map(([name, value]) => formatSettings({ [name]: value }, "flags").trim());
+    text.textContent = chosen === "flags" ? lines.join(" \\\n") : formatSettings(settings, chosen).trim();
+    told.textContent = "";
+  };
+  const format = Object.assign(select(FORMATS, show, chosen), { ariaLabel: "Format" });
+  async function copy(): Promise<void> {
+    try {
+      await navigator.clipboard.writeText(text.textContent);
+      told.textContent = "Copied.";
+    } catch {
+      // A page served over plain HTTP has no clipboard.
+      getSelection()?.selectAllChildren(text);
+      told.textContent = "Selected: copy it with the keyboard.";
+    }
+  }
+  show();
+  return h("div", {}, text, h("div", { className: "row" }, format, button("Copy", copy, "primary"), told));
+}

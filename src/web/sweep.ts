@@ -1,0 +1,142 @@
+// A sweep of any size on every core: its cheapest rows, or all of them as CSV.
+import { partResult } from "../estimate/rows.ts";
+import type { Settings, SweepResult, SweepSettings } from "../estimate/types.ts";
+import { formatCount, formatNumber, plural } from "../text/format.ts";
+import { sweepCsv } from "../text/sweep-csv.ts";
+import { listOf, type Parser } from "../text/values.ts";
+import { browserPlatform } from "../workers/browser-platform.ts";
+import { Crew } from "../workers/crew.ts";
+import { spreadParts } from "../workers/parts.ts";
+import { poolOf } from "../workers/pool.ts";
+import type { SweepOptions } from "../workers/types.ts";
+import { DIMENSIONS, type Value } from "./dimensions.ts";
+import { button, card, errorText, field, fill, h, isAbort, table } from "./dom.ts";
+import type { Panel, Session } from "./session.ts";
+
+const LISTS = {
+  splitMB: "64,128,256,512",
+  sortMB: "50..800:50",
+  reducers: "5..100:5",
+  xmxMB: "256..4096:128",
+  xmsMB: "unset,xmx",
+};
+const KEYS = Object.keys(LISTS) as (keyof typeof LISTS)[];
+const TOP = 8;
+/** A row is about 200 bytes, and a browser keeps the file in memory. */
+const MOST_CSV_ROWS = 2_000_000;
+const FRAME_MS = 12;
+
+async function csvOf(
+  crew: Crew,
+  { profile }: Session,
+  settings: SweepSettings,
+  { signal, onProgress }: SweepOptions,
+): Promise<Blob> {
+  const plan = await crew.run(({ service }) => service.planSweep([profile], settings), signal);
+  if (plan.configurations > MOST_CSV_ROWS) {
+    throw new Error(
+      `The page saves up to ${formatCount(MOST_CSV_ROWS)} rows. Give shorter lists, or use heapcast sweep --csv.`,
+    );
+  }
+  async function* results(): AsyncGenerator<SweepResult> {
+    for await (const { part, done } of spreadParts(crew, plan, signal)) {
+      yield partResult(plan, part);
+      onProgress?.({ done, total: plan.configurations });
+    }
+  }
+  const parts: Blob[] = [];
+  let sinceMs = performance.now();
+  // A sample is named by its job's id, unless a saved profile was edited.
+  for await (const chunk of sweepCsv(results(), (name) => name.replace(/[^\w#]/g, "_"))) {
+    parts.push(new Blob([chunk as BlobPart]));
+    if (performance.now() - sinceMs < FRAME_MS) continue;
+    await new Promise((resolve) => setTimeout(resolve));
+    sinceMs = performance.now();
+  }
+  return new Blob(parts, { type: "text/csv" });
+}
+
+function cheapest(session: Session, result: SweepResult): HTMLElement {
+  const rows = [...result.rows()].map((row) => [
+    ...KEYS.map((key) => String(row[key] ?? "unset")),
+    formatNumber(row.costGBHours),
+    button("Use", () => session.change(Object.fromEntries(KEYS.map((key) => [key, row[key]])))),
+  ]);
+  const summary = `${plural(result.configurations, "configuration")}: ${rows.length > 0 ? "these are the cheapest that fit." : "none fits."}`;
+  return h(
+    "div",
+    {},
+    h("p", {}, summary),
+    rows.length > 0 && table([...KEYS.map((key) => DIMENSIONS[key].label), "GB-hours", ""], rows),
+  );
+}
+
+export function createSweep(session: Session): Panel {
+  const crew = new Crew(browserPlatform);
+  session.signal.addEventListener("abort", () => void crew.close());
+  let [latest, controller] = [{} as Settings, new AbortController()];
+  const inputs = KEYS.map((key) => h("input", { type: "text", value: LISTS[key] }));
+  const [progress, outcome] = [h("progress", { hidden: true, ariaLabel: "Progress" }), h("div", { role: "status" })];
+
+  async function run(work: (settings: SweepSettings, options: SweepOptions) => Promise<HTMLElement>): Promise<void> {
+    const busy = (running: boolean): void => {
+      starters.forEach((starter) => (starter.disabled = running));
+      cancel.hidden = progress.hidden = !running;
+    };
+    const opener = document.activeElement as HTMLElement | null;
+    controller = new AbortController();
+    progress.value = 0;
+    busy(true);
+    cancel.focus({ preventScroll: true });
+    try {
+      const lists = KEYS.flatMap((key, at) => {
+        const { label, parse } = DIMENSIONS[key];
+        const text = inputs[at]!.value.trim();
+        return text === ""
+          ? []
+          : [[key, listOf(parse as Parser<Value>, key === "reducers" ? 1 : undefined)(text, label)]];
+      });
+      const onProgress: SweepOptions["onProgress"] = ({ done, total }) => void (progress.value = done / total);
+      fill(
+        outcome,
+        await work({ ...latest, ...Object.fromEntries(lists) } as SweepSettings, {
+          signal: controller.signal,
+          onProgress,
+        }),
+      );
+    } catch (error) {
+      fill(outcome, isAbort(error) ? h("p", {}, "Cancelled.") : errorText(error));
+    }
+    const waiting = document.activeElement === cancel;
+    busy(false);
+    if (waiting) opener?.focus({ preventScroll: true });
+  }
+  const find = async (settings: SweepSettings, options: SweepOptions): Promise<HTMLElement> =>
+    cheapest(session, await poolOf(crew).sweep(session.profile, { ...settings, top: TOP }, options));
+  async function save(settings: SweepSettings, options: SweepOptions): Promise<HTMLElement> {
+    const href = URL.createObjectURL(await csvOf(crew, session, settings, options));
+    h("a", { href, download: "heapcast-sweep.csv" }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    return h("p", {}, "Saved as heapcast-sweep.csv.");
+  }
+  const starters = [button("Find the cheapest", () => run(find), "primary"), button("Save as CSV", () => run(save))];
+  const cancel = Object.assign(
+    button("Cancel", () => controller.abort()),
+    { hidden: true },
+  );
+  return {
+    element: card(
+      "sweep",
+      "Sweep",
+      h("p", { className: "soft" }, "Every combination of these lists. A range is first..last:step."),
+      h(
+        "div",
+        { className: "row" },
+        ...KEYS.map((key, at) => field(`sweep-${key}`, DIMENSIONS[key].label, inputs[at]!)),
+      ),
+      h("div", { className: "row" }, ...starters, cancel, progress),
+      outcome,
+    ),
+    show: (settings) => void (latest = settings),
+  };
+}

@@ -1,0 +1,57 @@
+// A profile's controls, and the panels that follow them.
+import type { Settings } from "../estimate/types.ts";
+import type { Profile } from "../profile/types.ts";
+import { formatBytes, plural } from "../text/format.ts";
+import type { Pool } from "../workers/types.ts";
+import { createAdvice } from "./advice.ts";
+import { createControls } from "./controls.ts";
+import { bullets, card, coalesced, fill, h, table } from "./dom.ts";
+import { createHeatMap } from "./heat-map.ts";
+import { createTaskCard } from "./phases.ts";
+import type { Panel, Session } from "./session.ts";
+import { createSweep } from "./sweep.ts";
+
+function createSources({ runs, warnings }: Profile): Panel {
+  const rows = runs.map(({ id, name, status, maps, reduces, evidence }) => [
+    ...[id, name, status?.toLowerCase(), `${plural(maps, "map")}, ${plural(reduces, "reducer")}`, evidence.join(", ")],
+  ]);
+  const assumed = h("div");
+  return {
+    element: card(
+      "sources",
+      "What was read",
+      table(["Run", "Name", "Outcome", "Tasks", "From"], rows),
+      bullets("Warnings", warnings),
+      assumed,
+    ),
+    show: (_, { assumptions }) => fill(assumed, bullets("What was assumed", assumptions)),
+  };
+}
+
+export function createWorkspace(profile: Profile, initial: Settings, pool: Pool, signal: AbortSignal): HTMLElement {
+  const update = coalesced(async () => {
+    const settings = controls.read();
+    const estimate = settings && (await pool.estimate(profile, settings).catch(controls.blame));
+    results.classList.toggle("stale", !estimate);
+    if (!settings || !estimate) return;
+    const run = profile.runs[profile.fits!.baseRun]!;
+    const sample = h("small", {}, ` from a sample of ${formatBytes(profile.fits!.inputBytes)}`);
+    fill(title, `${run.name ?? run.id} on ${formatBytes(estimate.totals.inputBytes)}`, sample);
+    controls.reflect(estimate);
+    map.show(estimate.map);
+    reduce.show(estimate.reduce);
+    for (const panel of panels) panel.show(settings, estimate);
+  });
+  const controls = createControls(initial, update);
+  const session: Session = { profile, pool, signal, change: controls.set };
+  const [title, map, reduce] = [
+    h("h2", { id: "title", tabIndex: -1 }),
+    createTaskCard("map"),
+    createTaskCard("reduce"),
+  ];
+  const panels = [createHeatMap(session), createAdvice(session), createSweep(session), createSources(profile)];
+  const tasks = h("div", { className: "pair" }, map.element, reduce.element);
+  const results = h("div", { className: "stack" }, tasks, ...panels.map((panel) => panel.element));
+  update();
+  return h("div", {}, title, h("div", { className: "workspace" }, controls.element, results));
+}
