@@ -1,4 +1,5 @@
 // The corpus as cases: a sample's files, the settings of a big run of the same application, and what that run did.
+import { profileOf } from "../../src/profile/fits.ts";
 import { readProfile, type InputFile, type Profile, type Settings } from "../../src/index.ts";
 import { PLATFORMS, type AppName, type Platform } from "../lab/apps.ts";
 import { filesOf, readRecords, type JobRecord, type Kind, type Measured, type TaskRecord } from "../lab/records.ts";
@@ -14,9 +15,9 @@ export interface Case {
   kind: Kind;
   /**
    * Single tasks; the same reducers from a sample in a small heap; whole jobs with their logs; or the same jobs with
-   * only the sample's history and configuration; or the pilot's maps.
+   * only the sample's history and configuration, or only the totals that its console prints; or the pilot's maps.
    */
-  source: "tasks" | "tight" | "jobs" | "history" | "pilot";
+  source: "tasks" | "tight" | "jobs" | "history" | "totals" | "pilot";
   set: string;
   spec: Spec;
   profile: Profile;
@@ -96,7 +97,9 @@ async function jobCases(): Promise<Case[]> {
   const cases: Case[] = [];
   for (const sample of records.filter((record) => record.set === "sample")) {
     const files = filesOf(sample.id);
+    const [run] = (await readProfile(files.filter((file) => file.name.endsWith(".jhist")))).runs;
     const profiles = {
+      totals: profileOf([{ ...run!, evidence: ["console"], tasks: [] }]),
       jobs: await readProfile(files),
       history: await readProfile(files.filter((file) => !file.name.includes("container_"))),
     };
@@ -104,7 +107,7 @@ async function jobCases(): Promise<Case[]> {
       const checks = { "yarn.nodemanager.vmem-check-enabled": String(big.virtualCheck ?? false) };
       const settings = { ...settingsOf(big, checks), ...pretendedNode(sample) };
       for (const kind of (["map", "reduce"] as const).filter((name) => big[name].length > 0)) {
-        for (const source of ["jobs", "history"] as const) {
+        for (const source of ["jobs", "history", "totals"] as const) {
           cases.push({
             ...labels(big),
             kind,

@@ -41,6 +41,7 @@ function groups(cases: Scored[]): Section {
     ["Large nodes (64 and 128 GB)", good.filter((one) => /\dg$/.test(one.spec.platform))],
     ["Whole jobs on YARN", from(good, "jobs")],
     ["The same, from the history alone", from(cases, "history").filter(passed)],
+    ["The same, from the console's totals alone", from(cases, "totals").filter(passed)],
     ["The held-out applications", good.filter((one) => HELD_OUT.includes(one.app))],
     ["The pilot", from(cases, "pilot").filter(passed)],
   ];
@@ -79,6 +80,7 @@ function verdicts(cases: Scored[]): Section {
     "Single tasks": from(cases, "tasks"),
     "Whole jobs": from(cases, "jobs"),
     "Whole jobs, from the history alone": from(cases, "history"),
+    "Whole jobs, from the totals alone": from(cases, "totals"),
     "The pilot": from(cases, "pilot"),
   };
   const tally = (own: Scored[]): string =>
@@ -96,6 +98,7 @@ function ranges(cases: Scored[]): Section {
   const named = [
     ...COLLECTORS.map(([collector, name]) => [name, good.filter((one) => one.collector === collector)] as const),
     ["From the history alone", from(cases, "history").filter(passed)] as const,
+    ["From the totals alone", from(cases, "totals").filter(passed)] as const,
   ];
   const rows = named.map(([name, own]) => [
     name,

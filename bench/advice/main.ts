@@ -1,7 +1,8 @@
-// `npm run advice` rewrites the tables of docs/advice-results.md from the corpus's trials.
+// `npm run advice` rewrites the tables of docs/advice-results.md and docs/diagnose.md from the corpus.
 import { readFileSync, writeFileSync } from "node:fs";
 import { markdown, withTables, type Section } from "../accuracy/report.ts";
 import { readRecords, type TrialRecord } from "../lab/records.ts";
+import { faults } from "./faults.ts";
 import { mnemonicTables } from "./mnemonic.ts";
 import { baselines, containers, masters, of, safety, timeModel } from "./tables.ts";
 
@@ -22,6 +23,8 @@ const sections = [
   timeModel(trials),
   masters(readRecords("masters")),
 ];
-console.log(sections.map(markdown).join("\n\n"));
-const page = new URL("../../docs/advice-results.md", import.meta.url);
-writeFileSync(page, withTables(readFileSync(page, "utf8"), sections));
+for (const [name, own] of Object.entries({ "advice-results": sections, diagnose: [await faults()] })) {
+  console.log(own.map(markdown).join("\n\n"));
+  const page = new URL(`../../docs/${name}.md`, import.meta.url);
+  writeFileSync(page, withTables(readFileSync(page, "utf8"), own));
+}

@@ -92,7 +92,10 @@ async function activeNodes(): Promise<number> {
 }
 
 /** Starts a ResourceManager, two NodeManagers and a History Server, and returns the call that stops them. */
-export async function startCluster(virtualCheck: boolean, more: Record<string, string> = {}): Promise<() => Promise<void>> {
+export async function startCluster(
+  virtualCheck: boolean,
+  more: Record<string, string> = {},
+): Promise<() => Promise<void>> {
   // The shuffle handler and the ApplicationMaster listen on every interface, and no property changes that.
   if (Object.values(networkInterfaces()).some((addresses) => addresses?.some((address) => !address.internal))) {
     throw new Error("the cluster runs only where loopback is the one interface: start it with `npm run lab`");

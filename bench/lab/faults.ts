@@ -30,7 +30,13 @@ export const FAULTS: Fault[] = [
   { cause: "sort-buffer-exceeds-heap", task: "map", how: "a 180 MB buffer in a 250 MB heap", flags: { [SORT]: 180 } },
   { cause: "sort-buffer-over-limit", task: "map", how: "a 2048 MB buffer", flags: { [SORT]: 2048 } },
   {
-    ...{ cause: "shuffle-buffer-exceeds-heap", task: "reduce", how: "all of a 64 MB heap for the shuffle", app: "terasort", inputMB: 64 },
+    ...{
+      cause: "shuffle-buffer-exceeds-heap",
+      task: "reduce",
+      how: "all of a 64 MB heap for the shuffle",
+      app: "terasort",
+      inputMB: 64,
+    },
     flags: {
       [`${REDUCE}.java.opts`]: "-Xmx64m",
       [`${REDUCE}.shuffle.input.buffer.percent`]: 1,
@@ -40,8 +46,18 @@ export const FAULTS: Fault[] = [
     },
   },
   {
-    ...{ cause: "key-group-in-memory", task: "reduce", how: "`keygroup` in a 28 MB heap", app: "keygroup", inputMB: 192 },
-    flags: { [`${REDUCE}.java.opts`]: "-Xmx28m", [`${REDUCE}.memory.mb`]: 256, [`${REDUCE}.shuffle.input.buffer.percent`]: 0.3 },
+    ...{
+      cause: "key-group-in-memory",
+      task: "reduce",
+      how: "`keygroup` in a 28 MB heap",
+      app: "keygroup",
+      inputMB: 192,
+    },
+    flags: {
+      [`${REDUCE}.java.opts`]: "-Xmx28m",
+      [`${REDUCE}.memory.mb`]: 256,
+      [`${REDUCE}.shuffle.input.buffer.percent`]: 0.3,
+    },
   },
   {
     ...{ cause: "map-aggregation-in-memory", task: "map", how: "`table` in a 64 MB heap", app: "table", inputMB: 24 },
@@ -65,20 +81,47 @@ export const FAULTS: Fault[] = [
   },
   {
     ...{ cause: "non-heap-limit", task: "map", how: "the same, capped at 128 MB" },
-    flags: { "mapreduce.job.map.class": "apps.Faulty$Buffers", [`${MAP}.java.opts`]: "-Xmx64m -XX:MaxDirectMemorySize=128m" },
+    flags: {
+      "mapreduce.job.map.class": "apps.Faulty$Buffers",
+      [`${MAP}.java.opts`]: "-Xmx64m -XX:MaxDirectMemorySize=128m",
+    },
   },
-  { cause: "request-above-maximum", task: "reduce", how: "a 16 GB reducer", flags: { [`${REDUCE}.memory.mb`]: 16_384 } },
-  { cause: "request-above-maximum", task: "am", how: "a 16 GB ApplicationMaster", flags: { [`${MASTER}.resource.mb`]: 16_384 } },
+  {
+    cause: "request-above-maximum",
+    task: "reduce",
+    how: "a 16 GB reducer",
+    flags: { [`${REDUCE}.memory.mb`]: 16_384 },
+  },
+  {
+    cause: "request-above-maximum",
+    task: "am",
+    how: "a 16 GB ApplicationMaster",
+    flags: { [`${MASTER}.resource.mb`]: 16_384 },
+  },
   { cause: "am-memory", task: "am", how: "a 400 MB heap in 128 MB", flags: { [`${MASTER}.resource.mb`]: 128 } },
   {
     ...{ cause: "uber-task-in-am-heap", task: "am", how: "a 100 MB buffer in its 96 MB heap" },
-    flags: { "mapreduce.job.ubertask.enable": "true", [`${MASTER}.command-opts`]: "-Xmx96m -XX:+UseSerialGC", [SORT]: 100 },
+    flags: {
+      "mapreduce.job.ubertask.enable": "true",
+      [`${MASTER}.command-opts`]: "-Xmx96m -XX:+UseSerialGC",
+      [SORT]: 100,
+    },
   },
   {
-    ...{ cause: "deprecated-property-overrides", task: "map", how: "`mapred.job.map.memory.mb` after the new name", inputMB: 24 },
+    ...{
+      cause: "deprecated-property-overrides",
+      task: "map",
+      how: "`mapred.job.map.memory.mb` after the new name",
+      inputMB: 24,
+    },
     flags: { "mapred.job.map.memory.mb": 128 },
   },
-  { cause: "invalid-setting", task: "map", how: "-Xms above -Xmx", flags: { [`${MAP}.java.opts`]: "-Xmx250m -Xms500m" } },
+  {
+    cause: "invalid-setting",
+    task: "map",
+    how: "-Xms above -Xmx",
+    flags: { [`${MAP}.java.opts`]: "-Xmx250m -Xms500m" },
+  },
   {
     ...{ cause: "not-memory", task: "map", how: "a map that is silent past the time-out" },
     flags: {
@@ -92,7 +135,13 @@ export const FAULTS: Fault[] = [
     flags: { [`${MAP}.java.opts`]: "-Xmx3200m", [`${MAP}.memory.mb`]: 4096 },
   },
   // This one needs a cluster with the virtual check on.
-  { cause: "virtual-memory-limit", task: "map", how: "JDK 8 in 512 MB", inputMB: 24, flags: { [`${REDUCE}.memory.mb`]: 1536 } },
+  {
+    cause: "virtual-memory-limit",
+    task: "map",
+    how: "JDK 8 in 512 MB",
+    inputMB: 24,
+    flags: { [`${REDUCE}.memory.mb`]: 1536 },
+  },
 ];
 
 export const faultId = ({ cause, task }: Pick<Fault, "cause" | "task">): string => `fault-${cause}-${task}`;
@@ -107,7 +156,9 @@ export function smallJob(app: AppName, inputMB: number): Spec {
 /** Leaves in `raw` what a user would have: the console, the site's XML, and any history and logs. */
 async function passes({ app = "wordcount", inputMB = 4 }: Fault, flags: Fault["flags"], raw: string): Promise<boolean> {
   const unwatched = { [`${MAP}.env.LAB_UNWATCHED`]: 1, [`${REDUCE}.env.LAB_UNWATCHED`]: 1 };
-  const settings = Object.fromEntries(Object.entries({ ...flags, ...unwatched }).map(([name, value]) => [name, String(value)]));
+  const settings = Object.fromEntries(
+    Object.entries({ ...flags, ...unwatched }).map(([name, value]) => [name, String(value)]),
+  );
   const input = partOfData(APPS[app].data, inputMB);
   await startJob(smallJob(app, inputMB), raw, input, pasted(formatSettings(settings, "flags"))).ended;
   const jobId = jobIdIn(raw);
@@ -133,7 +184,7 @@ async function provoke(fault: Fault): Promise<FaultRecord> {
   if (failed === (fault.cause === "over-allocated")) throw new Error(`${id} was not provoked: see ${raw}`);
   keepLogs(id, raw, USERS_FILES);
   const record: FaultRecord = { id, cause: fault.cause, task: fault.task, rounds: [], cured: false };
-  for (let flags = fault.flags, folder = raw; !record.cured && record.rounds.length < MOST_ROUNDS; ) {
+  for (let flags = fault.flags, folder = raw; !record.cured && record.rounds.length < MOST_ROUNDS;) {
     const [finding] = (await diagnose(filesIn(folder))).findings;
     if (!finding || Object.keys(finding.settings).length === 0) break;
     record.rounds.push({ cause: finding.cause, settings: finding.settings });

@@ -131,7 +131,11 @@ async function recordJobs(): Promise<void> {
 }
 
 /** The cluster starts only if the corpus lacks something. */
-async function onYarn(work: (cluster: () => Promise<unknown>) => Promise<void>, virtualCheck = false, more = {}): Promise<void> {
+async function onYarn(
+  work: (cluster: () => Promise<unknown>) => Promise<void>,
+  virtualCheck = false,
+  more = {},
+): Promise<void> {
   let started: ReturnType<typeof startCluster> | undefined;
   await attempt(() => work(() => (started ??= startCluster(virtualCheck, more))));
   await (
@@ -153,7 +157,8 @@ const PARTS: Record<string, () => Promise<void>> = {
   masters: () => onYarn(recordMasters),
   sources: () => onYarn(recordSources, false, AGGREGATING),
   async faults() {
-    for (const virtualCheck of [false, true]) await onYarn((cluster) => recordFaults(cluster, virtualCheck), virtualCheck);
+    for (const virtualCheck of [false, true])
+      await onYarn((cluster) => recordFaults(cluster, virtualCheck), virtualCheck);
   },
   advice: () => onYarn(recordAdvice),
   baselines: () => onYarn(recordBaselines),

@@ -41,20 +41,33 @@ async function readLive(url: string, replies: Record<string, string>): Promise<P
 export async function recordSources(cluster: () => Promise<unknown>): Promise<void> {
   if (existsSync(logsFile(SOURCES_ID))) return;
   await cluster();
-  const [raw, others] = [SOURCES_ID, `${SOURCES_ID}/others`].map((name) => join(LAB_HOME, "raw", name)) as [string, string];
+  const [raw, others] = [SOURCES_ID, `${SOURCES_ID}/others`].map((name) => join(LAB_HOME, "raw", name)) as [
+    string,
+    string,
+  ];
   await submit({ ...smallJob("wordcount", 12), splitMB: 6, reducers: 2 }, raw, partOfData("text", 12));
   const jobId = jobIdIn(raw)!;
   const fromFiles = await loadProfile(raw);
   await sleep(UPLOAD_MS);
 
   mkdirSync(others);
-  const logsCommand = ["org.apache.hadoop.yarn.client.cli.LogsCLI", "-applicationId", jobId.replace("job", "application")];
-  await startJava(8, [...LIGHT_JVM, "-cp", `${CLUSTER}/conf:${CLASSPATH}`, ...logsCommand], join(others, "yarn-logs.txt")).ended;
+  const logsCommand = [
+    "org.apache.hadoop.yarn.client.cli.LogsCLI",
+    "-applicationId",
+    jobId.replace("job", "application"),
+  ];
+  await startJava(
+    8,
+    [...LIGHT_JVM, "-cp", `${CLUSTER}/conf:${CLASSPATH}`, ...logsCommand],
+    join(others, "yarn-logs.txt"),
+  ).ended;
   for (const node of NODES) copyFileSync(join(CLUSTER, `node${node}.log`), join(others, `nodemanager-${node}.log`));
   const replies: Record<string, string> = {};
   const live = await readLive(`${HISTORY_SERVER}/jobhistory/job/${jobId}`, replies);
   writeFileSync(join(others, "replies.json"), JSON.stringify(replies));
-  const xml = await fetch(`${HISTORY_SERVER}/ws/v1/history/mapreduce/jobs/${jobId}/counters`, { headers: { accept: "application/xml" } });
+  const xml = await fetch(`${HISTORY_SERVER}/ws/v1/history/mapreduce/jobs/${jobId}/counters`, {
+    headers: { accept: "application/xml" },
+  });
   writeFileSync(join(others, "counters.xml"), await xml.text());
   deepStrictEqual(essence(live), essence(fromFiles));
   keepLogs(SOURCES_ID, raw, /(?:syslog(?:\.shuffle)?|gc\.log|\.jhist|_conf\.xml|console\.txt)$|^others\//);

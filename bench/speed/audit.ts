@@ -16,7 +16,8 @@ const REPORT_PEAK = "data:text/javascript,process.on('exit',()=>console.error(pr
 const samples = readRecords("jobs")
   .filter(({ set }) => set === "sample")
   .map(({ id, app }) => {
-    const text = (ending: string): string => Buffer.from(filesOf(id).find(({ name }) => name.endsWith(ending))!.bytes).toString("latin1");
+    const text = (ending: string): string =>
+      Buffer.from(filesOf(id).find(({ name }) => name.endsWith(ending))!.bytes).toString("latin1");
     return { app, history: text(".jhist"), configuration: text("_conf.xml") };
   });
 
@@ -29,7 +30,11 @@ function makeFolder(folder: string, histories: number): number {
     const { app, history, configuration } = samples[job % samples.length]!;
     const name = String.fromCharCode(97 + (job % 26), 97 + Math.floor(job / 26)) + app.slice(2);
     const number = `1700000000000_${String(run).padStart(4, "0")}`;
-    writeFileSync(join(folder, `job_${number}.jhist`), history.replace(/1\d{12}_\d{4}/g, number).replaceAll(app, name), "latin1");
+    writeFileSync(
+      join(folder, `job_${number}.jhist`),
+      history.replace(/1\d{12}_\d{4}/g, number).replaceAll(app, name),
+      "latin1",
+    );
     const shared = join(folder, `.${job}.xml`);
     if (run % RUNS_A_JOB === 0) writeFileSync(shared, configuration, "latin1");
     linkSync(shared, join(folder, `job_${number}_conf.xml`));
@@ -49,8 +54,11 @@ try {
     const { stdout, stderr } = spawnSync(process.execPath, command, { encoding: "utf8", maxBuffer: 2 ** 28 });
     const [ms, peakMB] = [performance.now() - startMs, Number(stderr.trim().split("\n").at(-1)) / 1024];
     const { runs, jobs, warnings } = JSON.parse(stdout) as Audit;
-    if (runs !== histories || warnings.length > 0) throw new Error(`${runs} of ${histories} were audited. ${warnings[0]}`);
-    console.log(`| ${[histories, sizeMB.toFixed(0), jobs.length, (ms / 1000).toFixed(1), (ms / histories).toFixed(2), peakMB.toFixed(0)].join(" | ")} |`);
+    if (runs !== histories || warnings.length > 0)
+      throw new Error(`${runs} of ${histories} were audited. ${warnings[0]}`);
+    console.log(
+      `| ${[histories, sizeMB.toFixed(0), jobs.length, (ms / 1000).toFixed(1), (ms / histories).toFixed(2), peakMB.toFixed(0)].join(" | ")} |`,
+    );
     return { msEach: ms / histories, peakMB };
   });
   const ratio = large!.msEach / small!.msEach;

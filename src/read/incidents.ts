@@ -23,11 +23,11 @@ const MARKS = {
   "sort-limit": "Invalid \\S{0,6}(?:mapreduce\\.task\\.)?io\\.sort\\.mb\\S{0,7}\\s*\\d+",
   "request-refused":
     "Invalid resource request|(?:MAP|REDUCE) capability (?:required )?is more than the supported|exceeds the cluster's max-memory-limit",
-  timeout: "Timed out after \\d+ secs|failed to report status for \\d+ seconds",
+  timeout: "Timed out after \\d+ secs|failed to report status for \\d+ seconds|task timeout set: \\d+s, taskTimedOut: true",
   "os-kill": "(?:exit\\s*code|exit status|nonzero status)(?: is| of)?\\s*[:=]?\\s*137\\b",
   "master-kill": "exitCode:\\s*-10[34]\\b",
   cluster:
-    "Container (?:\\w+ )?preempted|Container released on a \\*lost\\* node|Too many fetch.failures|Exceeded MAX_FAILED_UNIQUE_FETCHES|No space left on device|Could not find any valid local directory|Split metadata size exceeded|Too many counters",
+    "Container (?:\\w+ )?preempted|Container released on a \\*lost\\* node|Too many fetch.failures|Exceeded MAX_FAILED_UNIQUE_FETCHES|No space left on device|Could not find any valid local directory|Split metadata size exceeded|Too many counters|taskStuck: true",
   exception: "\\b(?:[a-z]\\w{0,40}\\.){2,12}[A-Z][\\w$]{0,80}(?:Exception|Error)\\b(?<!OutOfMemoryError)",
 };
 export type IncidentKind = keyof typeof MARKS;

@@ -9,6 +9,7 @@ import { baseName } from "./names.ts";
 import { errorFor, warningsFor, type Problem } from "./problems.ts";
 import { buildRun } from "./run.ts";
 import type { InputFile, PropertyRecord, ReadResult, RunRecord } from "./types.ts";
+import { splitPaste } from "./xml.ts";
 
 export { readListing } from "./listing.ts";
 export { readProperties } from "./xml.ts";
@@ -58,16 +59,17 @@ function readPieces(file: InputFile, problems: Problem[], onPassage?: (passage: 
   const reportOn =
     (name: string): Report =>
     (code, text) => {
-      // An aggregated log holds whatever a task wrote to its log folder.
+      // An aggregated log holds whatever a task wrote to its log folder, and a paste whatever its author did.
       const routine = name !== file.name || ROUTINE_FILE.test(baseName(name));
       problems.push({ file: name, code, text, routine: routine && /^(?:empty-input|unknown-format)$/.test(code) });
     };
   let content: Content | undefined;
   try {
     content = openFile(file);
-    if (!isAggregated(content.text)) return recognise(content, reportOn(file.name), onPassage);
+    const parts = isAggregated(content.text) ? splitAggregated(content) : splitPaste(content);
+    if (!parts) return recognise(content, reportOn(file.name), onPassage);
     if (content.cutShort) reportOn(file.name)("malformed-input", CUT_SHORT);
-    return splitAggregated(content).flatMap((part) => recognise(part, reportOn(part.name), onPassage));
+    return parts.flatMap((part) => recognise(part, reportOn(part.name), onPassage));
   } catch (error) {
     if (!(error instanceof HeapcastError)) throw error;
     reportOn(file.name)(error.code, error.message.replace(`${file.name}: `, ""));

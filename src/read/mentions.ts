@@ -12,6 +12,8 @@ export interface Mentions {
   maps: number | null;
   /** One attempt's, as the web page shows them. A job's own leave out the attempts that failed. */
   counters: Counters;
+  /** The old names of containers that the client says were set. */
+  oldNames: string[];
   uber: boolean;
   /** Whether tasks start a program of their own, as streaming, pipes and Hive's TRANSFORM do. */
   runsChildren: boolean;
@@ -48,6 +50,7 @@ export function readMentions(name: string, text: string): Mentions {
     counters: /Counters(?::| for )|Launched map tasks/.test(text)
       ? {}
       : readCounterLines(text.match(/^.{0,40}input \w+ ?= ?[\d,]+$/gm) ?? []),
+    oldNames: text.match(/mapred\.job\.\w+\.memory\.mb(?= is deprecated)/g) ?? [],
     uber: /uber mode ?: true|Uberizing job/.test(text),
     runsChildren: /PipeMapRed|streaming\.(?:StreamJob|PipeMap)|hadoop-streaming|\.pipes\.|ScriptOperator/.test(text),
   };

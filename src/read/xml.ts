@@ -26,6 +26,26 @@ const ENTITIES = new Map(Object.entries({ amp: "&", lt: "<", gt: ">", quot: '"',
 
 export const isConfigurationXml = (text: string): boolean => /^\s*</.test(text) && /<configuration[\s/>]/.test(text);
 
+/** A prompt or a question may stand around a pasted file. A log that prints some XML is no paste. */
+const MOST_AROUND = 50_000;
+
+/** The XML, with its line numbers kept, and the text around it; null if there is none. */
+export function splitPaste(content: Content): [xml: Content, around: Content] | null {
+  const { name, text } = content;
+  const root = text.slice(0, MOST_AROUND).search(/<configuration[\s>]/);
+  const close = root < 0 ? -1 : text.lastIndexOf("</configuration>");
+  if (close < root || root < 0) return null;
+  const start = /^\s*</.test(text) ? 0 : text.search(/<\?xml|<configuration[\s>]/);
+  const end = close + "</configuration>".length;
+  const around = text.slice(0, start) + text.slice(end).replace(/^\s*<!--[^]*-->/, "");
+  if (around.trim() === "" || around.length > MOST_AROUND || /^\s*[{<]/.test(around)) return null;
+  const xml = text.slice(0, start).replace(/[^\n]/g, "") + text.slice(start, end);
+  return [
+    { ...content, text: xml },
+    { ...content, name: `${name} (around its XML)`, text: around },
+  ];
+}
+
 export function readConfiguration({ name, text }: Content): Configuration {
   const { body, entities } = withoutDoctype(text);
   const { nodes, cutShort } = parse(name, body);
@@ -138,7 +158,8 @@ export function unescapeXml(text: string, entities = ENTITIES): string {
 
 /** The properties of one XML file. Since no warning can be given, a file that is cut short is refused. */
 export function readProperties(file: InputFile): PropertyRecord[] {
-  const content = openFile(file);
+  const whole = openFile(file);
+  const content = splitPaste(whole)?.[0] ?? whole;
   const cure = "Give a Hadoop XML file, such as mapred-site.xml or a job's _conf.xml.";
   if (content.text.trim() === "") throw new HeapcastError("empty-input", `${file.name}: empty. ${cure}`);
   if (!isConfigurationXml(content.text)) {

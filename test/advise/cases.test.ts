@@ -27,9 +27,14 @@ describe("public reports", () => {
     }
     for (const property of expected.wrongFix.filter((each) => each in finding.settings)) {
       // Only a heap that is lowered with its container may be among them.
-      expect(Number(/-Xmx(\d+)m/.exec(finding.settings[property])[1])).toBeLessThan(effective[`${finding.task}XmxMB`].value);
+      expect(Number(/-Xmx(\d+)m/.exec(finding.settings[property])[1])).toBeLessThan(
+        effective[`${finding.task}XmxMB`].value,
+      );
     }
-    await expectStarts(files.filter((each) => each.name.endsWith(".xml")), finding);
+    await expectStarts(
+      files.filter((each) => each.name.endsWith(".xml")),
+      finding,
+    );
   });
 });
 
@@ -42,8 +47,6 @@ describe.each(FAULTS.map((fault) => [faultId(fault), fault]))("%s", (id, { cause
 
   test("gets no other cause from the console alone", async () => {
     const { findings } = await diagnose(filesOf(id).filter(({ name }) => name === "console.txt"));
-    // Only the configuration shows under which name a size was set.
-    const fair = [cause, "unknown", ...(cause === "deprecated-property-overrides" ? ["heap-fills-container"] : [])];
-    expect(fair).toContain(findings[0]?.cause);
+    expect([cause, "unknown"]).toContain(findings[0]?.cause);
   });
 });

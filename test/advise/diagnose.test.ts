@@ -9,10 +9,13 @@ const HEAP = "java.lang.OutOfMemoryError: Java heap space\n";
 const IN_MAP = ["org.apache.hadoop.mapreduce.Mapper.run", "org.apache.hadoop.mapred.MapTask.runNewMapper"];
 const IN_REDUCE = ["org.apache.hadoop.mapreduce.Reducer.run", "org.apache.hadoop.mapred.ReduceTask.runNewReducer"];
 const CONTAINER = "Container [pid=9,containerID=container_e07_1700000000000_0007_01_000009] is running";
-const USED = "Current usage: 2.1 GB of 2 GB physical memory used; 3.9 GB of 4.2 GB virtual memory used. Killing container.";
+const USED =
+  "Current usage: 2.1 GB of 2 GB physical memory used; 3.9 GB of 4.2 GB virtual memory used. Killing container.";
 const process = (name, pages, command) => `\t|- 10 9 9 9 (${name}) 1 1 1000 ${pages} ${command}\n`;
-const jvm = (flags, kind = "reduce") => `/bin/java ${flags} org.apache.hadoop.mapred.YarnChild 10.0.0.1 4000 ${ATTEMPT[kind]} 9`;
-const kill = (tree, wording = "beyond physical memory limits.") => `${CONTAINER} ${wording} ${USED}\nDump of the process-tree :\n${tree}`;
+const jvm = (flags, kind = "reduce") =>
+  `/bin/java ${flags} org.apache.hadoop.mapred.YarnChild 10.0.0.1 4000 ${ATTEMPT[kind]} 9`;
+const kill = (tree, wording = "beyond physical memory limits.") =>
+  `${CONTAINER} ${wording} ${USED}\nDump of the process-tree :\n${tree}`;
 
 describe("a full heap", () => {
   test.each([
@@ -23,21 +26,50 @@ describe("a full heap", () => {
     ["map-aggregation-in-memory", "map", ["java.util.HashMap.put", "x.Pairs.map", ...IN_MAP]],
     ["key-group-in-memory", "reduce", ["java.util.ArrayList.add", "x.Median.reduce", ...IN_REDUCE]],
     ["key-group-in-memory", "reduce", ["java.util.ArrayList.add", "x.Median.reduce"]],
-    ["shuffle-buffer-exceeds-heap", "reduce", ["org.apache.hadoop.mapred.ReduceTask$ReduceCopier$MapOutputCopier.shuffleInMemory"]],
-    ["record-exceeds-heap", "map", ["java.util.Arrays.copyOf", "org.apache.hadoop.util.LineReader.readLine", ...IN_MAP]],
-    ["output-buffers-exceed-heap", "reduce", ["org.apache.parquet.hadoop.InternalParquetRecordWriter.write", ...IN_REDUCE]],
+    [
+      "shuffle-buffer-exceeds-heap",
+      "reduce",
+      ["org.apache.hadoop.mapred.ReduceTask$ReduceCopier$MapOutputCopier.shuffleInMemory"],
+    ],
+    [
+      "record-exceeds-heap",
+      "map",
+      ["java.util.Arrays.copyOf", "org.apache.hadoop.util.LineReader.readLine", ...IN_MAP],
+    ],
+    [
+      "output-buffers-exceed-heap",
+      "reduce",
+      ["org.apache.parquet.hadoop.InternalParquetRecordWriter.write", ...IN_REDUCE],
+    ],
     ["am-memory", "am", ["org.apache.hadoop.mapreduce.v2.app.job.impl.JobImpl.addTask"]],
-    ["uber-task-in-am-heap", "am", ["x.Pairs.map", ...IN_MAP, "org.apache.hadoop.mapred.LocalContainerLauncher$EventHandler.run"]],
-    ["client-memory", "client", ["org.apache.hadoop.mapreduce.JobSubmitter.writeSplits", "org.apache.hadoop.util.RunJar.main"]],
+    [
+      "uber-task-in-am-heap",
+      "am",
+      ["x.Pairs.map", ...IN_MAP, "org.apache.hadoop.mapred.LocalContainerLauncher$EventHandler.run"],
+    ],
+    [
+      "client-memory",
+      "client",
+      ["org.apache.hadoop.mapreduce.JobSubmitter.writeSplits", "org.apache.hadoop.util.RunJar.main"],
+    ],
   ])("%s in the %s, however it was copied", async (cause, task, frames) => {
     const text = HEAP + trace(...frames);
-    const copies = [text, text.replace(/\s+/g, " "), JSON.stringify({ error: text }), `It died:\n\n${text.replace(/^/gm, "> ")}\nHelp?`];
+    const copies = [
+      text,
+      text.replace(/\s+/g, " "),
+      JSON.stringify({ error: text }),
+      `It died:\n\n${text.replace(/^/gm, "> ")}\nHelp?`,
+    ];
     for (const copy of copies) expect(await first(copy)).toMatchObject({ cause, task });
   });
 
   test("with no stack trace it asks for the log, unless the settings tell", async () => {
     const text = `${failed("map")}Error: Java heap space\n`;
-    expect(await first(text)).toMatchObject({ cause: "unknown", task: "map", fetch: expect.arrayContaining([expect.stringContaining("yarn logs")]) });
+    expect(await first(text)).toMatchObject({
+      cause: "unknown",
+      task: "map",
+      fetch: expect.arrayContaining([expect.stringContaining("yarn logs")]),
+    });
     const tight = { "mapreduce.task.io.sort.mb": "512", "mapred.child.java.opts": "-Xmx512m" };
     expect(await first(text, tight)).toMatchObject({ cause: "sort-buffer-exceeds-heap" });
   });
@@ -54,17 +86,28 @@ describe("a kill", () => {
   test.each([
     ["heap-fills-container", kill(process("java", 540_000, jvm("-Xmx200m -Xmx2g")))],
     ["heap-fills-container", kill(process("java", 540_000, jvm("-server")))],
-    ["heap-fills-container", kill(process("java", 540_000, jvm("-Xmx2048m")), "1024B beyond the 'PHYSICAL' memory limit.")],
+    [
+      "heap-fills-container",
+      kill(process("java", 540_000, jvm("-Xmx2048m")), "1024B beyond the 'PHYSICAL' memory limit."),
+    ],
     ["non-heap-exceeds-container", kill(process("java", 540_000, jvm("-Xmx1g")))],
-    ["non-heap-exceeds-container", kill(process("python3", 400_000, "python3 r.py") + process("java", 140_000, jvm("-Xmx2g")))],
+    [
+      "non-heap-exceeds-container",
+      kill(process("python3", 400_000, "python3 r.py") + process("java", 140_000, jvm("-Xmx2g"))),
+    ],
     ["virtual-memory-limit", kill(process("java", 9000, jvm("-Xmx1g")), "beyond virtual memory limits.")],
   ])("%s, case %#", async (cause, text) => expect(await first(text)).toMatchObject({ cause, task: "reduce" }));
 
   test("Hadoop 0.23's units, and Hadoop 1's limit", async () => {
-    const early = "beyond virtual memory limits. Current usage: 35.7mb of 1.0gb physical memory used; 2.4gb of 2.1gb virtual memory used.";
+    const early =
+      "beyond virtual memory limits. Current usage: 35.7mb of 1.0gb physical memory used; 2.4gb of 2.1gb virtual memory used.";
     expect((await first(`${failed("map")}${CONTAINER} ${early}`)).evidence).toContain("2,458 MB of 2,151 MB");
-    const tree = "TaskTree [pid=7,tipID=attempt_201301010000_0001_r_000000_0] is running beyond memory-limits. Current usage : 2300000000bytes. Limit : 2147483648bytes.";
-    expect(await first(tree)).toMatchObject({ task: "reduce", hadoop1Settings: { "mapred.job.reduce.memory.mb": "3584" } });
+    const tree =
+      "TaskTree [pid=7,tipID=attempt_201301010000_0001_r_000000_0] is running beyond memory-limits. Current usage : 2300000000bytes. Limit : 2147483648bytes.";
+    expect(await first(tree)).toMatchObject({
+      task: "reduce",
+      hadoop1Settings: { "mapred.job.reduce.memory.mb": "3584" },
+    });
   });
 
   test("no secret of a command line or of the options is repeated", async () => {
@@ -77,12 +120,28 @@ describe("a kill", () => {
 });
 
 test.each([
-  ["request-above-maximum", "reduce", "REDUCE capability required is more than the supported max container capability in the cluster. Killing the Job. reduceResourceReqt: 4096 maxContainerCapability:2048"],
-  ["request-above-maximum", "am", "Invalid resource request! Cannot allocate containers as requested resource is greater than maximum allowed allocation. Requested resource type=[memory-mb], Requested resource=<memory:4096, vCores:1>, maximum allowed allocation=<memory:2048, vCores:4>"],
-  ["not-memory", "map", "MAP capability required is more than the supported max container capability in the cluster. mapResourceRequest: <memory:1024, vCores:8> maxContainerCapability:<memory:8192, vCores:4>"],
+  [
+    "request-above-maximum",
+    "reduce",
+    "REDUCE capability required is more than the supported max container capability in the cluster. Killing the Job. reduceResourceReqt: 4096 maxContainerCapability:2048",
+  ],
+  [
+    "request-above-maximum",
+    "am",
+    "Invalid resource request! Cannot allocate containers as requested resource is greater than maximum allowed allocation. Requested resource type=[memory-mb], Requested resource=<memory:4096, vCores:1>, maximum allowed allocation=<memory:2048, vCores:4>",
+  ],
+  [
+    "not-memory",
+    "map",
+    "MAP capability required is more than the supported max container capability in the cluster. mapResourceRequest: <memory:1024, vCores:8> maxContainerCapability:<memory:8192, vCores:4>",
+  ],
   ["sort-buffer-over-limit", "map", 'java.io.IOException: Invalid "mapreduce.task.io.sort.mb": 4096'],
   ["not-memory", "reduce", `Task ${ATTEMPT.reduce} failed to report status for 601 seconds. Killing!`],
-  ["not-memory", "map", `${failed("map")}Error: java.lang.NumberFormatException: For input string: "x"\n${trace("x.Pairs.map")}Container killed on request. Exit code is 143`],
+  [
+    "not-memory",
+    "map",
+    `${failed("map")}Error: java.lang.NumberFormatException: For input string: "x"\n${trace("x.Pairs.map")}Container killed on request. Exit code is 143`,
+  ],
   ["not-memory", "map", `${failed("map")}java.lang.OutOfMemoryError: unable to create new native thread`],
   ["non-heap-limit", "map", `${failed("map")}Error: java.lang.OutOfMemoryError: PermGen space`],
   ["node-overcommitted", "map", `${failed("map")}Container killed on request. Exit code is 137`],
@@ -93,7 +152,11 @@ test.each([
   ["Spark", `ERROR YarnScheduler: ExecutorLostFailure (executor 3) ${kill("")}`],
   ["Tez", `Vertex failed, vertexName=Map 1 ${HEAP}${trace("org.apache.tez.runtime.task.TezChild.run")}`],
 ])("%s is recognised and not modelled", async (engine, text) => {
-  expect(await diagnoseText(text)).toMatchObject({ engine, effective: {}, findings: [{ cause: "unknown", settings: {} }] });
+  expect(await diagnoseText(text)).toMatchObject({
+    engine,
+    effective: {},
+    findings: [{ cause: "unknown", settings: {} }],
+  });
 });
 
 describe("a configuration alone", () => {
@@ -112,7 +175,10 @@ describe("a configuration alone", () => {
   });
 
   test("gives each size with its origin, and what is overridden", async () => {
-    const { effective, ignored, passes } = await diagnoseText("", { "mapreduce.map.memory.mb": "4096", "mapred.job.map.memory.mb": "2048" });
+    const { effective, ignored, passes } = await diagnoseText("", {
+      "mapreduce.map.memory.mb": "4096",
+      "mapred.job.map.memory.mb": "2048",
+    });
     expect(effective.mapContainerMB).toEqual({ value: 2048, origin: "mapred.job.map.memory.mb in job.xml" });
     expect(effective.mapXmxMB).toEqual({ value: 1639, origin: "derived from the container" });
     expect({ ignored, passes }).toEqual({ ignored: [expect.stringContaining("=4096 is overridden")], passes: false });
@@ -125,8 +191,14 @@ describe("a configuration alone", () => {
   });
 
   test("the cure of any failure can start", async () => {
-    const sizes = fc.record({ xmx: fc.integer({ min: 200, max: 6000 }), container: fc.integer({ min: 1024, max: 8192 }) });
-    const errors = fc.constantFrom(HEAP + trace("x.Median.reduce"), `${failed("reduce")}${CONTAINER} beyond physical memory limits.`);
+    const sizes = fc.record({
+      xmx: fc.integer({ min: 200, max: 6000 }),
+      container: fc.integer({ min: 1024, max: 8192 }),
+    });
+    const errors = fc.constantFrom(
+      HEAP + trace("x.Median.reduce"),
+      `${failed("reduce")}${CONTAINER} beyond physical memory limits.`,
+    );
     const property = fc.asyncProperty(sizes, errors, async ({ xmx, container }, text) => {
       const properties = {
         ...{ "mapreduce.reduce.java.opts": `-Xmx${xmx}m`, "mapreduce.reduce.memory.mb": `${container}` },

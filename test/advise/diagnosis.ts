@@ -2,7 +2,10 @@ import { expect } from "vitest";
 import { diagnose } from "../../src/index.ts";
 import { file, xml } from "../read/files.ts";
 
-export const ATTEMPT = { map: "attempt_1700000000000_0007_m_000003_0", reduce: "attempt_1700000000000_0007_r_000001_0" };
+export const ATTEMPT = {
+  map: "attempt_1700000000000_0007_m_000003_0",
+  reduce: "attempt_1700000000000_0007_r_000001_0",
+};
 export const failed = (kind) => `24/01/01 00:00:00 INFO mapreduce.Job: Task Id : ${ATTEMPT[kind]}, Status : FAILED\n`;
 export const trace = (...frames) => frames.map((frame) => `\tat ${frame}(Source.java:1)\n`).join("");
 

@@ -13,7 +13,9 @@ describe("diagnose", () => {
     const [log, conf] = caseOf("join-one-hot-key");
     const { status, stdout } = heapcast(["diagnose", "-", conf], { input: readFileSync(log) });
     expect(status).toBe(0);
-    expect(stdout).toMatch(/key-group-in-memory, reduce[^]*-D 'mapred\.reduce\.child\.java\.opts=-Xmx[^]*will not help[^]*Reducer heap +1,500/);
+    expect(stdout).toMatch(
+      /key-group-in-memory, reduce[^]*-D 'mapred\.reduce\.child\.java\.opts=-Xmx[^]*will not help[^]*Reducer heap +1,500/,
+    );
   });
 
   test("--check exits 1 on settings that cannot work, and 0 once they are cured", () => {
@@ -34,7 +36,10 @@ describe("audit", () => {
       mkdirSync(join(folder, day));
       for (const { name, bytes } of files.filter((each) => /\.jhist$|_conf\.xml$/.test(each.name))) {
         const renumber = (text) => text.replace(/(_1\d{12}_)\d{4}/g, `$1${day}`);
-        writeFileSync(join(folder, day, renumber(name)), Buffer.from(edit(renumber(Buffer.from(bytes).toString("latin1"))), "latin1"));
+        writeFileSync(
+          join(folder, day, renumber(name)),
+          Buffer.from(edit(renumber(Buffer.from(bytes).toString("latin1"))), "latin1"),
+        );
       }
     };
     for (const day of ["0101", "0102", "0103"]) {
@@ -63,7 +68,9 @@ describe("audit", () => {
 
   test("the table has both rankings, and in CSV a name is no formula", () => {
     const folder = historyFolder();
-    expect(heapcast(["audit", folder]).stdout).toMatch(/By waste[^]*=sum 0103[^]*Nearest to failure[^]*wordcount +failing/);
+    expect(heapcast(["audit", folder]).stdout).toMatch(
+      /By waste[^]*=sum 0103[^]*Nearest to failure[^]*wordcount +failing/,
+    );
     const [, risky, roomy] = heapcast(["audit", folder, "--csv", "--sort", "risk"]).stdout.split("\n");
     expect([risky.split(",")[0], roomy.split(",")[0]]).toEqual(["wordcount", "'=sum 0103"]);
   });

@@ -44,7 +44,7 @@ test("an empty folder is refused by name", async () => {
 });
 
 test("a URL is refused with the cure, and without its password", async () => {
-  const error = await loadFiles(["http://me:hunter2@localhost/jobhistory"]).catch((error) => error);
+  const error = await loadFiles(["hdfs://me:hunter2@localhost/jobhistory"]).catch((error) => error);
   expect(error.message).toMatch(/URL.*Download.*\.jhist/);
   expect(error.message).not.toContain("hunter2");
 });

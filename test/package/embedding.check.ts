@@ -30,7 +30,8 @@ beforeAll(() => {
 });
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
-test("publint has nothing to say", () => expect(run(ROOT, tool("publint"), "run", tarball, "--strict")).toContain("All good"));
+test("publint has nothing to say", () =>
+  expect(run(ROOT, tool("publint"), "run", tarball, "--strict")).toContain("All good"));
 test("the types are not wrong", () => expect(run(ROOT, tool("attw"), tarball)).toContain("No problems found"));
 
 describe.each(["tarball", "git"])("installed from %s", (kind) => {
@@ -38,7 +39,13 @@ describe.each(["tarball", "git"])("installed from %s", (kind) => {
   beforeAll(() => {
     cpSync(join(ROOT, "examples/use"), project, { recursive: true });
     writeFileSync(join(project, "package.json"), "{}");
-    run(project, "npm", "install", "--no-audit", kind === "git" ? `git+${pathToFileURL(ROOT).href.replace(/\/$/, "")}` : tarball);
+    run(
+      project,
+      "npm",
+      "install",
+      "--no-audit",
+      kind === "git" ? `git+${pathToFileURL(ROOT).href.replace(/\/$/, "")}` : tarball,
+    );
   });
 
   test("the bin estimates, and has its page", () => {

@@ -105,14 +105,19 @@ describeShared("real consoles, traces and replies", () => {
   it.each(sharedCases(/^console/))("%s", (name, { jobs: [job] }) => {
     const launched = { TOTAL_LAUNCHED_MAPS: job.launchedMaps, TOTAL_LAUNCHED_REDUCES: job.launchedReduces };
     const maps = job.splits ?? job.launchedMaps;
-    expect(runsIn(name)).toMatchObject([{ id: job.jobId, status: "SUCCEEDED", maps, counters: { ...job.totalCounters, ...launched } }]);
+    expect(runsIn(name)).toMatchObject([
+      { id: job.jobId, status: "SUCCEEDED", maps, counters: { ...job.totalCounters, ...launched } },
+    ]);
   });
 
   it.each(sharedCases(/^history-v1\/(?!.*xml)/))("%s", (name, expected) => {
     const [run] = runsIn(name);
     expectJob(run, expected);
     expect(run).toMatchObject({ counters: expected.totalCounters, hadoop: { value: 1 } });
-    expect([succeeded(run, "map").length, succeeded(run, "reduce").length]).toEqual([expected.succeededMaps, expected.succeededReduces]);
+    expect([succeeded(run, "map").length, succeeded(run, "reduce").length]).toEqual([
+      expected.succeededMaps,
+      expected.succeededReduces,
+    ]);
   });
 
   it.each(sharedCases(/^rumen/))("%s", (name, { jobs }) => {

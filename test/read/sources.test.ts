@@ -15,7 +15,13 @@ const HISTORY = named(/\.jhist$|_conf\.xml$/);
 const CONSOLE = textOf(named(/^console/)[0]);
 const REPLIES = JSON.parse(textOf(named(/replies/)[0]));
 const [whole] = (await readProfile([...HISTORY, ...named(/^application/)])).runs;
-const essence = ({ id, status, maps, reduces, tasks }) => [id, status, maps, reduces, tasks.map((task) => [task.counters, task.heap])];
+const essence = ({ id, status, maps, reduces, tasks }) => [
+  id,
+  status,
+  maps,
+  reduces,
+  tasks.map((task) => [task.counters, task.heap]),
+];
 
 test("`yarn logs` gives what the containers' folders do", async () => {
   const { runs, warnings } = await readProfile([...HISTORY, ...named(/yarn-logs/)]);
@@ -30,7 +36,12 @@ test("a NodeManager's log adds each container's readings, and alone says what it
 });
 
 describe("the console", () => {
-  const totals = async (text) => (await readProfile([file("out.txt", text)])).runs.map(({ maps, reduces, counters }) => ({ maps, reduces, counters }));
+  const totals = async (text) =>
+    (await readProfile([file("out.txt", text)])).runs.map(({ maps, reduces, counters }) => ({
+      maps,
+      reduces,
+      counters,
+    }));
 
   test("has the history's totals, and gives a wider estimate that holds the real peak", async () => {
     const profile = await readProfile(named(/^console/));
@@ -45,12 +56,17 @@ describe("the console", () => {
   test.each([
     ["quoted in a mail", `Hi,\n\n${CONSOLE.replace(/^/gm, "> ")}\nAny idea?\n`],
     ["from its counters on", CONSOLE.slice(CONSOLE.indexOf("Counters: ")).replaceAll("\t", "    ")],
-    ["with thousands separators", CONSOLE.replace(/=(\d+)$/gm, (_, digits) => `=${Number(digits).toLocaleString("en-US")}`)],
+    [
+      "with thousands separators",
+      CONSOLE.replace(/=(\d+)$/gm, (_, digits) => `=${Number(digits).toLocaleString("en-US")}`),
+    ],
   ])("reads the same %s", async (_, text) => expect(await totals(text)).toEqual(await totals(CONSOLE)));
 
   test("holds a run for each job, yields to a history, and warns when it is cut", async () => {
     expect(await totals(CONSOLE + CONSOLE.replaceAll("_0001", "_0002"))).toHaveLength(2);
-    expect((await readProfile([...named(/^console/), ...HISTORY])).runs.map(({ tasks }) => tasks.length)).toEqual([whole.tasks.length]);
+    expect((await readProfile([...named(/^console/), ...HISTORY])).runs.map(({ tasks }) => tasks.length)).toEqual([
+      whole.tasks.length,
+    ]);
     const cut = await readProfile([file("out.txt", CONSOLE.slice(0, CONSOLE.indexOf("Map output bytes")))]);
     expect(cut).toMatchObject({ fits: null, warnings: [expect.stringContaining("lacks some of the counters")] });
   });
@@ -61,10 +77,18 @@ test("a reply in XML reads as one in JSON", async () => {
 });
 
 test("jstat's percentages take the capacities of their own collection", () => {
-  const shares = readJstat("S0 S1 E O M CCS YGC YGCT FGC FGCT GCT\n0,00 0,00 50,00 10,00 - - 0 0,0 0 0,0 0,0\n0,00 25,00 10,00 50,00 - - 1 0,1 0 0,0 0,1\n");
-  const capacities = readJstat("NGCMN NGCMX NGC S0C S1C EC OGCMN OGCMX OGC OC YGC FGC\n1 9 9 100 100 800 1 9 9 2000 0 0\n1 9 9 200 200 1600 1 9 9 4000 1 0\n");
-  const usedKB = ({ edenUsedBytes, survivorUsedBytes, oldUsedBytes }) => [edenUsedBytes, survivorUsedBytes, oldUsedBytes].map((bytes) => bytes / 1024);
-  expect(combineJstat([shares, capacities]).rows.map(usedKB)).toEqual([[400, 0, 200], [160, 50, 2000]]);
+  const shares = readJstat(
+    "S0 S1 E O M CCS YGC YGCT FGC FGCT GCT\n0,00 0,00 50,00 10,00 - - 0 0,0 0 0,0 0,0\n0,00 25,00 10,00 50,00 - - 1 0,1 0 0,0 0,1\n",
+  );
+  const capacities = readJstat(
+    "NGCMN NGCMX NGC S0C S1C EC OGCMN OGCMX OGC OC YGC FGC\n1 9 9 100 100 800 1 9 9 2000 0 0\n1 9 9 200 200 1600 1 9 9 4000 1 0\n",
+  );
+  const usedKB = ({ edenUsedBytes, survivorUsedBytes, oldUsedBytes }) =>
+    [edenUsedBytes, survivorUsedBytes, oldUsedBytes].map((bytes) => bytes / 1024);
+  expect(combineJstat([shares, capacities]).rows.map(usedKB)).toEqual([
+    [400, 0, 200],
+    [160, 50, 2000],
+  ]);
   expect(combineJstat([shares])).toBeNull();
 });
 
@@ -94,18 +118,31 @@ describe("a History Server", () => {
 
   test("one with no logs still gives the history", async () => {
     const { url } = await serve(({ url }, response) => url.includes("/container") && response.writeHead(404).end());
-    expect(await loadProfile(url)).toMatchObject({ fits: { evidence: "counters" }, warnings: [expect.stringContaining("no task logs")] });
+    expect(await loadProfile(url)).toMatchObject({
+      fits: { evidence: "counters" },
+      warnings: [expect.stringContaining("no task logs")],
+    });
   });
 
   test.each([
-    ["login-required", /wants a login \(HTTP 401/, (response) => response.writeHead(401, { "www-authenticate": "Negotiate" }).end()],
+    [
+      "login-required",
+      /wants a login \(HTTP 401/,
+      (response) => response.writeHead(401, { "www-authenticate": "Negotiate" }).end(),
+    ],
     ["login-required", /redirects/, (response) => response.writeHead(302, { location: "/login" }).end()],
-    ["login-required", /web page/, (response) => response.writeHead(200, { "content-type": "text/html" }).end("<form>")],
+    [
+      "login-required",
+      /web page/,
+      (response) => response.writeHead(200, { "content-type": "text/html" }).end("<form>"),
+    ],
     ["not-found", /has no job job_/, (response) => response.writeHead(404).end()],
     ["unreadable", /3 tries: no answer/, () => true],
   ])("%s: %s, without the URL's password", async (code, message, answer) => {
     const { url } = await serve((_, response) => answer(response));
-    const error = await loadProfile(url.replace("//", "//me:hunter2@"), { timeoutMs: code === "unreadable" ? 100 : 20_000 }).catch((each) => each);
+    const error = await loadProfile(url.replace("//", "//me:hunter2@"), {
+      timeoutMs: code === "unreadable" ? 100 : 20_000,
+    }).catch((each) => each);
     expect(error).toMatchObject({ code, message: expect.stringMatching(message) });
     expect(error.message).not.toContain("hunter2");
   });

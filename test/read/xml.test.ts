@@ -37,6 +37,12 @@ describe("configuration XML", () => {
     expect(valueOf("&heap; &other;", prolog)).toBe("2g &other;");
   });
 
+  it("reads a paste with prompts around it", () => {
+    const paste = file("paste.txt", `$ cat mapred-site.xml\n${xml({ a: "1" })}\n$ exit\nIs this right?`);
+    expect(readProperties(paste)).toMatchObject([{ name: "a", value: "1" }]);
+    expect(readRuns([paste])).toMatchObject({ siteProperties: [{ name: "a" }], warnings: [] });
+  });
+
   it("names the line of an error without quoting it", () => {
     const error = errorOf(() => read("\n\n<property><value>hunter2</hunter2></property>"));
     expect(error).toMatchObject({ code: "malformed-input", message: expect.stringContaining("line 3") });

@@ -44,8 +44,11 @@ describeInChromium("the page", () => {
 
   async function expectFigures(page, expected) {
     const figures = ["rssMB", "heapMB", "minHeapMB"];
-    const wanted = [expected.map, expected.reduce].flatMap((task) => figures.flatMap((key) => [task[key], ...task.range[key]]));
-    const shown = async () => (await page.locator("[data-figure]").allTextContents()).join(" ").replaceAll(",", "").match(/\d+/g)?.map(Number);
+    const wanted = [expected.map, expected.reduce].flatMap((task) =>
+      figures.flatMap((key) => [task[key], ...task.range[key]]),
+    );
+    const shown = async () =>
+      (await page.locator("[data-figure]").allTextContents()).join(" ").replaceAll(",", "").match(/\d+/g)?.map(Number);
     await expect.poll(shown, WAIT).toEqual(wanted);
   }
 
@@ -117,15 +120,22 @@ describeInChromium("the page", () => {
     const page = await openExample();
     await page.fill("#sweep-reducers", "18");
     const [download] = await Promise.all([page.waitForEvent("download"), page.click("text=Save as CSV")]);
-    const lists = "--split 64,128,256,512 --sort-mb 50..800:50 --reducers 18 --xmx 256..4096:128 --xms unset,xmx".split(" ");
-    expect(readFileSync(await download.path(), "utf8")).toBe(heapcast(["sweep", EXAMPLE, "--input", "36GB", ...lists, "--csv"]).stdout);
+    const lists = "--split 64,128,256,512 --sort-mb 50..800:50 --reducers 18 --xmx 256..4096:128 --xms unset,xmx".split(
+      " ",
+    );
+    expect(readFileSync(await download.path(), "utf8")).toBe(
+      heapcast(["sweep", EXAMPLE, "--input", "36GB", ...lists, "--csv"]).stdout,
+    );
   });
 
   test("a pasted failure and the failed example get their diagnoses, and an empty paste an error", async () => {
     const page = await open();
     await page.click("text=Read the text");
     expect(await page.textContent("#status .error")).toContain("empty");
-    await page.fill("#paste", readFileSync(join(ROOT, "test/fixtures/cases/parquet-xmx-1024-in-1024/failure.log"), "utf8"));
+    await page.fill(
+      "#paste",
+      readFileSync(join(ROOT, "test/fixtures/cases/parquet-xmx-1024-in-1024/failure.log"), "utf8"),
+    );
     await page.click("text=Read the text");
     expect(await page.textContent("#diagnosis")).toMatch(/heap-fills-container[^]*mapreduce\.map\.memory\.mb=1280/);
     await page.click("#restart");

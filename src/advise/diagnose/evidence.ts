@@ -15,7 +15,7 @@ import { errorFor, warningsFor } from "../../read/problems.ts";
 import type { InputFile, PropertyRecord, RunRecord } from "../../read/types.ts";
 import type { DiagnoseOptions } from "./types.ts";
 
-export interface Evidence extends Pick<Mentions, "maps" | "counters" | "uber" | "runsChildren"> {
+export interface Evidence extends Pick<Mentions, "maps" | "counters" | "oldNames" | "uber" | "runsChildren"> {
   options: DiagnoseOptions;
   jobId: string | null;
   /** The job's run, and every run in the files. */
@@ -105,6 +105,7 @@ export function gatherEvidence(files: readonly InputFile[], options: DiagnoseOpt
       null) as HadoopVersion | null,
     maps: run?.evidence.includes("history") ? run.maps : (mentions.findLast((each) => each.maps)?.maps ?? null),
     counters: mentions.findLast((each) => Object.keys(each.counters).length > 0)?.counters ?? {},
+    oldNames: mentions.flatMap((each) => each.oldNames),
     uber: (record?.uber ?? false) || mentions.some((each) => each.uber),
     runsChildren:
       mentions.some((each) => each.runsChildren) ||

@@ -61,19 +61,22 @@ function oldName(scene: Scene, configured: Scene, kind: TaskKind, evidence: stri
   const { memoryMB: property } = JVM_PROPERTIES[kind];
   const { origin, value } = configured.layers.text(property);
   const records = scene.evidence.layers.flat();
-  const aliased = records.some(({ name, source }) => name === property.name && source?.includes(property.oldName!));
+  const aliased =
+    scene.evidence.oldNames.includes(property.oldName!) ||
+    records.some(({ name, source }) => name === property.name && source?.includes(property.oldName!));
   if (!origin.startsWith(property.oldName!) && !aliased) return null;
   const beaten = records.findLast((record) => record.name === property.name && Number(record.value) > Number(value));
   const { xmxMB, heapKnown, containerMB } = size.jvmOf(scene, kind);
-  if (!beaten && heapKnown && (aliased || xmxMB < TOO_NEAR * containerMB || configured.config[kind].xmxMB.explicit))
-    return null;
+  // A heap that is under an old name too was chosen with that container.
+  const chosenTogether = configured.config[kind].xmxMB.explicit && configured.config[kind].xmxMB.origin.startsWith("mapred.");
+  if (!beaten && heapKnown && (xmxMB < TOO_NEAR * containerMB || chosenTogether)) return null;
   const wantedMB = Math.max(
     Number(beaten?.value ?? 0),
     heapKnown ? size.containerFor(scene, kind, xmxMB) : 2 * containerMB,
   );
   return {
     ...{ cause: "deprecated-property-overrides", task: kind, certainty: "likely" },
-    evidence: `${evidence} Its size comes from the old name ${property.oldName}, which ${beaten ? `replaces the ${beaten.value} of ${property.name}` : "replaces the cluster's and leaves the cluster's heap as it was"}.`,
+    evidence: `${evidence} Its size comes from the old name ${property.oldName}, which ${beaten ? `replaces the ${beaten.value} of ${property.name}` : "replaces any other and leaves the heap as it was"}.`,
     changes: [
       ...size.containerChange(scene, kind, wantedMB),
       ...(heapKnown ? [] : size.heapChange(scene, kind, size.heapIn(scene, kind, wantedMB))),
