@@ -24,6 +24,8 @@ const DIMENSIONS = [
   "xmsMB",
   "containerMB",
 ] as const;
+/** These take hours on every core. */
+const MOST_CONFIGURATIONS = 1e11;
 export type Dimension = (typeof DIMENSIONS)[number];
 type Value = Exclude<Settings[Dimension], undefined>;
 
@@ -114,8 +116,8 @@ export function planSweep(profiles: readonly Profile[], settings: SweepSettings)
   const prepared = (each ? profiles.flatMap(eachRun) : profiles).map((profile) => prepare(profile, first));
 
   const configurations = dimensions.reduce((count, { values }) => count * values.length, prepared.length);
-  if (configurations > Number.MAX_SAFE_INTEGER) {
-    throw new HeapcastError("too-large", "The sweep has too many configurations to count. Give shorter lists.");
+  if (configurations > MOST_CONFIGURATIONS) {
+    throw new HeapcastError("too-large", "The sweep has over 100 billion configurations. Give shorter lists.");
   }
   const names = distinctNames(prepared.map(({ sample }) => sample.run.id));
   const assumptions = prepared.flatMap((one) => assumptionsOf(one, one.job.map.xmxMB + one.job.reduce.xmxMB > 0));

@@ -1,18 +1,49 @@
-import { createReadStream } from "node:fs";
+import { closeSync, createReadStream, openSync, readSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { HeapcastError } from "../errors.ts";
+import { isPlainJhist } from "../read/jhist.ts";
+import { ByteStream, type LargeFile } from "../read/stream.ts";
 import type { InputFile } from "../read/types.ts";
 import { fetchJob, isHttp } from "./history-server.ts";
 import type { HttpOptions } from "./http.ts";
 import { FILE_LIMIT_MB, MB, readStream, tooLarge } from "./streams.ts";
-import { reading } from "./system-error.ts";
+import { readFailure, reading } from "./system-error.ts";
 import { findFiles, refuseUrl, skipped, type FoundFile } from "./walk.ts";
 
+const PIECE_MB = 4;
 const TOTAL_LIMIT_MB = 4096;
 
 export interface LoadedFiles {
   files: InputFile[];
   warnings: string[];
+}
+
+/** No descriptor stays open between pieces, since a reader may stop at any of them. */
+function* piecesOf(path: string): Generator<Uint8Array> {
+  for (let position = 0; ;) {
+    const piece = Buffer.allocUnsafe(PIECE_MB * MB);
+    let length: number;
+    try {
+      const descriptor = openSync(path, "r");
+      try {
+        length = readSync(descriptor, piece, { position });
+      } finally {
+        closeSync(descriptor);
+      }
+    } catch (error) {
+      throw readFailure(path, error);
+    }
+    if (length === 0) return;
+    position += length;
+    yield piece.subarray(0, length);
+  }
+}
+
+/** A large history is read as it is parsed, and is never whole in memory. */
+async function openFound(file: FoundFile): Promise<InputFile | LargeFile> {
+  if (!file.regular || file.sizeBytes <= PIECE_MB * MB) return readFound(file);
+  const large = { name: file.path, bytes: new Uint8Array(0), pieces: () => piecesOf(file.path) };
+  return isPlainJhist(new ByteStream(large)) ? large : readFound(file);
 }
 
 export async function readFound({ path, sizeBytes, regular }: Omit<FoundFile, "named">): Promise<InputFile> {
@@ -63,7 +94,7 @@ export async function loadFiles(sources: readonly string[], options?: HttpOption
   let firstFailure: unknown;
   for (const file of found) {
     try {
-      files.push(await readFound(file));
+      files.push(await openFound(file));
     } catch (error) {
       if (file.named) throw error;
       warnings.push(skipped(error));

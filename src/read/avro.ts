@@ -1,5 +1,7 @@
 // Avro's binary encoding, decoded by the writer's schema. A union yields its branch's value, with no wrapper.
 
+import { joined } from "./stream.ts";
+
 type Decode = (input: AvroInput) => unknown;
 
 interface ComplexSchema {
@@ -14,6 +16,8 @@ interface ComplexSchema {
 type Schema = string | Schema[] | ComplexSchema;
 
 const utf8 = new TextDecoder();
+/** No event is near this size, so one that does not end within it is damaged. */
+const LARGEST_VALUE_BYTES = 32 * 2 ** 20;
 
 /** Throws RangeError where the data ends early or cannot be what the schema says. */
 class AvroInput {
@@ -105,7 +109,12 @@ function compile(schema: Schema | undefined, named: Map<string, Decode>): Decode
 function compileComplex(schema: ComplexSchema, named: Map<string, Decode>): Decode {
   switch (schema.type) {
     case "record": {
-      const fields = (schema.fields ?? []).map(({ name, type }) => ({ name, decode: compile(type, named) }));
+      const fields = (schema.fields ?? []).map(({ name, type }) => ({
+        name,
+        // Half of a history is its counters' labels, which nothing reads.
+        decode:
+          name === "displayName" && type === "string" ? (input: AvroInput) => void input.bytes() : compile(type, named),
+      }));
       return (input) => {
         const record: Record<string, unknown> = {};
         for (const { name, decode } of fields) record[name] = decode(input);
@@ -129,13 +138,27 @@ function compileComplex(schema: ComplexSchema, named: Map<string, Decode>): Deco
   }
 }
 
-/** The values that follow one another in `data`. Throws at the first that is damaged, or if the schema is. */
-export function* decodeAvro(schemaJson: string, data: Uint8Array): Generator<unknown> {
+/** The values that follow one another in `first` and the pieces after it. Throws at one that is damaged, or if the schema is. */
+export function* decodeAvro(schemaJson: string, first: Uint8Array, rest: Iterator<Uint8Array>): Generator<unknown> {
   const decode = compile(JSON.parse(schemaJson) as Schema, new Map(PRIMITIVES));
-  const input = new AvroInput(data);
-  while (input.remaining > 0) {
-    const before = input.remaining;
-    yield decode(input);
-    if (input.remaining === before) throw new RangeError("the schema describes no data");
+  for (let data = first; ;) {
+    const input = new AvroInput(data);
+    let left = data.length;
+    try {
+      while (left > 0) {
+        const value = decode(input);
+        if (input.remaining === left) break;
+        left = input.remaining;
+        yield value;
+      }
+    } catch {
+      // The value may go on in the next piece.
+    }
+    const pieces = [data.subarray(data.length - left)];
+    for (let added = 0, next; added <= left && !(next = rest.next()).done; added += next.value.length)
+      pieces.push(next.value);
+    if (left === 0 && pieces.length === 1) return;
+    if (pieces.length === 1 || left > LARGEST_VALUE_BYTES) throw new RangeError("unfinished value");
+    data = joined(pieces);
   }
 }

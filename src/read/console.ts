@@ -58,7 +58,9 @@ export function readConsole(text: string): History[] {
     const jobId = failed || CLIENT.test(line) ? jobIdIn(failed ?? /job_\w+/.exec(line)![0]) : null;
     let job = jobs.at(-1);
     if (jobId)
-      job = jobs.findLast(({ history }) => history.jobId === jobId && !line.startsWith("Running")) ?? begin(jobId);
+      job =
+        jobs.slice(-100).findLast(({ history }) => history.jobId === jobId && !line.startsWith("Running")) ??
+        begin(jobId);
     if (job && jobId) [job.history.maps, splits] = [job.history.maps ?? splits, null];
     splits = Number(/^number of splits: ?(\d+)/.exec(line)?.[1]) || splits;
 

@@ -1,35 +1,25 @@
-import { Gunzip } from "fflate";
-import { HeapcastError } from "../errors.ts";
+import { ByteStream, joined } from "./stream.ts";
 import type { InputFile } from "./types.ts";
 
 /** A file with its compression, encoding and line ends undone. */
 export interface Content {
   name: string;
-  bytes: Uint8Array;
   /** Lines end in `\n`, and there is no byte order mark. */
   text: string;
-  /** The gzip stream ended early or is damaged; `bytes` is what came before. */
+  /** The gzip stream ended early or is damaged; `text` is what came before. */
   cutShort: boolean;
 }
 
 /** Just under the longest string that V8 can hold. */
-const MAX_BYTES = 500 * 2 ** 20;
-/** fflate yields nothing from a chunk in which it fails, so small chunks save more of a damaged file. */
-const GZIP_CHUNK_BYTES = 16 * 1024;
-/** A browser or a log shipper can compress a `.gz` again. */
-const MAX_GZIP_LAYERS = 3;
+const MOST_MB = 500;
 const ESCAPE = "\u001b";
 const COLOUR_CODE = new RegExp(String.raw`${ESCAPE}\[[\d;]{0,20}[mK]`, "g");
 
-export function openFile({ name, bytes }: InputFile): Content {
-  let cutShort = false;
-  for (let layer = 0; layer < MAX_GZIP_LAYERS && bytes[0] === 0x1f && bytes[1] === 0x8b; layer++) {
-    const inflated = gunzip(name, bytes);
-    bytes = inflated.bytes;
-    cutShort ||= inflated.cutShort;
-  }
-  if (bytes.length > MAX_BYTES) throw tooLarge(name);
-  return { name, bytes, text: tidy(decodeText(bytes)), cutShort };
+export const openFile = (file: InputFile): Content => contentOf(new ByteStream(file));
+
+export function contentOf(stream: ByteStream): Content {
+  const bytes = joined([...stream.pieces(MOST_MB)]);
+  return { name: stream.name, text: tidy(decodeText(bytes)), cutShort: stream.cutShort };
 }
 
 /** The lines of a text, one at a time, without an array of them all. */
@@ -47,33 +37,6 @@ export function fingerprintOf({ text }: Content): string {
   let hash = 0x811c9dc5;
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
   return `${text.length}:${hash}`;
-}
-
-function gunzip(name: string, compressed: Uint8Array): { bytes: Uint8Array; cutShort: boolean } {
-  const parts: Uint8Array[] = [];
-  let length = 0;
-  let cutShort = false;
-  const stream = new Gunzip((part) => {
-    parts.push(part);
-    length += part.length;
-  });
-  try {
-    for (let at = 0; at < compressed.length && length <= MAX_BYTES; at += GZIP_CHUNK_BYTES) {
-      stream.push(compressed.subarray(at, at + GZIP_CHUNK_BYTES));
-    }
-    stream.push(new Uint8Array(0), true);
-  } catch {
-    cutShort = true;
-  }
-  if (length > MAX_BYTES) throw tooLarge(name);
-
-  const bytes = new Uint8Array(length);
-  let offset = 0;
-  for (const part of parts) {
-    bytes.set(part, offset);
-    offset += part.length;
-  }
-  return { bytes, cutShort: cutShort || (length === 0 && compressed.length < 20) };
 }
 
 /** Undoes line ends, and what a copy from a terminal or a web page adds: colour codes and no-break spaces. */
@@ -100,8 +63,4 @@ export function utf16Encoding([a, b, c, d]: Uint8Array): string | null {
   if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return "utf-16le";
   if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return "utf-16be";
   return null;
-}
-
-function tooLarge(name: string): HeapcastError {
-  return new HeapcastError("too-large", `${name}: holds more than 500 MB. Leave it out, or use a smaller sample run.`);
 }

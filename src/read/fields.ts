@@ -23,23 +23,28 @@ export const timeOf = (value: unknown): number | null => countOf(value) || null;
 export function* jsonObjects(text: string): Generator<Fields | null> {
   const opening = /\{\s*"/g;
   for (let start = opening.exec(text); start; start = opening.exec(text)) {
-    opening.lastIndex = endOfObject(text, start.index);
+    const { end, depth } = extentOf(text, start.index);
+    opening.lastIndex = end;
     try {
-      yield JSON.parse(text.slice(start.index, opening.lastIndex)) as Fields;
+      yield depth > MOST_NESTING ? null : (JSON.parse(text.slice(start.index, end)) as Fields);
     } catch {
       yield null;
     }
   }
 }
 
-function endOfObject(text: string, start: number): number {
-  let [depth, quoted] = [0, false];
+export const MOST_NESTING = 100;
+
+/** Where the JSON object at `start` ends, and how deeply it nests. */
+export function extentOf(text: string, start: number): { end: number; depth: number } {
+  let [open, depth, quoted] = [0, 0, false];
   for (let at = start; at < text.length; at++) {
     const character = text[at];
     if (character === "\\") at++;
     else if (character === '"') quoted = !quoted;
-    else if (!quoted && character === "{") depth++;
-    else if (!quoted && character === "}" && --depth === 0) return at + 1;
+    else if (quoted) continue;
+    else if (character === "{" || character === "[") depth = Math.max(depth, ++open);
+    else if ((character === "}" || character === "]") && --open === 0) return { end: at + 1, depth };
   }
-  return text.length;
+  return { end: text.length, depth };
 }

@@ -5,6 +5,7 @@ import { isConsole, readConsole } from "./console.ts";
 import type { Content } from "./content.ts";
 import { engineIn } from "./engines.ts";
 import { classifyFailure } from "./failure.ts";
+import { extentOf, MOST_NESTING } from "./fields.ts";
 import { isGcLog, readGcLog, type GcReading } from "./gc/index.ts";
 import type { History } from "./history.ts";
 import { isHistoryV1, readHistoryV1 } from "./history-v1.ts";
@@ -14,6 +15,7 @@ import { baseName } from "./names.ts";
 import { isNodeLog, readNodeLog } from "./node-log.ts";
 import { isReply, readReplies, type Reply } from "./replies.ts";
 import { isRumen, readRumen } from "./rumen.ts";
+import { ByteStream } from "./stream.ts";
 import { isMasterSyslog, isTaskSyslog, readSyslog, type Syslog } from "./syslog.ts";
 import type { Failure, Monitored, PropertyRecord } from "./types.ts";
 import { isConfigurationXml, readConfiguration, type Configuration } from "./xml.ts";
@@ -63,7 +65,7 @@ const RECORD_JSTAT = "Record it with: jstat -J-Duser.language=en -gc -t PID 1000
 const UNCAUGHT_OUT_OF_MEMORY = /^(?:Exception in thread "[^"\n]{0,200}" |Caused by: |# )?java\.lang\.OutOfMemoryError/m;
 
 export const FORMATS: Format[] = [
-  { recognises: isJhist, read: (content, report) => history(readJhist(content), content, report), structured: true },
+  { recognises: isJhist, read: resavedJhist, structured: true },
   { recognises: isConfigurationXml, read: configuration, structured: true },
   {
     recognises: (text) => /^\s*\{/.test(text) && text.includes('"formatVersion"'),
@@ -104,7 +106,13 @@ function unusable(report: Report, code: ErrorCode, text: string): null {
   return null;
 }
 
-function history(history: History, content: Content, report: Report): Finding | null {
+/** A JSON history that an editor has saved again, or that was pasted. */
+function resavedJhist(content: Content, report: Report): Finding | null {
+  const bytes = new TextEncoder().encode(content.text.trimStart());
+  return history(readJhist(new ByteStream({ name: content.name, bytes })), content, report);
+}
+
+export function history(history: History, content: Pick<Content, "cutShort">, report: Report): Finding | null {
   if (history.jobId === null) return unusable(report, "malformed-input", CUT_TOO_SHORT);
   if (history.damaged) report("malformed-input", CUT_SHORT);
   else if (history.status === null && !content.cutShort) {
@@ -161,6 +169,13 @@ function configuration(content: Content, report: Report): Finding | null {
 }
 
 function savedProfile({ text }: Content, report: Report): Finding | null {
+  if (extentOf(text, text.indexOf("{")).depth > MOST_NESTING) {
+    return unusable(
+      report,
+      "too-large",
+      `nested more than ${MOST_NESTING} deep, which no saved profile is. Save it again.`,
+    );
+  }
   try {
     const json = JSON.parse(text) as object;
     if ("formatVersion" in json) return { kind: "profile", json };

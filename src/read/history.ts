@@ -77,3 +77,12 @@ export function countTasks(history: History): void {
       ? fetchers
       : (completed("REDUCES") ?? (reduced ? 1 : whole ? 0 : null));
 }
+
+/** Equal for two copies of one account, and not for two runs that share an id. */
+export function identityOf({ jobId, jobName, status, totalCounters, attempts }: History): string {
+  const times = [...attempts.values()].reduce(
+    (sum, { startMs, finishMs }) => (sum + (startMs ?? 0) + (finishMs ?? 0)) % 2 ** 48,
+    0,
+  );
+  return JSON.stringify([jobId, jobName, status, totalCounters, attempts.size, times]);
+}

@@ -2,12 +2,14 @@ import { HeapcastError } from "../errors.ts";
 import { isAggregated, splitAggregated } from "./aggregated.ts";
 import { uniqueBy } from "./collections.ts";
 import { findContainers } from "./containers.ts";
-import { fingerprintOf, openFile, type Content } from "./content.ts";
-import { CUT_SHORT, CUT_TOO_SHORT, FORMATS, piecesOf, type Piece, type Report } from "./formats.ts";
+import { contentOf, fingerprintOf, type Content } from "./content.ts";
+import { CUT_SHORT, CUT_TOO_SHORT, FORMATS, history, piecesOf, type Piece, type Report } from "./formats.ts";
+import { isPlainJhist, readJhist } from "./jhist.ts";
 import { joinRuns } from "./join.ts";
 import { baseName } from "./names.ts";
 import { errorFor, warningsFor, type Problem } from "./problems.ts";
 import { buildRun } from "./run.ts";
+import { ByteStream } from "./stream.ts";
 import type { InputFile, PropertyRecord, ReadResult, RunRecord } from "./types.ts";
 import { splitPaste } from "./xml.ts";
 
@@ -65,7 +67,9 @@ function readPieces(file: InputFile, problems: Problem[], onPassage?: (passage: 
     };
   let content: Content | undefined;
   try {
-    content = openFile(file);
+    const stream = new ByteStream(file);
+    if (isPlainJhist(stream)) return streamedHistory(stream, reportOn(file.name));
+    content = contentOf(stream);
     const parts = isAggregated(content.text) ? splitAggregated(content) : splitPaste(content);
     if (!parts) return recognise(content, reportOn(file.name), onPassage);
     if (content.cutShort) reportOn(file.name)("malformed-input", CUT_SHORT);
@@ -76,6 +80,12 @@ function readPieces(file: InputFile, problems: Problem[], onPassage?: (passage: 
     if (content) onPassage?.(content);
     return [];
   }
+}
+
+function streamedHistory(stream: ByteStream, report: Report): Piece[] {
+  const finding = history(readJhist(stream), stream, report);
+  if (stream.cutShort) report("malformed-input", finding ? CUT_SHORT : CUT_TOO_SHORT);
+  return finding ? [{ ...finding, file: stream.name, fingerprint: stream.name }] : [];
 }
 
 function recognise(content: Content, report: Report, onPassage?: (passage: Passage) => void): Piece[] {

@@ -1,12 +1,13 @@
 // A .jhist file is a line naming its encoding, a line with the Avro schema, and then the job's events.
 
+import { HeapcastError } from "../errors.ts";
 import { decodeAvro } from "./avro.ts";
 import { clue } from "./clues.ts";
-import { linesOf, type Content } from "./content.ts";
 import { hadoopCounters } from "./counters.ts";
 import { countOf, fieldsOf, listOf, textOf, timeOf, type Fields } from "./fields.ts";
 import { attemptIn, emptyHistory, endAttempt, statusOf, type History } from "./history.ts";
 import { jobIdIn } from "./names.ts";
+import { joined, type ByteStream } from "./stream.ts";
 import type { Counters, Status } from "./types.ts";
 
 const JOB_ENDINGS = new Map<unknown, Status>([
@@ -18,41 +19,71 @@ const JOB_ENDINGS = new Map<unknown, Status>([
 
 export const isJhist = (text: string): boolean => /^\s*Avro-(?:Json|Binary)\b/.test(text);
 
-export function readJhist({ bytes, text }: Content): History & { events: number } {
-  const binary = text.startsWith("Avro-Binary");
+/** As Hadoop wrote it, so that it can be read as it comes. */
+export const isPlainJhist = ({ head }: ByteStream): boolean =>
+  /^Avro-(?:Json|Binary)\r?\n/.test(new TextDecoder().decode(head.subarray(0, 16)));
+
+/** The history of 100,000 tasks is about 1 GB as JSON, and each attempt takes some 4 KB of memory. */
+const MOST_MB = 4096;
+const MOST_ATTEMPTS = 400_000;
+const LONGEST_LINE = 32 * 2 ** 20;
+/** After this many lines in a row with no event, the rest is not a history. */
+const MOST_BAD_LINES = 1000;
+
+export function readJhist(stream: ByteStream): History & { events: number } {
+  const binary = stream.head[5] === "B".charCodeAt(0);
   const history = { ...emptyHistory(), events: 0 };
   history.clues.push(
     binary
       ? clue("hadoop", 3, "likely", "the binary history file, Hadoop 3's default")
       : clue("hadoop", 2, "possible", "the JSON history file, Hadoop 2's default"),
   );
-  for (const value of binary ? binaryEvents(bytes) : jsonEvents(text)) {
+  for (const value of (binary ? binaryEvents : jsonEvents)(stream.slices(MOST_MB))) {
     const { type, event } = fieldsOf(value);
     if (typeof type === "string") applyEvent(history, type, unwrap(event));
     else history.damaged = true;
     history.events++;
+    if (history.attempts.size > MOST_ATTEMPTS) throw stream.tooLarge(`holds more than ${MOST_ATTEMPTS} attempts`);
   }
   return history;
 }
 
 /** Both decoders yield null in place of what they cannot read. */
-function* binaryEvents(bytes: Uint8Array): Generator<unknown> {
-  const schemaStart = bytes.indexOf(0x0a) + 1;
-  const schemaEnd = bytes.indexOf(0x0a, schemaStart);
+function* binaryEvents(pieces: Generator<Uint8Array>): Generator<unknown> {
+  let bytes: Uint8Array = new Uint8Array(0);
+  const endOfSchema = (): number => bytes.indexOf(0x0a, bytes.indexOf(0x0a) + 1);
+  for (let next; endOfSchema() < 0 && bytes.length < 2 ** 20 && !(next = pieces.next()).done;)
+    bytes = joined([bytes, next.value]);
   try {
-    const schema = new TextDecoder().decode(bytes.subarray(schemaStart, Math.max(schemaEnd, 0)));
-    yield* decodeAvro(schema, bytes.subarray(schemaEnd + 1));
-  } catch {
+    const schema = new TextDecoder().decode(bytes.subarray(bytes.indexOf(0x0a) + 1, Math.max(endOfSchema(), 0)));
+    yield* decodeAvro(schema, bytes.subarray(endOfSchema() + 1), pieces);
+  } catch (error) {
+    if (error instanceof HeapcastError) throw error;
     yield null;
   }
 }
 
-function* jsonEvents(text: string): Generator<unknown> {
-  let headerLines = 2;
-  for (const line of linesOf(text)) {
+function* linesIn(pieces: Iterable<Uint8Array>): Generator<string> {
+  const decoder = new TextDecoder();
+  let open = "";
+  for (const piece of pieces) {
+    const lines = decoder.decode(piece, { stream: true }).split("\n");
+    lines[0] = open + lines[0];
+    open = lines.pop()!;
+    yield* lines;
+    if (open.length > LONGEST_LINE) break;
+  }
+  yield open;
+}
+
+function* jsonEvents(pieces: Iterable<Uint8Array>): Generator<unknown> {
+  let [headerLines, badLines] = [2, 0];
+  for (const line of linesIn(pieces)) {
+    if (++badLines > MOST_BAD_LINES) return yield null;
     if (line.trim() === "" || headerLines-- > 0) continue;
     try {
       yield JSON.parse(line);
+      if (line.includes('"type"')) badLines = 0;
     } catch {
       yield null;
     }

@@ -4,6 +4,7 @@
 import { groupBy, maxBy, uniqueBy } from "./collections.ts";
 import type { Container } from "./containers.ts";
 import { piecesOf, type Piece } from "./formats.ts";
+import { identityOf } from "./history.ts";
 import { baseName, folderOf, jobIdIn, sharedDepth } from "./names.ts";
 import { historiesOf } from "./replies.ts";
 
@@ -56,7 +57,7 @@ function accountsOf(pieces: readonly Piece[]): Piece<"history" | "console">[] {
   }));
   const told = new Set<string | null>();
   return [piecesOf(pieces, "history"), served, piecesOf(pieces, "console")].flatMap((accounts) => {
-    const fresh = uniqueBy<Piece<"history" | "console">>(accounts, (piece) => piece.fingerprint).filter(
+    const fresh = uniqueBy<Piece<"history" | "console">>(accounts, ({ history }) => identityOf(history)).filter(
       ({ history }) => !told.has(history.jobId),
     );
     for (const { history } of fresh) told.add(history.jobId);

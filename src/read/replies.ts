@@ -7,7 +7,7 @@ import { countOf, fieldsOf, jsonObjects, listOf, textOf, timeOf, type Fields } f
 import { attemptIn, countTasks, emptyHistory, endAttempt, statusOf, type History } from "./history.ts";
 import { baseName, jobIdIn } from "./names.ts";
 import type { Counters, PropertyRecord } from "./types.ts";
-import { unescapeXml } from "./xml.ts";
+import { checkXmlSize, unescapeXml } from "./xml.ts";
 
 /** One job, task or attempt, or its counters. */
 export interface Reply {
@@ -81,7 +81,8 @@ const APPLY = {
   },
 };
 
-function parseXml(text: string): Fields | null {
+function parseXml(file: string, text: string): Fields | null {
+  checkXmlSize(file, text);
   const options = { parseTagValue: false, processEntities: false, ignoreDeclaration: true };
   try {
     const parser = new XMLParser({ ...options, tagValueProcessor: (_, value) => unescapeXml(value) });
@@ -107,7 +108,7 @@ function configurationOf(conf: Fields, file: string): Replies["configurations"][
 
 export function readReplies(file: string, text: string): Replies {
   const found: Replies = { replies: [], configurations: [], damaged: false };
-  for (const document of XML_REPLY.test(text) ? [parseXml(text)] : jsonObjects(text)) {
+  for (const document of XML_REPLY.test(text) ? [parseXml(file, text)] : jsonObjects(text)) {
     found.damaged ||= document === null;
     const [root = "", body] = Object.entries(document ?? {})[0] ?? [];
     if (root === "conf") found.configurations.push(configurationOf(fieldsOf(body), file));

@@ -3,6 +3,7 @@
 import { XMLParser, XMLValidator } from "fast-xml-parser";
 import { HeapcastError } from "../errors.ts";
 import { openFile, type Content } from "./content.ts";
+import { MOST_NESTING } from "./fields.ts";
 import { baseName, jobIdIn } from "./names.ts";
 import type { InputFile, PropertyRecord } from "./types.ts";
 
@@ -46,7 +47,16 @@ export function splitPaste(content: Content): [xml: Content, around: Content] | 
   ];
 }
 
+/** A job's whole configuration is under 1 MB, and parsing takes some 30 times its size in memory. */
+const MOST_XML_MB = 32;
+
+export function checkXmlSize(name: string, text: string): void {
+  if (text.length <= MOST_XML_MB * 2 ** 20) return;
+  throw new HeapcastError("too-large", `${name}: holds more than ${MOST_XML_MB} MB of XML. Leave it out.`);
+}
+
 export function readConfiguration({ name, text }: Content): Configuration {
+  checkXmlSize(name, text);
   const { body, entities } = withoutDoctype(text);
   const { nodes, cutShort } = parse(name, body);
   const origin = baseName(name);
@@ -105,11 +115,12 @@ function parse(name: string, text: string): { nodes: XmlNode[]; cutShort: boolea
     parseTagValue: false,
     processEntities: false,
     trimValues: false,
+    maxNestedTags: MOST_NESTING,
   });
   try {
     return { nodes: parser.parse(xml) as XmlNode[], cutShort };
   } catch {
-    throw malformed("");
+    throw malformed(`, or is nested more than ${MOST_NESTING} deep`);
   }
 }
 

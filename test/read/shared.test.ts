@@ -1,10 +1,10 @@
 import { expect, it } from "vitest";
-import { openFile } from "../../src/read/content.ts";
 import { readGcLog } from "../../src/read/gc/index.ts";
 import { readProperties, readRuns } from "../../src/read/index.ts";
 import { readJhist } from "../../src/read/jhist.ts";
 import { readJstat } from "../../src/read/jstat.ts";
 import { readNodeLog } from "../../src/read/node-log.ts";
+import { ByteStream } from "../../src/read/stream.ts";
 import { describeShared, sharedCases, sharedFile } from "../shared-files.ts";
 import { file, syslog, textOf } from "./files.ts";
 
@@ -20,7 +20,7 @@ describeShared("real history files", () => {
     expect(run).toMatchObject({ id, name: jobName, status, maps, reduces });
     expect(run.counters).toMatchObject(expected.totalCounters ?? {});
     expect(run.hadoop.value).toBe(expected.format === "Avro-Binary" ? 3 : 2);
-    expect(readJhist(openFile(sharedFile(name))).events).toBe(expected.events);
+    expect(readJhist(new ByteStream(sharedFile(name))).events).toBe(expected.events);
     expect(warnings).toHaveLength(status === null ? 1 : 0);
 
     const withStatus = (wanted: string) => run.attempts.filter((attempt) => attempt.status === wanted);

@@ -31,6 +31,9 @@ export interface Evidence extends Pick<Mentions, "maps" | "counters" | "oldNames
   warnings: string[];
 }
 
+/** A job's last failures are the ones that ended it. */
+const MOST_DIAGNOSTICS = 1000;
+
 const hasFailure = (run: RunProfile): boolean => run.status === "FAILED" || run.tasks.some((task) => task.failure);
 
 /** A container's id leads to its attempt, and so to the kind of task, through the history or the logs. */
@@ -56,7 +59,8 @@ export function gatherEvidence(files: readonly InputFile[], options: DiagnoseOpt
     if (incidents.length + mentioned.properties.length > 0 || engineIn(text)) telling.add(name);
   };
   const read = readFiles(files, take);
-  for (const [name, text] of read.runs.flatMap((run) => [...run.diagnostics])) take({ name, text });
+  for (const [name, text] of read.runs.flatMap((run) => [...run.diagnostics].slice(-MOST_DIAGNOSTICS)))
+    take({ name, text });
   const { runs } = runsOf(read);
   const given = userLayers(options);
   const hollow = read.problems.filter(({ text }) => text === NO_PROPERTIES);

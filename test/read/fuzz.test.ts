@@ -1,0 +1,148 @@
+// Cut, spliced and mutated lab files. `FUZZ_RUNS=20000 FUZZ_SEED=2 npx vitest run fuzz` searches for longer.
+import fc from "fast-check";
+import { gzipSync } from "fflate";
+import { expect, test } from "vitest";
+import { filesOf } from "../../bench/lab/records.ts";
+import { diagnose, estimate, HeapcastError, readProfile } from "../../src/index.ts";
+import { nonFinite } from "../fixtures/samples.ts";
+import { file, fixtureFiles, jhist, textOf, xml } from "./files.ts";
+
+const RUNS = Number(process.env.FUZZ_RUNS ?? 150);
+const SEED = Number(process.env.FUZZ_SEED ?? 1);
+
+const job = filesOf("every-source");
+const one = (files, pattern) => files.find(({ name }) => pattern.test(name));
+const pilot = (name) => fixtureFiles(`pilot/${name}`).filter((each) => each.name.includes("_000002/"));
+const replies = Object.entries(JSON.parse(textOf(one(job, /replies/)))).filter(
+  ([path]) => /jobs\//.test(path) && !/conf$/.test(path),
+);
+const ATTEMPT = "attempt_201301010000_0001_m_000000_0";
+const COUNTS = [
+  ["MAP_OUTPUT_RECORDS", 900],
+  ["MAP_OUTPUT_BYTES", 90_000],
+  ["HDFS_BYTES_READ", 70_000],
+];
+const GROUP = "org.apache.hadoop.mapred.Task$Counter";
+
+/** Sets of files that are read together. The first three formats are ones that the lab's Hadoop does not write. */
+const SEEDS = [
+  [
+    file(
+      "v1",
+      `Job JOBID="job_201301010000_0001" TOTAL_MAPS="1" TOTAL_REDUCES="0" JOB_STATUS="SUCCESS" .\nMapAttempt TASK_TYPE="MAP" TASK_ATTEMPT_ID="${ATTEMPT}" TASK_STATUS="SUCCESS" COUNTERS="{(${GROUP})(g)${COUNTS.map(([name, value]) => `[(${name})(x)(${value})]`).join("")}}" .\n`,
+    ),
+  ],
+  [
+    file(
+      "trace",
+      JSON.stringify({
+        jobID: "job_201301010000_0001",
+        totalMaps: 1,
+        mapTasks: [
+          {
+            attempts: [
+              {
+                attemptID: ATTEMPT,
+                result: "SUCCESS",
+                mapOutputRecords: 900,
+                combineInputRecords: 900,
+                hdfsBytesRead: 70_000,
+              },
+            ],
+          },
+        ],
+      }),
+    ),
+  ],
+  [
+    file(
+      "json",
+      jhist(
+        ["JOB_INITED", { jobid: "job_201301010000_0001", totalMaps: 1, totalReduces: 1 }],
+        [
+          "MAP_ATTEMPT_FINISHED",
+          {
+            attemptId: ATTEMPT,
+            counters: {
+              name: "c",
+              groups: [{ name: GROUP, counts: COUNTS.map(([name, value]) => ({ name, value })) }],
+            },
+          },
+        ],
+      ),
+    ),
+    file(
+      "job.xml",
+      xml({ "io.sort.mb": "100", "mapred.child.java.opts": "-Xmx400m -Xmn100m", "mapred.reduce.tasks": "1" }),
+    ),
+  ],
+  [one(job, /\.jhist$/)],
+  [one(job, /^console/)],
+  [one(job, /yarn-logs/)],
+  [one(job, /\.jhist$/), one(job, /nodemanager-0/)],
+  [file("replies", replies.map(([, reply]) => reply).join("\n"))],
+  [one(job, /counters\.xml/)],
+  [one(filesOf("fault-heap-fills-container-map"), /^console/)],
+  pilot("words-jdk17-g1"),
+  pilot("words-jdk8-parallel").filter(({ name }) => !name.endsWith("gc.log")),
+  [file("saved.json", JSON.stringify(await readProfile(pilot("words-jdk8-parallel"))))],
+];
+
+const place = fc.noBias(fc.nat(9999)).map((share) => share / 10_000);
+const NUMBERS = ["0", "1", "-1", "4294967296", "9223372036854775807", "1e999", "0.5", ""];
+const edit = fc.oneof(
+  place.map((at) => (text) => text.slice(0, at * text.length)),
+  place.map((at) => (text) => text.slice(at * text.length)),
+  fc.tuple(place, place, fc.nat(SEEDS.length - 1)).map(([at, from, seed]) => (text) => {
+    const other = Buffer.from(SEEDS[seed][0].bytes).toString("latin1");
+    return text.slice(0, at * text.length) + other.slice(from * other.length);
+  }),
+  fc.tuple(place, fc.nat(255)).map(
+    ([at, code]) =>
+      (text) =>
+        text.slice(0, at * text.length) + String.fromCharCode(code) + text.slice(at * text.length + 1),
+  ),
+  fc
+    .tuple(fc.integer({ min: 1, max: 40 }), fc.nat(39), fc.constantFrom(...NUMBERS))
+    .map(([every, from, number]) => (text) => {
+      let count = from;
+      return text.replace(/\b\d+\b/g, (digits) => (count++ % every === 0 ? number : digits));
+    }),
+);
+
+async function soundOrRefused(work) {
+  try {
+    expect(nonFinite(await work())).toEqual([]);
+  } catch (error) {
+    if (!(error instanceof HeapcastError)) throw error;
+  }
+}
+
+test(
+  "a damaged file gives a result with finite figures, or the library's own error",
+  { timeout: 60_000 + RUNS * 500 },
+  async () => {
+    const damage = fc.tuple(
+      fc.nat(SEEDS.length - 1),
+      fc.nat(3),
+      fc.array(edit, { minLength: 1, maxLength: 2 }),
+      fc.nat(9),
+    );
+    const property = fc.asyncProperty(damage, async ([seed, which, edits, packing]) => {
+      const files = SEEDS[seed].map(({ name, bytes }, at) => {
+        if (at !== which % SEEDS[seed].length) return { name, bytes };
+        const damaged = Buffer.from(
+          edits.reduce((text, apply) => apply(text), Buffer.from(bytes).toString("latin1")),
+          "latin1",
+        );
+        return { name, bytes: packing === 0 ? gzipSync(damaged, { level: 1 }).slice(0, -20) : damaged };
+      });
+      await soundOrRefused(async () => {
+        const profile = await readProfile(files);
+        return [profile, estimate(profile, { input: "100x" })];
+      });
+      await soundOrRefused(() => diagnose(files));
+    });
+    await fc.assert(property, { seed: SEED, numRuns: RUNS, endOnFailure: true });
+  },
+);
