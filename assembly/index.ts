@@ -3,7 +3,7 @@ import { describeDataflow } from "./dataflow/detail";
 import { GEOMETRY } from "./jvm/start";
 import { gather, JVM_BYTES, LOAD_BYTES } from "./lanes";
 import { Detail, MAP_AT, MAP_PHASES, Phase, PHASES, REDUCE_AT } from "./layout";
-import { COLUMNS, JVMS, LOADS } from "./sweep";
+import { COLUMNS, forget, JVMS, LOADS } from "./sweep";
 import { recordPhases } from "./task";
 
 export { recordsPerSpill } from "./dataflow/spills";
@@ -17,6 +17,7 @@ const INPUT = heap.alloc(16);
 
 /** Makes room for so many bytes of input, and returns where they start; 0 if there is not that much memory. */
 export function reserve(bytes: usize): usize {
+  forget();
   const missing = <i32>((INPUT + bytes) / PAGE_BYTES) + 1 - memory.size();
   return missing > 0 && memory.grow(missing) < 0 ? 0 : INPUT;
 }

@@ -5,9 +5,9 @@ import { computeSplits } from "./dataflow/splits";
 import { writeMapLoad, writeReduceLoad } from "./dataflow/workload";
 import { place, selectJob } from "./job";
 import { writeJvm } from "./jvm/start";
-import { gather, JVM_BYTES, LOAD_BYTES } from "./lanes";
+import { JVM_BYTES, LOAD_BYTES } from "./lanes";
 import { Axis, BATCH, Column, COLUMN_LENGTH, MAP_AT, MAX_AXES, Param, REDUCE_AT } from "./layout";
-import { estimateTasks } from "./verdict";
+import { MOST_JVMS, newResults } from "./results";
 
 enum Stage {
   splits,
@@ -16,51 +16,22 @@ enum Stage {
   jvms,
 }
 
-const COLUMN_BYTES: usize = COLUMN_LENGTH * 4;
-const TASK_COLUMNS_BYTES: usize = COLUMN_BYTES * Column.COUNT;
-
-/** The tasks that wait for the vector stage, as pointers to their two records. */
-@unmanaged
-class Queue {
-  jvms: usize;
-  loads: usize;
-  length: i32;
-
-  push(jvm: usize, work: usize): void {
-    store<usize>(this.jvms + ((<usize>this.length) << 2), jvm);
-    store<usize>(this.loads + ((<usize>this.length) << 2), work);
-    this.length++;
-  }
-
-  run(task: i32, columns: usize): void {
-    const last = (<usize>(this.length - 1)) << 2;
-    // A vector that is not full repeats its last task.
-    while (this.length & 3) this.push(load<usize>(this.jvms + last), load<usize>(this.loads + last));
-    for (let at: usize = 0; at <= last; at += 16) {
-      gather(this.jvms + at, this.loads + at);
-      estimateTasks(task, columns + at);
-    }
-    this.length = 0;
-  }
-}
-
-function newQueue(): Queue {
-  const queue = changetype<Queue>(heap.alloc(offsetof<Queue>()));
-  queue.jvms = heap.alloc(COLUMN_BYTES);
-  queue.loads = heap.alloc(COLUMN_BYTES);
-  queue.length = 0;
-  return queue;
-}
+const TASK_COLUMNS_BYTES: usize = COLUMN_LENGTH * 4 * Column.COUNT;
 
 export const COLUMNS = heap.alloc(2 * TASK_COLUMNS_BYTES);
+/** Records in pairs: the map's, then the reducer's. */
 export const JVMS = heap.alloc(2 * BATCH * JVM_BYTES);
 export const LOADS = heap.alloc(2 * BATCH * LOAD_BYTES);
-/** The results of the distinct maps, and which of them each configuration has. */
-const MAP_COLUMNS = heap.alloc(TASK_COLUMNS_BYTES);
-const MAP_OF = heap.alloc(COLUMN_BYTES);
 const POSITIONS = memory.data(MAX_AXES * 4, 4);
-const maps = newQueue();
-const reducers = newQueue();
+const maps = newResults(MAP_AT);
+const reducers = newResults(REDUCE_AT);
+/** The job whose JVM records are in JVMS, and whose results are kept. */
+let knownJob: usize = 0;
+
+/** The caller is about to write other jobs and axes. */
+export function forget(): void {
+  knownJob = 0;
+}
 
 function axis(axes: usize, index: i32, name: Axis): i32 {
   return load<i32>(axes + ((<usize>(index * Axis.COUNT + name)) << 2));
@@ -80,10 +51,19 @@ function moveAxis(axes: usize, index: i32, position: i32): void {
   store<f64>(place(axis(axes, index, Axis.secondTarget)), value);
 }
 
-/** Steps to the next configuration, the last axis fastest, and returns the first stage that this outdates. */
-function advance(axes: usize, axisCount: i32): Stage {
+/** Puts the axes from `from` to before `to` at their combination number `index`, the last one fastest. */
+function seek(axes: usize, from: i32, to: i32, index: i64): void {
+  for (let at = to - 1; at >= from; at--) {
+    const length = <i64>axis(axes, at, Axis.length);
+    moveAxis(axes, at, <i32>(index % length));
+    index /= length;
+  }
+}
+
+/** Steps the axes before `to` to their next combination, and returns the first stage that this outdates. */
+function advance(axes: usize, to: i32): Stage {
   let stage = Stage.jvms;
-  for (let index = axisCount - 1; index >= 0; index--) {
+  for (let index = to - 1; index >= 0; index--) {
     const position = load<i32>(POSITIONS + ((<usize>index) << 2)) + 1;
     const wraps = position == axis(axes, index, Axis.length);
     moveAxis(axes, index, wraps ? 0 : position);
@@ -93,76 +73,85 @@ function advance(axes: usize, axisCount: i32): Stage {
   return stage;
 }
 
-function spreadMapResults(count: i32, out: usize): void {
-  for (let column: usize = 0; column < TASK_COLUMNS_BYTES; column += COLUMN_BYTES) {
-    const from = MAP_COLUMNS + column;
-    for (let at: usize = 0; at < (<usize>count) << 2; at += 4) {
-      store<f32>(out + column + at, load<f32>(from + load<usize>(MAP_OF + at)));
-    }
+function writeLoads(loads: usize, stage: Stage): void {
+  if (stage <= Stage.splits) computeSplits();
+  if (stage <= Stage.mapOutputs) computeMapOutputs();
+  writeMapLoad(loads);
+  writeReduceLoad(loads + LOAD_BYTES);
+}
+
+function writeJvms(index: i32): usize {
+  const jvms = JVMS + <usize>index * 2 * JVM_BYTES;
+  writeJvm(jvms, MAP_AT);
+  writeJvm(jvms + JVM_BYTES, REDUCE_AT);
+  return jvms;
+}
+
+/** The axes before `loadAxes` give the loads, and each load goes through the same `period` JVMs. */
+function sweepByLoad(axes: usize, loadAxes: i32, period: i32, first: i64, count: i32): void {
+  seek(axes, 0, loadAxes, first / period);
+  let stage = Stage.splits;
+  let loads = LOADS;
+  for (let slot = <i32>(first % period); ; slot = 0, loads += 2 * LOAD_BYTES) {
+    const rows = min(period - slot, count);
+    writeLoads(loads, stage);
+    maps.use(maps.recall(JVMS, period, loads) + slot, rows);
+    reducers.use(reducers.recall(JVMS + JVM_BYTES, period, loads + LOAD_BYTES) + slot, rows);
+    count -= rows;
+    if (count == 0) return;
+    stage = advance(axes, loadAxes);
   }
 }
 
-/** `count` configurations of the selected job, from its `first`. The JVMs repeat every `period` of them. */
-function sweepJob(axes: usize, axisCount: i32, first: i64, count: i32, period: i32, out: usize): void {
-  for (let index = axisCount - 1; index >= 0; index--) {
-    const length = <i64>axis(axes, index, Axis.length);
-    moveAxis(axes, index, <i32>(first % length));
-    first /= length;
-  }
+/** Each row has JVMs of its own: there are too many to go through for every load, or the axes move together. */
+function sweepByRow(axes: usize, axisCount: i32, paired: bool, first: i64, count: i32): void {
   let stage = Stage.splits;
-  let nextLoad = LOADS;
-  let mapLoad: usize = 0;
-  let reduceLoad: usize = 0;
-  let mapLoadSince = 0;
-  for (let row = 0, slot = 0; row < count; row++, slot = slot + 1 == period ? 0 : slot + 1) {
-    if (stage <= Stage.splits) computeSplits();
-    if (stage <= Stage.mapOutputs) computeMapOutputs();
-    if (stage <= Stage.loads) {
-      writeMapLoad(nextLoad);
-      // The number of reducers seldom changes a map's load, and then the maps need not be simulated again.
-      if (row == 0 || memory.compare(nextLoad, mapLoad, LOAD_BYTES) != 0) {
-        mapLoad = nextLoad;
-        mapLoadSince = row;
-      }
-      reduceLoad = nextLoad + LOAD_BYTES;
-      writeReduceLoad(reduceLoad);
-      nextLoad += 2 * LOAD_BYTES;
-    }
-    const jvms = JVMS + <usize>slot * 2 * JVM_BYTES;
-    if (row < period) {
-      writeJvm(jvms, MAP_AT);
-      writeJvm(jvms + JVM_BYTES, REDUCE_AT);
-    }
-    const mapOf = MAP_OF + ((<usize>row) << 2);
-    if (row - period >= mapLoadSince) store<usize>(mapOf, load<usize>(mapOf - ((<usize>period) << 2)));
-    else {
-      store<usize>(mapOf, (<usize>maps.length) << 2);
-      maps.push(jvms, mapLoad);
-    }
-    reducers.push(jvms + JVM_BYTES, reduceLoad);
-    if (row + 1 < count) stage = advance(axes, axisCount);
+  let loads = LOADS - 2 * LOAD_BYTES;
+  if (!paired) seek(axes, 0, axisCount, first);
+  for (let row = 0; row < count; row++) {
+    if (paired) for (let index = 0; index < axisCount; index++) moveAxis(axes, index, <i32>first + row);
+    else if (row > 0) stage = advance(axes, axisCount);
+    if (stage <= Stage.loads) writeLoads((loads += 2 * LOAD_BYTES), stage);
+    const jvms = writeJvms(row);
+    maps.use(maps.queue(jvms, 1, loads), 1);
+    reducers.use(reducers.queue(jvms + JVM_BYTES, 1, loads + LOAD_BYTES), 1);
   }
-  maps.run(MAP_AT, MAP_COLUMNS);
-  spreadMapResults(count, out);
-  reducers.run(REDUCE_AT, out + TASK_COLUMNS_BYTES);
 }
 
 /**
  * Fills COLUMNS with up to BATCH configurations from `start`. They run through the jobs, whose pointers are at `jobs`,
- * and within a job through the axes, which are in the order of their stages.
+ * and within a job through the axes, which are in the order of their stages. Paired axes are of one length, and give a
+ * configuration for each position.
  */
-export function sweep(jobs: usize, axes: usize, axisCount: i32, start: f64, count: i32): void {
+export function sweep(jobs: usize, axes: usize, axisCount: i32, paired: bool, start: f64, count: i32): void {
   let perJob: i64 = 1;
   let period: i64 = 1;
+  let loadAxes = 0;
   for (let index = 0; index < axisCount; index++) {
-    perJob *= axis(axes, index, Axis.length);
-    if (stageOf(axes, index) == Stage.jvms) period *= axis(axes, index, Axis.length);
+    const length = <i64>axis(axes, index, Axis.length);
+    perJob = paired ? length : perJob * length;
+    if (stageOf(axes, index) == Stage.jvms) period *= length;
+    else loadAxes++;
   }
+  const byLoad = !paired && period <= MOST_JVMS;
   for (let done = 0; done < count;) {
     const next = <i64>start + done;
     const rows = <i32>min<i64>(count - done, perJob - (next % perJob));
-    selectJob(load<usize>(jobs + ((<usize>(next / perJob)) << 2)));
-    sweepJob(axes, axisCount, next % perJob, rows, <i32>min<i64>(period, BATCH), COLUMNS + ((<usize>done) << 2));
+    const job = load<usize>(jobs + ((<usize>(next / perJob)) << 2));
+    selectJob(job);
+    if (job != knownJob || !byLoad) {
+      maps.forget();
+      reducers.forget();
+      for (let slot = 0; byLoad && slot < period; slot++) {
+        seek(axes, loadAxes, axisCount, slot);
+        writeJvms(slot);
+      }
+      knownJob = job;
+    }
+    if (byLoad) sweepByLoad(axes, loadAxes, <i32>period, next % perJob, rows);
+    else sweepByRow(axes, axisCount, paired, next % perJob, rows);
+    maps.finish(COLUMNS + ((<usize>done) << 2));
+    reducers.finish(COLUMNS + TASK_COLUMNS_BYTES + ((<usize>done) << 2));
     done += rows;
   }
 }

@@ -3,7 +3,7 @@ import { diskMergeSeconds } from "./dataflow/time";
 import { param, taskParam, tuning } from "./job";
 import { run } from "./jvm/heap";
 import { jvm, Jvm, Load, work } from "./lanes";
-import { Cause, Collector, Column, COLUMN_LENGTH, MAP_AT, Param, Symptom, TaskParam, Tuning, Verdict } from "./layout";
+import { Cause, Collector, Column, MAP_AT, Param, Symptom, TaskParam, Tuning, Verdict } from "./layout";
 import { above, add, all, atLeast, div, least, most, mul, pick, positive, scale, sub, when } from "./simd";
 import { cause, fullRssMB, newOutcome, runTask } from "./task";
 
@@ -17,6 +17,9 @@ const RESERVED_PER_HEAP_MB: f64 = 1.04;
 /** Thread stacks and malloc arenas differ between runs. */
 const RESERVED_DOUBT: f64 = 0.08;
 
+/** The rows in each column of results. The odd vector keeps the columns off one set of the cache. */
+export const KEPT_LENGTH = 65536 + 20;
+
 const low = newOutcome();
 const usual = newOutcome();
 const high = newOutcome();
@@ -26,7 +29,7 @@ let upward: f64 = 0;
 let downward: f64 = 0;
 
 function write(column: Column, value: v128): void {
-  v128.store(columns + <usize>column * COLUMN_LENGTH * 4, value);
+  v128.store(columns + <usize>column * KEPT_LENGTH * 4, value);
 }
 
 /** Writes a figure and its range, and returns the range's top. */
@@ -131,6 +134,6 @@ export function estimateTasks(task: i32, out: usize): void {
   const present = above(work(Load.tasks), all(0));
   if (i32x4.all_true(present)) return;
   for (let column = 0; column < Column.COUNT; column++) {
-    write(column, when(present, v128.load(out + <usize>column * COLUMN_LENGTH * 4)));
+    write(column, when(present, v128.load(out + <usize>column * KEPT_LENGTH * 4)));
   }
 }

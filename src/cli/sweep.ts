@@ -7,6 +7,7 @@ import { invalid, optional, wholeNumber } from "../text/values.ts";
 interface Flags extends SettingFlags {
   top?: string;
   each?: boolean;
+  paired?: boolean;
   workers?: string;
   format?: SweepFormat;
   csv?: boolean;
@@ -32,7 +33,7 @@ async function run(sources: string[], flags: Flags): Promise<void> {
   const format = formatOf(flags);
   const workers = optional(flags.workers, "--workers", wholeNumber(1, 256));
   const top = optional(flags.top, "--top", wholeNumber(1));
-  const settings = { ...(await readSweepSettings(flags)), top, each: flags.each };
+  const settings = { ...(await readSweepSettings(flags)), top, each: flags.each, paired: flags.paired };
   const profile = await openProfile(sources, flags.job);
   const { printSweep } = await import("./run-sweep.ts");
   await printSweep(profile, settings, format, workers);
@@ -46,6 +47,7 @@ export function addSweep(program: Command): void {
     .argument("<source...>", SOURCE_HELP);
   addSettingFlags(command)
     .option("--top <count>", "keep only the cheapest configurations that fit")
+    .option("--paired", "take the lists in step, not in every combination")
     .option("--each", "make each run a sample of its own")
     .option("--workers <count>", "threads to use (default: 1, or more for a very large sweep)")
     .addOption(new Option("--format <format>", "how to print the rows").choices(["table", "csv", "json"]))

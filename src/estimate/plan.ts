@@ -10,7 +10,7 @@ import type { Profile } from "../profile/types.ts";
 import { assumptionsOf } from "./assumptions.ts";
 import { prepare, xmsParam } from "./prepare.ts";
 import { userLayers } from "./sample.ts";
-import { checkSweepSettings } from "./settings.ts";
+import { checkSweepSettings, flagOf } from "./settings.ts";
 import type { Settings, SweepSettings } from "./types.ts";
 
 /** The dimensions, outermost first, which is the order of the kernel's stages. */
@@ -100,22 +100,34 @@ export function shareable(settings: Settings): Settings {
   return kept.length > 0 ? { ...shown, properties: Object.fromEntries(inForce.map((p) => [p.name, p.value])) } : shown;
 }
 
+/** A single value holds for every configuration. */
+function inStep(lists: SweepPlan["dimensions"]): SweepPlan["dimensions"] {
+  const length = Math.max(...lists.map(({ values }) => values.length));
+  return lists.map(({ key, values }) => {
+    if (values.length === length) return { key, values };
+    if (values.length === 1) return { key, values: new Array<Value>(length).fill(values[0]!) };
+    const problem = `${key} (${flagOf(key)}) has ${values.length} values, and another list has ${length}.`;
+    throw new HeapcastError("invalid-setting", `${problem} With paired (--paired), give lists of one length.`);
+  });
+}
+
 export function planSweep(profiles: readonly Profile[], settings: SweepSettings): SweepPlan {
   checkSweepSettings(settings);
   if (profiles.length === 0) throw new HeapcastError("invalid-setting", "A sweep needs at least one profile.");
-  const { top, each, ...rest } = settings;
+  const { top, each, paired = false, ...rest } = settings;
   const overridden = rest.mapXmxMB !== undefined && rest.reduceXmxMB !== undefined;
   const keys = DIMENSIONS.filter(
     (key) => rest[key] !== undefined && !(key === "xmxMB" && (overridden || rest[key] === null)),
   );
-  const dimensions = keys.map((key) => ({ key, values: [rest[key]].flat() as Value[] }));
+  const lists = keys.map((key) => ({ key, values: (Array.isArray(rest[key]) ? rest[key] : [rest[key]]) as Value[] }));
+  const dimensions = paired ? inStep(lists) : lists;
   const shared: Settings = Object.fromEntries(
     Object.entries(rest).filter(([key, value]) => value !== undefined && !DIMENSIONS.includes(key as Dimension)),
   );
   const first: Settings = { ...shared, ...Object.fromEntries(dimensions.map(({ key, values }) => [key, values[0]])) };
   const prepared = (each ? profiles.flatMap(eachRun) : profiles).map((profile) => prepare(profile, first));
 
-  const configurations = dimensions.reduce((count, { values }) => count * values.length, prepared.length);
+  const configurations = (paired ? dimensions.slice(0, 1) : dimensions).reduce((count, { values }) => count * values.length, prepared.length);
   if (configurations > MOST_CONFIGURATIONS) {
     throw new HeapcastError("too-large", "The sweep has over 100 billion configurations. Give shorter lists.");
   }
@@ -125,6 +137,7 @@ export function planSweep(profiles: readonly Profile[], settings: SweepSettings)
     grid: {
       jobs: prepared.map(({ job }) => packJob(job)),
       axes: dimensions.flatMap(({ key, values }) => gridAxis(key, values, keys)),
+      paired,
     },
     configurations,
     top: top ?? null,

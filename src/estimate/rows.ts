@@ -7,7 +7,8 @@ import type { Settings, SweepColumns, SweepResult, SweepRow, TaskColumns, TaskSu
 const indexOf = (part: SweepPart, row: number): number => part.indexes?.[row] ?? part.start + row;
 
 /** How many rows in turn share a value of each dimension, and last how many share a sample. */
-function stridesOf({ dimensions }: SweepPlan): { strides: number[]; perSample: number } {
+function stridesOf({ dimensions, grid }: SweepPlan): { strides: number[]; perSample: number } {
+  if (grid.paired) return { strides: dimensions.map(() => 1), perSample: dimensions[0]?.values.length ?? 1 };
   const sizeFrom = (first: number): number =>
     dimensions.slice(first).reduce((size, { values }) => size * values.length, 1);
   return { strides: dimensions.map((_, place) => sizeFrom(place + 1)), perSample: sizeFrom(0) };
@@ -24,20 +25,33 @@ function fillCycle(
     part.indexes.forEach((index, row) => (column[row] = values[Math.floor(index / stride) % values.length]!));
     return;
   }
+  // One round is written, and the rest are copies of it.
+  const round = Math.min(part.length, stride * values.length);
   let position = Math.floor(part.start / stride) % values.length;
-  let left = stride - (part.start % stride);
-  for (let row = 0; row < part.length; row++) {
-    column[row] = values[position]!;
-    if (--left > 0) continue;
-    left = stride;
+  for (let row = 0, end = stride - (part.start % stride); row < round; row = end, end += stride) {
+    if (stride === 1) column[row] = values[position]!;
+    else column.fill(values[position]!, row, end);
     position = position + 1 === values.length ? 0 : position + 1;
+  }
+  for (let filled = round; filled < part.length; filled *= 2) column.copyWithin(filled, 0, filled);
+}
+
+/** In the columns, this stands for an -Xms of "xmx". */
+const FOLLOWS_XMX = -1;
+
+/** A heap that was not given, or that follows another, is the tasks' own where the two kinds agree. */
+function resolveHeaps(xmxMB: Float32Array, xmsMB: Float32Array, { map, reduce, length }: SweepPart): void {
+  const [mapMB, reduceMB, reducers] = [map.xmxMB, reduce.xmxMB, reduce.tasks];
+  for (let row = 0; row < length; row++) {
+    if (mapMB[row] !== reduceMB[row] && reducers[row] !== 0) continue;
+    if (xmxMB[row] === 0) xmxMB[row] = mapMB[row]!;
+    if (xmsMB[row] === FOLLOWS_XMX) xmsMB[row] = mapMB[row]!;
   }
 }
 
 function sweepColumns(plan: SweepPlan, part: SweepPart): SweepColumns {
   const { strides, perSample } = stridesOf(plan);
   const { length, costGBHours, map, reduce } = part;
-  const FOLLOWS_XMX = -1;
   const toNumber = (value: unknown): number => (typeof value === "number" ? value : value === "xmx" ? FOLLOWS_XMX : 0);
   const fill = <T extends Float32Array | Float64Array>(column: T, key: Dimension & keyof SweepColumns): T => {
     const place = plan.dimensions.findIndex((dimension) => dimension.key === key);
@@ -48,11 +62,7 @@ function sweepColumns(plan: SweepPlan, part: SweepPart): SweepColumns {
   const sample = new Uint32Array(length);
   fillCycle(sample, part, perSample, [...plan.samples.keys()]);
   const [xmxMB, xmsMB] = [fill(new Float32Array(length), "xmxMB"), fill(new Float32Array(length), "xmsMB")];
-  for (let row = 0; row < length; row++) {
-    const sameHeaps = reduce.tasks[row] === 0 || map.xmxMB[row] === reduce.xmxMB[row];
-    if (xmxMB[row] === 0 && sameHeaps) xmxMB[row] = map.xmxMB[row]!;
-    if (xmsMB[row] === FOLLOWS_XMX) xmsMB[row] = sameHeaps ? map.xmxMB[row]! : FOLLOWS_XMX;
-  }
+  resolveHeaps(xmxMB, xmsMB, part);
   const splitMB = fill(new Float64Array(length), "splitMB");
   const [sortMB, reducers] = [fill(new Float32Array(length), "sortMB"), fill(new Float32Array(length), "reducers")];
   return { sample, splitMB, sortMB, reducers, xmxMB, xmsMB, costGBHours, map, reduce };

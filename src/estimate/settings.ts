@@ -73,6 +73,7 @@ const RULES: Record<keyof SweepSettings, Rule> = {
   },
   nodeCores: { flag: "--node-cores", wanted: "a whole number from 1 to 4096", accepts: whole(1, 4096) },
   top: { flag: "--top", wanted: "a whole number from 1 to 1000000", accepts: whole(1, 1e6) },
+  paired: { flag: "--paired", wanted: "true or false", accepts: oneOf(true, false) },
   each: { flag: "--each", wanted: "true or false", accepts: oneOf(true, false) },
 };
 

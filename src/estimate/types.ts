@@ -39,6 +39,8 @@ export type SweepSettings = Omit<Settings, Axis> & {
   top?: number;
   /** Make each run of a profile a sample of its own. */
   each?: boolean;
+  /** Take the lists in step, as the columns of a table of configurations, and not in every combination. */
+  paired?: boolean;
 };
 
 export type Verdict = "fits" | "at-risk" | "fails";

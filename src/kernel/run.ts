@@ -13,6 +13,8 @@ export interface GridAxis {
 export interface Grid {
   jobs: Float64Array[];
   axes: GridAxis[];
+  /** The axes are of one length and move together. */
+  paired?: boolean;
 }
 
 export type TaskResult = Fields<typeof Column>;
@@ -56,7 +58,7 @@ export function runGrid(
   const { memory, sweep, columns } = kernel();
   for (let first = start; first < start + count; first += BATCH) {
     const rows = Math.min(BATCH, start + count - first);
-    sweep(jobsAt, axesAt, grid.axes.length, first, rows);
+    sweep(jobsAt, axesAt, grid.axes.length, grid.paired ?? false, first, rows);
     take(first, rows, (task, column) => {
       return new Float32Array(memory.buffer, columns() + 4 * COLUMN_LENGTH * (task * Column.COUNT + column), rows);
     });
