@@ -116,7 +116,7 @@ const packageLayout = {
   name: "package-layout",
   buildStart: () => rmSync(OUT, { recursive: true, force: true }),
   writeBundle() {
-    chmodSync(`${OUT}/cli.js`, 0o755);
+    chmodSync(`${OUT}/cli.cjs`, 0o755);
     // npm obeys build/.gitignore, and so would pack nothing, unless this file takes its place.
     writeFileSync("build/.npmignore", "");
   },
@@ -129,6 +129,7 @@ const output = (format, extension) => ({
   chunkFileNames: `chunks/[name]-[hash].${extension}`,
   hoistTransitiveImports: false,
   minifyInternalExports: false,
+  dynamicImportInCjs: false,
 });
 
 const workers = workerSource();
@@ -138,8 +139,9 @@ const treeshake = { moduleSideEffects: false };
 // The entries of one format are built together, so that they share one HeapcastError and one kernel.
 export default [
   {
+    // The command is CommonJS, which Node starts sooner.
     input: { ...entries, cli: "src/cli/main.ts" },
-    output: output("es", "js"),
+    output: output("cjs", "cjs"),
     treeshake,
     onwarn,
     plugins: [
@@ -151,7 +153,7 @@ export default [
       }),
     ],
   },
-  { input: entries, output: output("cjs", "cjs"), treeshake, onwarn, plugins: [workers, ...compile()] },
+  { input: entries, output: output("es", "js"), treeshake, onwarn, plugins: [workers, ...compile()] },
   {
     input: "src/web/main.ts",
     output: { dir: OUT, format: "iife" },

@@ -14,6 +14,7 @@ const HOST = "127.0.0.1";
 export const RESOURCE_MANAGER = `http://${HOST}:8088/ws/v1/cluster`;
 export const HISTORY_SERVER = `http://${HOST}:19888`;
 const LOG4J = `log4j.rootLogger=INFO,out
+log4j.logger.org.apache.hadoop.yarn.server.nodemanager.containermanager.monitor.ContainersMonitorImpl.audit=DEBUG
 log4j.appender.out=org.apache.log4j.ConsoleAppender
 log4j.appender.out.layout=org.apache.log4j.PatternLayout
 log4j.appender.out.layout.ConversionPattern=%d{ISO8601} %p %c{2}: %m%n

@@ -25,7 +25,7 @@ export interface Fault {
 const [MAP, REDUCE, MASTER] = ["mapreduce.map", "mapreduce.reduce", "yarn.app.mapreduce.am"];
 const SORT = "mapreduce.task.io.sort.mb";
 const MOST_ROUNDS = 3;
-// Two of these use Serial, since Parallel can crawl there for as long as the task time-out allows.
+// Two of these use G1, since the other collectors crawl there for as long as the task time-out allows.
 
 export const FAULTS: Fault[] = [
   { cause: "sort-buffer-exceeds-heap", task: "map", how: "a 180 MB buffer in a 250 MB heap", flags: { [SORT]: 180 } },
@@ -62,11 +62,11 @@ export const FAULTS: Fault[] = [
   },
   {
     ...{ cause: "map-aggregation-in-memory", task: "map", how: "`table` in a 56 MB heap", app: "table", inputMB: 24 },
-    flags: { [`${MAP}.java.opts`]: "-Xmx56m -XX:+UseSerialGC", [`${MAP}.memory.mb`]: 256 },
+    flags: { [`${MAP}.java.opts`]: "-Xmx56m -XX:+UseG1GC", [`${MAP}.memory.mb`]: 256 },
   },
   {
     ...{ cause: "side-data-in-memory", task: "map", how: "`sidejoin` in a 100 MB heap", app: "sidejoin" },
-    flags: { [`${MAP}.java.opts`]: "-Xmx100m -XX:+UseSerialGC", [`${MAP}.memory.mb`]: 256 },
+    flags: { [`${MAP}.java.opts`]: "-Xmx100m -XX:+UseG1GC", [`${MAP}.memory.mb`]: 256 },
   },
   {
     ...{ cause: "heap-fills-container", task: "map", how: "a 256 MB heap in 256 MB", inputMB: 24 },

@@ -13,7 +13,7 @@ const FOLDER = join(LAB_HOME, "walkthrough");
 const PRESENT_OPTIONS = "-Xmx820m -Duser.timezone=UTC";
 
 function heapcast(...args: string[]): string {
-  return execFileSync(process.execPath, [join(LAB_SOURCE, "../../build/dist/cli.js"), ...args], { encoding: "utf8" });
+  return execFileSync(process.execPath, [join(LAB_SOURCE, "../../build/dist/cli.cjs"), ...args], { encoding: "utf8" });
 }
 
 /** The job as its owner has it, with no GC logs. */

@@ -50,7 +50,7 @@ try {
     const folder = join(scratch, String(histories));
     const sizeMB = makeFolder(folder, histories) / 2 ** 20;
     const startMs = performance.now();
-    const command = ["--import", REPORT_PEAK, "build/dist/cli.js", "audit", folder, "--json"];
+    const command = ["--import", REPORT_PEAK, "build/dist/cli.cjs", "audit", folder, "--json"];
     const { stdout, stderr } = spawnSync(process.execPath, command, { encoding: "utf8", maxBuffer: 2 ** 28 });
     const [ms, peakMB] = [performance.now() - startMs, Number(stderr.trim().split("\n").at(-1)) / 1024];
     const { runs, jobs, warnings } = JSON.parse(stdout) as Audit;

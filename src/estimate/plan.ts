@@ -127,7 +127,10 @@ export function planSweep(profiles: readonly Profile[], settings: SweepSettings)
   const first: Settings = { ...shared, ...Object.fromEntries(dimensions.map(({ key, values }) => [key, values[0]])) };
   const prepared = (each ? profiles.flatMap(eachRun) : profiles).map((profile) => prepare(profile, first));
 
-  const configurations = (paired ? dimensions.slice(0, 1) : dimensions).reduce((count, { values }) => count * values.length, prepared.length);
+  const configurations = (paired ? dimensions.slice(0, 1) : dimensions).reduce(
+    (count, { values }) => count * values.length,
+    prepared.length,
+  );
   if (configurations > MOST_CONFIGURATIONS) {
     throw new HeapcastError("too-large", "The sweep has over 100 billion configurations. Give shorter lists.");
   }

@@ -57,9 +57,7 @@ function observedProperties({ run, fits }: Sample, config: JobConfig): PropertyR
 /** The user's configuration files, then their properties. Secrets are left out, so that no reference expands to one. */
 export function userLayers({ conf = [], properties = {} }: Settings): PropertyRecord[][] {
   const flags = Object.entries(properties).map(([name, value]) => ({ name, value: String(value), origin: "-D" }));
-  return [...conf, flags].map((layer) =>
-    layer.filter((record) => !isSecret(record)),
-  );
+  return [...conf, flags].map((layer) => layer.filter((record) => !isSecret(record)));
 }
 
 /** The sample's own properties, in layers. */

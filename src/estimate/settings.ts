@@ -56,7 +56,8 @@ const RULES: Record<keyof SweepSettings, Rule> = {
     flag: "--conf",
     wanted: "a list of what readProperties gives for each file",
     accepts: (files) =>
-      Array.isArray(files) && files.every(listOf(({ name, value, origin }) => [name, value, origin].every((text) => typeof text === "string"))),
+      Array.isArray(files) &&
+      files.every(listOf(({ name, value, origin }) => [name, value, origin].every((text) => typeof text === "string"))),
   },
   properties: {
     flag: "-D",

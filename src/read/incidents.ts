@@ -23,7 +23,8 @@ const MARKS = {
   "sort-limit": "Invalid \\S{0,6}(?:mapreduce\\.task\\.)?io\\.sort\\.mb\\S{0,7}\\s*\\d+",
   "request-refused":
     "Invalid resource request|(?:MAP|REDUCE) capability (?:required )?is more than the supported|exceeds the cluster's max-memory-limit",
-  timeout: "Timed out after \\d+ secs|failed to report status for \\d+ seconds|task timeout set: \\d+s, taskTimedOut: true",
+  timeout:
+    "Timed out after \\d+ secs|failed to report status for \\d+ seconds|task timeout set: \\d+s, taskTimedOut: true",
   "os-kill": "(?:exit\\s*code|exit status|nonzero status)(?: is| of)?\\s*[:=]?\\s*137\\b",
   "master-kill": "exitCode:\\s*-10[34]\\b",
   cluster:
@@ -61,7 +62,7 @@ const FRAME = /\bat\s+(?:[\w.@-]{0,60}\/{1,2})?([\w$]{1,100}(?:\.[\w$<>]{1,100})
 const FRAME_GAP = 500;
 /** A reducer names the maps that it fetches from. */
 const OWN_TASK = new RegExp(
-  `(?<!(?:of|from|for) (?:map |output )?)(?:${ATTEMPT_ID}|task_\\w{1,30}_[mr]_\\d+)|AM Container`,
+  `(?<!(?:of|(?<!report )from|for) (?:map |output )?)(?:${ATTEMPT_ID}|task_\\w{1,30}_[mr]_\\d+)|AM Container`,
   "g",
 );
 const FATAL_CONTEXT = /FAILED|FATAL|running child|Error: |Exception in thread|Diagnostic|Job [Ff]ailed/;

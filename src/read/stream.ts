@@ -17,6 +17,7 @@ const MOST_LAYERS = 3;
 /** No log shrinks this much, once it is large. */
 const MOST_RATIO = 400;
 const RATIO_FROM_BYTES = 32 * MB;
+const SMALLEST_GZIP_BYTES = 20;
 const HEAD_BYTES = 16;
 
 export function joined(pieces: readonly Uint8Array[]): Uint8Array {
@@ -104,7 +105,7 @@ export class ByteStream {
       yield* ready.splice(0);
     }
     push(new Uint8Array(0), true);
-    this.cutShort ||= outBytes + ready.length === 0 && inBytes < 20;
+    this.cutShort ||= inBytes < SMALLEST_GZIP_BYTES;
     yield* ready;
   }
 }

@@ -30,7 +30,9 @@ export function formatCount(value: number | null | undefined): string {
 /** At least three significant digits, and no exponent. */
 export function formatNumber(value: number | null | undefined, digits = 3): string {
   if (value == null || !(Math.abs(value) < 10 ** (digits - 1))) return formatCount(value);
-  return value.toLocaleString("en-US", { maximumSignificantDigits: digits });
+  // toLocaleString would load ICU, which takes as long as an estimate.
+  const rounded = Number(value.toPrecision(digits));
+  return Math.abs(rounded) < 1e-6 ? rounded.toFixed(12).replace(/\.?0+$/, "") : String(rounded);
 }
 
 export function formatBytes(bytes: number | null | undefined, digits = 3): string {

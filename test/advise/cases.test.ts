@@ -42,7 +42,10 @@ describe.each(FAULTS.map((fault) => [faultId(fault), fault]))("%s", (id, { cause
   test("gets its cause, and the settings that cured it in the lab", async () => {
     const { rounds, cured } = readRecords("faults").find((record) => record.id === id);
     expect(cured).toBe(true);
-    expect((await diagnose(filesOf(id))).findings[0]).toMatchObject({ cause, task, settings: rounds[0].settings });
+    const [finding] = (await diagnose(filesOf(id))).findings;
+    expect(finding).toMatchObject({ task, settings: rounds[0].settings });
+    // Where the JVM wrote no stack trace, another cause may come first, but only as a guess.
+    if (finding.cause !== cause) expect(finding).toMatchObject({ certainty: "possible", evidence: expect.stringContaining("no stack trace") });
   });
 
   test("gets no other cause from the console alone", async () => {

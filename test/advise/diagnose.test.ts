@@ -74,6 +74,15 @@ describe("a full heap", () => {
     expect(await first(text, tight)).toMatchObject({ cause: "sort-buffer-exceeds-heap" });
   });
 
+  test("an ApplicationMaster's report of a task's error is the task's", async () => {
+    const line = (logger, message) =>
+      `2024-01-01 00:00:00,000 INFO [main] org.apache.hadoop.mapreduce.v2.app.${logger}: ${message}\n`;
+    const log =
+      line("MRAppMaster", "Created") +
+      line("TaskAttemptImpl", `Diagnostics report from ${ATTEMPT.reduce}: Error: Java heap space`);
+    expect((await diagnoseText(log)).findings.map(({ task }) => task)).toEqual(["reduce"]);
+  });
+
   test("settings in the paste count, and Hadoop 1 gets its own names", async () => {
     const command = "$ hadoop jar a.jar -Dmapred.child.java.opts='-Xmx400m -XX:+UseSerialGC' in out\n";
     const finding = await first(command + HEAP + trace("x.Median.reduce", "org.apache.hadoop.mapred.Child.main"));

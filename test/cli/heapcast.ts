@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { JDK8, ROOT, scratch } from "../node/scratch.ts";
 
-export const BIN = join(ROOT, "build/dist/cli.js");
+export const BIN = join(ROOT, "build/dist/cli.cjs");
 
 /** Runs the built command. */
 export function heapcast(args, options = {}) {

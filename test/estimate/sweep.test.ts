@@ -141,7 +141,11 @@ test.each([
 
 test("paired lists give one configuration for each position, as `estimate` does", async () => {
   const profile = await pilotG1();
-  const lists = { splitMB: [64, 512, 32, 128, 256], sortMB: [400, 50, 100, 800, 200], xmxMB: [900, 300, 2000, 700, 4000] };
+  const lists = {
+    splitMB: [64, 512, 32, 128, 256],
+    sortMB: [400, 50, 100, 800, 200],
+    xmxMB: [900, 300, 2000, 700, 4000],
+  };
   const result = sweep([profile, profile], { input: "36GB", reducers: 7, ...lists, paired: true });
   expect(result.length).toBe(10);
   for (const [at, row] of [...result.rows()].entries()) {
@@ -157,7 +161,12 @@ test.each([
 ])("rows are right in a sweep with %s", async (_, reducerCounts, heaps) => {
   const profile = await pilotG1();
   const from = (first, length) => Array.from({ length }, (_, index) => first + index);
-  const result = sweep(profile, { input: "36GB", sortMB: [20, 30], reducers: from(1, reducerCounts), xmxMB: from(300, heaps) });
+  const result = sweep(profile, {
+    input: "36GB",
+    sortMB: [20, 30],
+    reducers: from(1, reducerCounts),
+    xmxMB: from(300, heaps),
+  });
   for (let at = result.length - 1; at >= 0; at -= Math.floor(result.length / 40) + 1) {
     const row = result.row(at);
     expect(estimate(profile, row)).toMatchObject({ map: row.map, reduce: row.reduce });

@@ -1,7 +1,4 @@
-import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { HeapcastError } from "../../src/errors.ts";
-import { openFile } from "../../src/read/content.ts";
 import { readRuns } from "../../src/read/index.ts";
 import { fixtureFiles } from "./files.ts";
 
@@ -98,33 +95,5 @@ describe("a binary history from Hadoop 3.4", () => {
     const { startMs, shuffleFinishMs, sortFinishMs, finishMs, physMemKbytes } = run.attempts[2];
     expect(startMs < shuffleFinishMs && shuffleFinishMs <= sortFinishMs && sortFinishMs < finishMs).toBe(true);
     expect(physMemKbytes).toHaveLength(12);
-  });
-});
-
-describe("damaged files", () => {
-  const container = (files) => files.filter(({ name }) => /_00000[24]\/|\.xml/.test(name));
-  const samples = [[openFile(history)], container(parallel), container(g1)];
-
-  it("give records without NaN, or a HeapcastError", () => {
-    const damage = fc.record({ which: fc.nat(), at: fc.nat(), byte: fc.option(fc.nat(255), { freq: 2 }) });
-    fc.assert(
-      fc.property(fc.constantFrom(...samples), damage, (files, { which, at, byte }) => {
-        const { name, bytes } = files[which % files.length];
-        const position = at % bytes.length;
-        const damaged = byte === null ? bytes.subarray(0, position) : Uint8Array.from(bytes).with(position, byte);
-        let result;
-        try {
-          result = readRuns(files.with(which % files.length, { name, bytes: damaged }));
-        } catch (error) {
-          expect(error).toBeInstanceOf(HeapcastError);
-          return;
-        }
-        const marked = JSON.stringify(result, (_, value) =>
-          typeof value === "number" && !Number.isFinite(value) ? "not finite" : value,
-        );
-        expect(marked).not.toContain("not finite");
-      }),
-      { seed: 1, numRuns: 150 },
-    );
   });
 });

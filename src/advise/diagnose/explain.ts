@@ -113,14 +113,16 @@ export function explain(configured: Scene): { findings: Finding[]; scene: Scene 
     return { scene, finding: findingOf(scene, draftOf(scene, configured, incident)), weight };
   });
   const groups = [...groupBy(explained, ({ finding }) => `${finding.cause} ${finding.task}`).values()].map((own) => ({
-    ...own[0]!,
+    ...(own.find(({ finding }) => finding.certainty !== "possible") ?? own[0]!),
     weight: own.reduce((sum, { weight }) => sum + weight, 0),
   }));
   // A bare report adds nothing to a fuller one.
-  const isEcho = ({ cause, task }: Finding): boolean =>
+  const isEcho = ({ cause, task, certainty }: Finding): boolean =>
     groups.some(({ finding: other }) =>
-      cause === "unknown"
-        ? other.cause !== "unknown" && other.cause !== "not-memory" && (task === null || other.task === task)
+      certainty === "possible"
+        ? (cause === "unknown" ? other.cause !== "unknown" : other.certainty !== "possible") &&
+          other.cause !== "not-memory" &&
+          (task === null || other.task === task)
         : task === null && other.task !== null && other.cause === cause,
     );
   const ranked = groups.filter(({ finding }) => !isEcho(finding)).sort((a, b) => b.weight - a.weight);

@@ -162,7 +162,7 @@ function causeWithoutFrames(scene: Scene, kind: TaskKind, incident: Incident): C
   if (kind === "reduce" && (phase === "shuffle" || phase === "merge")) return "shuffle-buffer-exceeds-heap";
   const seen = seenInSample(scene, kind)?.cause;
   if (seen) return seen;
-  if (kind === "map") return mapped > 1 ? "map-aggregation-in-memory" : null;
+  if (kind === "map") return mapped > 1 || phase === "map" ? "map-aggregation-in-memory" : null;
   return phase === "reduce" || reduced > 0 ? "key-group-in-memory" : fetched ? "shuffle-buffer-exceeds-heap" : null;
 }
 
@@ -234,5 +234,14 @@ export function heapError(scene: Scene, incident: Incident, symptom?: string): D
     };
   }
   const { more, ...rest } = userCode(scene, role, cause, incident);
-  return { ...common, ...rest, cause, certainty: "likely", evidence: `${evidence}${heap} ${more}` };
+  // A JVM has only a few errors with room for a trace, and a task that crawls can use them up.
+  const guessed = !framed && role === "map" && cause === "map-aggregation-in-memory";
+  const doubt = guessed ? " With no stack trace, it may instead be a table that is loaded at set-up." : "";
+  return {
+    ...common,
+    ...rest,
+    cause,
+    certainty: guessed ? "possible" : "likely",
+    evidence: `${evidence}${heap} ${more}${doubt}`,
+  };
 }

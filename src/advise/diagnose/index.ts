@@ -54,7 +54,10 @@ function assumptionsOf({ evidence, collectorKnown, config, hadoop }: Scene): str
       "Settings that the files do not show are Hadoop's defaults, and advised JVM options replace the job's own. Add the job's _conf.xml.",
     !collectorKnown &&
       "The collector is unknown, so buffers are sized for Parallel and containers for G1. Give --jdk or --gc.",
-    hadoop > 1 && !config.maxAllocationMB.explicit && !config.minAllocationMB.explicit && "YARN's largest container is unknown. Give yarn-site.xml.",
+    hadoop > 1 &&
+      !config.maxAllocationMB.explicit &&
+      !config.minAllocationMB.explicit &&
+      "YARN's largest container is unknown. Give yarn-site.xml.",
   ].filter((note) => typeof note === "string");
 }
 

@@ -68,7 +68,8 @@ function oldName(scene: Scene, configured: Scene, kind: TaskKind, evidence: stri
   const beaten = records.findLast((record) => record.name === property.name && Number(record.value) > Number(value));
   const { xmxMB, heapKnown, containerMB } = size.jvmOf(scene, kind);
   // A heap that is under an old name too was chosen with that container.
-  const chosenTogether = configured.config[kind].xmxMB.explicit && configured.config[kind].xmxMB.origin.startsWith("mapred.");
+  const chosenTogether =
+    configured.config[kind].xmxMB.explicit && configured.config[kind].xmxMB.origin.startsWith("mapred.");
   if (!beaten && heapKnown && (xmxMB < TOO_NEAR * containerMB || chosenTogether)) return null;
   const wantedMB = Math.max(
     Number(beaten?.value ?? 0),

@@ -144,7 +144,10 @@ export function otherFailure(scene: Scene, incident: Incident): Draft {
           };
     default:
       // These only say that a process ended.
-      if (/ExitCodeException|Throwable/.test(words) || incident.frames.some((frame) => /TaskRunner\.run|\.runJob$/.test(frame))) {
+      if (
+        /ExitCodeException|Throwable/.test(words) ||
+        incident.frames.some((frame) => /TaskRunner\.run|\.runJob$/.test(frame))
+      ) {
         const fetch = [`${FETCH.log} The reason is often in its stderr.`];
         return { cause: "unknown", task, certainty: "possible", evidence: `${evidence} That does not say why.`, fetch };
       }
