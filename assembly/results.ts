@@ -1,6 +1,6 @@
 // The results of one kind of task. Many configurations give a task the same load: the sort buffer seldom changes a
 // reducer's, nor the number of reducers a map's. Each load is simulated once under every JVM, and copied from then on.
-import { gather, JVM_BYTES, LOAD_BYTES } from "./lanes";
+import { field, gather, Jvm, JVM_BYTES, LOAD_BYTES } from "./lanes";
 import { BATCH, Column, COLUMN_LENGTH } from "./layout";
 import { estimateTasks, KEPT_LENGTH } from "./verdict";
 
@@ -17,6 +17,23 @@ class Memo {
 }
 const MEMO_BYTES: usize = offsetof<Memo>() + LOAD_BYTES;
 
+const ORDER = heap.alloc(MOST_JVMS * 4);
+
+function floorMB(jvms: usize, slot: usize): f64 {
+  return field(jvms + slot * 2 * JVM_BYTES, Jvm.floorMB);
+}
+
+/** A vector takes as many steps as its slowest lane, so JVMs are simulated in the order of their -Xms, like with like. */
+export function orderJvms(jvms: usize, count: i32): void {
+  for (let slot: usize = 0; slot < <usize>count; slot++) {
+    let place = ORDER + (slot << 2);
+    for (; place > ORDER && floorMB(jvms, load<usize>(place - 4)) > floorMB(jvms, slot); place -= 4) {
+      store<usize>(place, load<usize>(place - 4));
+    }
+    store<usize>(place, slot);
+  }
+}
+
 function hashOf(record: usize): u32 {
   let hash: u32 = 0;
   for (let at: usize = 0; at < LOAD_BYTES; at += 4) hash = (rotl(hash, 5) ^ load<u32>(record + at)) * 0x9e3779b1;
@@ -27,13 +44,14 @@ function hashOf(record: usize): u32 {
 export class Results {
   /** MAP_AT or REDUCE_AT. */
   task: i32;
-  /** Columns of KEPT_LENGTH rows, of which `kept` are filled and `queued` more are about to be. */
+  /** Columns of KEPT_LENGTH rows, of which `kept` are taken. The last `queued` of those wait to be simulated. */
   columns: usize;
   kept: i32;
   queued: i32;
-  /** Pointers to the two records of each queued task. */
+  /** For each queued task, pointers to its two records and to its row. */
   jvms: usize;
   loads: usize;
+  rows: usize;
   memos: usize;
   /** Memos of an earlier era are void. */
   era: i32;
@@ -46,26 +64,33 @@ export class Results {
     this.kept = 0;
   }
 
-  /** Queues one task for each of `count` JVM records, which alternate with the other kind's. Returns the first's row. */
-  queue(jvms: usize, count: i32, work: usize): i32 {
-    const first = this.kept + this.queued;
-    for (let at: usize = 0; at < <usize>count; at++) {
-      const place = (<usize>this.queued) << 2;
-      this.queued++;
-      store<usize>(this.jvms + place, jvms + at * 2 * JVM_BYTES);
-      store<usize>(this.loads + place, work);
-    }
-    return first;
+  private push(jvm: usize, work: usize, row: usize): void {
+    const place = (<usize>this.queued) << 2;
+    store<usize>(this.jvms + place, jvm);
+    store<usize>(this.loads + place, work);
+    store<usize>(this.rows + place, row);
+    this.queued++;
   }
 
-  /** The same, unless this load has been simulated under these JVMs. */
+  /** Queues one task, and returns its row. */
+  queue(jvm: usize, work: usize): i32 {
+    this.push(jvm, work, this.columns + ((<usize>this.kept) << 2));
+    return this.kept++;
+  }
+
+  /** Returns the first row of a load under `count` JVMs, whose records alternate with the other kind's. A new one is queued. */
   recall(jvms: usize, count: i32, work: usize): i32 {
     const memo = changetype<Memo>(this.memos + <usize>hashOf(work) * MEMO_BYTES);
     const record = changetype<usize>(memo) + offsetof<Memo>();
     if (memo.era != this.era || memory.compare(record, work, LOAD_BYTES) != 0) {
       memory.copy(record, work, LOAD_BYTES);
       memo.era = this.era;
-      memo.first = this.queue(jvms, count, work);
+      memo.first = this.kept;
+      for (let at: usize = 0; at < (<usize>count) << 2; at += 4) {
+        const slot = load<usize>(ORDER + at);
+        this.push(jvms + slot * 2 * JVM_BYTES, work, this.columns + ((<usize>this.kept + slot) << 2));
+      }
+      this.kept += count;
     }
     return memo.first;
   }
@@ -86,15 +111,15 @@ export class Results {
   finish(out: usize): void {
     const last = (<usize>(this.queued - 1)) << 2;
     // A vector that is not full repeats its last task.
-    while (this.queued & 3) this.queue(load<usize>(this.jvms + last), 1, load<usize>(this.loads + last));
+    while (this.queued & 3)
+      this.push(load<usize>(this.jvms + last), load<usize>(this.loads + last), load<usize>(this.rows + last));
     for (let at: usize = 0; at < (<usize>this.queued) << 2; at += 16) {
       gather(this.jvms + at, this.loads + at);
-      estimateTasks(this.task, this.columns + ((<usize>this.kept) << 2) + at);
+      estimateTasks(this.task, this.rows + at);
     }
     for (let column: usize = 0; column < <usize>Column.COUNT; column++) {
       this.copy(this.columns + column * KEPT_LENGTH * 4, out + column * COLUMN_LENGTH * 4);
     }
-    this.kept += this.queued;
     this.queued = this.stretchCount = 0;
     if (this.kept + MOST_QUEUED + 4 > KEPT_LENGTH) this.forget();
   }
@@ -118,6 +143,7 @@ export function newResults(task: i32): Results {
   results.columns = heap.alloc(Column.COUNT * KEPT_LENGTH * 4);
   results.jvms = heap.alloc(MOST_QUEUED * 4);
   results.loads = heap.alloc(MOST_QUEUED * 4);
+  results.rows = heap.alloc(MOST_QUEUED * 4);
   results.memos = heap.alloc(MEMO_BYTES << MEMO_BITS);
   results.stretches = heap.alloc(BATCH * 8);
   results.forget();

@@ -7,7 +7,7 @@ import { place, selectJob } from "./job";
 import { writeJvm } from "./jvm/start";
 import { JVM_BYTES, LOAD_BYTES } from "./lanes";
 import { Axis, BATCH, Column, COLUMN_LENGTH, MAP_AT, MAX_AXES, Param, REDUCE_AT } from "./layout";
-import { MOST_JVMS, newResults } from "./results";
+import { MOST_JVMS, newResults, orderJvms } from "./results";
 
 enum Stage {
   splits,
@@ -113,8 +113,8 @@ function sweepByRow(axes: usize, axisCount: i32, paired: bool, first: i64, count
     else if (row > 0) stage = advance(axes, axisCount);
     if (stage <= Stage.loads) writeLoads((loads += 2 * LOAD_BYTES), stage);
     const jvms = writeJvms(row);
-    maps.use(maps.queue(jvms, 1, loads), 1);
-    reducers.use(reducers.queue(jvms + JVM_BYTES, 1, loads + LOAD_BYTES), 1);
+    maps.use(maps.queue(jvms, loads), 1);
+    reducers.use(reducers.queue(jvms + JVM_BYTES, loads + LOAD_BYTES), 1);
   }
 }
 
@@ -146,6 +146,7 @@ export function sweep(jobs: usize, axes: usize, axisCount: i32, paired: bool, st
         seek(axes, loadAxes, axisCount, slot);
         writeJvms(slot);
       }
+      if (byLoad) orderJvms(JVMS, <i32>period);
       knownJob = job;
     }
     if (byLoad) sweepByLoad(axes, loadAxes, <i32>period, next % perJob, rows);

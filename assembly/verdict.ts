@@ -23,13 +23,20 @@ export const KEPT_LENGTH = 65536 + 20;
 const low = newOutcome();
 const usual = newOutcome();
 const high = newOutcome();
-let columns: usize = 0;
+/** Where the four pointers to the tasks' places in the first column are. */
+let rows: usize = 0;
 /** What a range adds above the highest run and below the lowest, as factors. */
 let upward: f64 = 0;
 let downward: f64 = 0;
 
+/** A kind that has no tasks reads 0 in every column. */
 function write(column: Column, value: v128): void {
-  v128.store(columns + <usize>column * KEPT_LENGTH * 4, value);
+  const kept = when(above(work(Load.tasks), all(0)), value);
+  const offset = <usize>column * KEPT_LENGTH * 4;
+  v128.store32_lane(load<usize>(rows) + offset, kept, 0);
+  v128.store32_lane(load<usize>(rows, 4) + offset, kept, 1);
+  v128.store32_lane(load<usize>(rows, 8) + offset, kept, 2);
+  v128.store32_lane(load<usize>(rows, 12) + offset, kept, 3);
 }
 
 /** Writes a figure and its range, and returns the range's top. */
@@ -90,9 +97,9 @@ function writeVerdict(rssHighMB: v128, virtualLowMB: v128, virtualHighMB: v128):
   write(Column.causes, f32x4.convert_i32x4_s(causes));
 }
 
-/** Estimates the four gathered tasks into the columns that start at `out`. A kind that has no tasks reads 0 in all. */
-export function estimateTasks(task: i32, out: usize): void {
-  columns = out;
+/** Estimates the four gathered tasks. */
+export function estimateTasks(task: i32, rowPointers: usize): void {
+  rows = rowPointers;
   runTask(task, -1, low);
   runTask(task, 0, usual);
   runTask(task, 1, high);
@@ -130,10 +137,4 @@ export function estimateTasks(task: i32, out: usize): void {
   write(Column.rssFullMB, fullMB);
   write(Column.seconds, seconds);
   write(Column.worstSeconds, add(work(Load.worstSeconds), div(merging, most(all(1), work(Load.tasks)))));
-
-  const present = above(work(Load.tasks), all(0));
-  if (i32x4.all_true(present)) return;
-  for (let column = 0; column < Column.COUNT; column++) {
-    write(column, when(present, v128.load(out + <usize>column * KEPT_LENGTH * 4)));
-  }
 }

@@ -10,14 +10,19 @@ import { ROOT } from "./node/scratch.ts";
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
 const PUBLIC = JSON.parse(read("test/fixtures/public.json"));
 
-test.each(Object.entries(PUBLIC.exports))("the entry %s exports what it did, and nothing that is not listed", (entry, names) => {
-  const lists = [...read(`build/dist/${entry}.d.ts`).matchAll(/^export (?:type )?\{([^}]*)\}/gm)];
-  const exported = lists.flatMap(([, list]) => list.split(",").map((item) => item.trim().split(" ").at(-1)));
-  expect(exported.sort()).toEqual(names);
-});
+test.each(Object.entries(PUBLIC.exports))(
+  "the entry %s exports what it did, and nothing that is not listed",
+  (entry, names) => {
+    const lists = [...read(`build/dist/${entry}.d.ts`).matchAll(/^export (?:type )?\{([^}]*)\}/gm)];
+    const exported = lists.flatMap(([, list]) => list.split(",").map((item) => item.trim().split(" ").at(-1)));
+    expect(exported.sort()).toEqual(names);
+  },
+);
 
 test.each(Object.entries(PUBLIC.flags))("`%s` has the flags that it had", (command, flags) => {
-  expect(heapcast(["help", command]).stdout.match(/(?<=^ {2}(?:-\w, )?)--?[\w-]+/gm)).toEqual(expect.arrayContaining(flags));
+  expect(heapcast(["help", command]).stdout.match(/(?<=^ {2}(?:-\w, )?)--?[\w-]+/gm)).toEqual(
+    expect.arrayContaining(flags),
+  );
 });
 
 test("a profile that was saved in version 1 opens whole, and can be estimated and advised on", async () => {

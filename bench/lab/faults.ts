@@ -31,13 +31,11 @@ export const FAULTS: Fault[] = [
   { cause: "sort-buffer-exceeds-heap", task: "map", how: "a 180 MB buffer in a 250 MB heap", flags: { [SORT]: 180 } },
   { cause: "sort-buffer-over-limit", task: "map", how: "a 2048 MB buffer", flags: { [SORT]: 2048 } },
   {
-    ...{
-      cause: "shuffle-buffer-exceeds-heap",
-      task: "reduce",
-      how: "all of a 64 MB heap for the shuffle",
-      app: "terasort",
-      inputMB: 64,
-    },
+    cause: "shuffle-buffer-exceeds-heap",
+    task: "reduce",
+    how: "all of a 64 MB heap for the shuffle",
+    app: "terasort",
+    inputMB: 64,
     flags: {
       [`${REDUCE}.java.opts`]: "-Xmx64m",
       [`${REDUCE}.shuffle.input.buffer.percent`]: 1,
@@ -47,13 +45,11 @@ export const FAULTS: Fault[] = [
     },
   },
   {
-    ...{
-      cause: "key-group-in-memory",
-      task: "reduce",
-      how: "`keygroup` in a 28 MB heap",
-      app: "keygroup",
-      inputMB: 192,
-    },
+    cause: "key-group-in-memory",
+    task: "reduce",
+    how: "`keygroup` in a 28 MB heap",
+    app: "keygroup",
+    inputMB: 192,
     flags: {
       [`${REDUCE}.java.opts`]: "-Xmx28m",
       [`${REDUCE}.memory.mb`]: 256,
@@ -61,19 +57,31 @@ export const FAULTS: Fault[] = [
     },
   },
   {
-    ...{ cause: "map-aggregation-in-memory", task: "map", how: "`table` in a 56 MB heap", app: "table", inputMB: 24 },
+    cause: "map-aggregation-in-memory",
+    task: "map",
+    how: "`table` in a 56 MB heap",
+    app: "table",
+    inputMB: 24,
     flags: { [`${MAP}.java.opts`]: "-Xmx56m -XX:+UseG1GC", [`${MAP}.memory.mb`]: 256 },
   },
   {
-    ...{ cause: "side-data-in-memory", task: "map", how: "`sidejoin` in a 100 MB heap", app: "sidejoin" },
+    cause: "side-data-in-memory",
+    task: "map",
+    how: "`sidejoin` in a 100 MB heap",
+    app: "sidejoin",
     flags: { [`${MAP}.java.opts`]: "-Xmx100m -XX:+UseG1GC", [`${MAP}.memory.mb`]: 256 },
   },
   {
-    ...{ cause: "heap-fills-container", task: "map", how: "a 256 MB heap in 256 MB", inputMB: 24 },
+    cause: "heap-fills-container",
+    task: "map",
+    how: "a 256 MB heap in 256 MB",
+    inputMB: 24,
     flags: { [`${MAP}.java.opts`]: "-Xmx256m -Xms256m", [`${MAP}.memory.mb`]: 256, [SORT]: 120 },
   },
   {
-    ...{ cause: "non-heap-exceeds-container", task: "map", how: "192 MB of direct buffers" },
+    cause: "non-heap-exceeds-container",
+    task: "map",
+    how: "192 MB of direct buffers",
     flags: {
       "mapreduce.job.map.class": "apps.Faulty$Buffers",
       [`${MAP}.java.opts`]: "-Xmx64m -XX:MaxDirectMemorySize=1g",
@@ -81,7 +89,9 @@ export const FAULTS: Fault[] = [
     },
   },
   {
-    ...{ cause: "non-heap-limit", task: "map", how: "the same, capped at 128 MB" },
+    cause: "non-heap-limit",
+    task: "map",
+    how: "the same, capped at 128 MB",
     flags: {
       "mapreduce.job.map.class": "apps.Faulty$Buffers",
       [`${MAP}.java.opts`]: "-Xmx64m -XX:MaxDirectMemorySize=128m",
@@ -101,7 +111,9 @@ export const FAULTS: Fault[] = [
   },
   { cause: "am-memory", task: "am", how: "a 400 MB heap in 128 MB", flags: { [`${MASTER}.resource.mb`]: 128 } },
   {
-    ...{ cause: "uber-task-in-am-heap", task: "am", how: "a 100 MB buffer in its 96 MB heap" },
+    cause: "uber-task-in-am-heap",
+    task: "am",
+    how: "a 100 MB buffer in its 96 MB heap",
     flags: {
       "mapreduce.job.ubertask.enable": "true",
       [`${MASTER}.command-opts`]: "-Xmx96m -XX:+UseSerialGC",
@@ -109,12 +121,10 @@ export const FAULTS: Fault[] = [
     },
   },
   {
-    ...{
-      cause: "deprecated-property-overrides",
-      task: "map",
-      how: "`mapred.job.map.memory.mb` after the new name",
-      inputMB: 24,
-    },
+    cause: "deprecated-property-overrides",
+    task: "map",
+    how: "`mapred.job.map.memory.mb` after the new name",
+    inputMB: 24,
     flags: { "mapred.job.map.memory.mb": 128 },
   },
   {
@@ -124,7 +134,9 @@ export const FAULTS: Fault[] = [
     flags: { [`${MAP}.java.opts`]: "-Xmx250m -Xms500m" },
   },
   {
-    ...{ cause: "not-memory", task: "map", how: "a map that is silent past the time-out" },
+    cause: "not-memory",
+    task: "map",
+    how: "a map that is silent past the time-out",
     flags: {
       "mapreduce.job.map.class": "apps.Faulty$Stalls",
       "mapreduce.task.timeout": 15_000,
@@ -132,7 +144,9 @@ export const FAULTS: Fault[] = [
     },
   },
   {
-    ...{ cause: "over-allocated", task: "map", how: "a 4 GB container" },
+    cause: "over-allocated",
+    task: "map",
+    how: "a 4 GB container",
     flags: { [`${MAP}.java.opts`]: "-Xmx3200m", [`${MAP}.memory.mb`]: 4096 },
   },
   // This one needs a cluster with the virtual check on.

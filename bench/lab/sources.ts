@@ -23,7 +23,12 @@ const UPLOAD_MS = 15_000;
 
 const essence = ({ runs }: Profile): unknown =>
   runs.map(({ id, name, status, maps, reduces, counters, tasks }) => ({
-    ...{ id, name, status, maps, reduces, counters },
+    id,
+    name,
+    status,
+    maps,
+    reduces,
+    counters,
     tasks: tasks.map((task) => [task.id, task.counters, task.inputBytes, task.heap]),
   }));
 

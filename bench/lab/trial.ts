@@ -58,7 +58,11 @@ async function run(id: string, trial: Trial): Promise<TrialRecord> {
   const masterMB = Number(settings["yarn.app.mapreduce.am.resource.mb"] ?? DEFAULT_MASTER_MB);
   const rssMB = (kind: Kind): number => max([0, ...tasks[kind].map((task) => task.rssMB ?? 0)]);
   return {
-    ...{ id, ...trial, outcome, failedKind, seconds },
+    id,
+    ...trial,
+    outcome,
+    failedKind,
+    seconds,
     gbSeconds:
       Math.round((10 * (sum(counters.map(([, mbMs]) => Number(mbMs))) / 1000 + masterMB * seconds)) / 1024) / 10,
     rssMB: { map: rssMB("map"), reduce: rssMB("reduce") },

@@ -1,17 +1,16 @@
 // `npm run bench:audit`: the whole `audit` process on 1,000 and on 10,000 histories, which are the lab's, renumbered.
-import { spawnSync } from "node:child_process";
 import { linkSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Audit } from "../../src/node/index.ts";
 import { filesOf, readRecords } from "../lab/records.ts";
+import { measured, printTable } from "./timing.ts";
 
 const SIZES = [1000, 10_000];
 const RUNS_A_JOB = 50;
 const MOST_MB = 500;
 /** Of the time for each history at the larger size over that at the smaller. */
 const MOST_RATIO = 1.25;
-const REPORT_PEAK = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
 
 const samples = readRecords("jobs")
   .filter(({ set }) => set === "sample")
@@ -45,24 +44,21 @@ function makeFolder(folder: string, histories: number): number {
 
 const scratch = mkdtempSync(join(tmpdir(), "heapcast-audit-"));
 try {
-  console.log("| Histories | Their MB | Jobs | Seconds | ms a history | Peak memory, MB |\n|---|---|---|---|---|---|");
   const [small, large] = SIZES.map((histories) => {
     const folder = join(scratch, String(histories));
     const sizeMB = makeFolder(folder, histories) / 2 ** 20;
-    const startMs = performance.now();
-    const command = ["--import", REPORT_PEAK, "build/dist/cli.cjs", "audit", folder, "--json"];
-    const { stdout, stderr } = spawnSync(process.execPath, command, { encoding: "utf8", maxBuffer: 2 ** 28 });
-    const [ms, peakMB] = [performance.now() - startMs, Number(stderr.trim().split("\n").at(-1)) / 1024];
+    const { seconds, peakMB, stdout } = measured(["audit", folder, "--json"]);
     const { runs, jobs, warnings } = JSON.parse(stdout) as Audit;
     if (runs !== histories || warnings.length > 0)
       throw new Error(`${runs} of ${histories} were audited. ${warnings[0]}`);
-    console.log(
-      `| ${[histories, sizeMB.toFixed(0), jobs.length, (ms / 1000).toFixed(1), (ms / histories).toFixed(2), peakMB.toFixed(0)].join(" | ")} |`,
-    );
-    return { msEach: ms / histories, peakMB };
+    return { histories, sizeMB, jobs: jobs.length, seconds, msEach: (1000 * seconds) / histories, peakMB };
   });
+  printTable(
+    ["Histories", "Their MB", "Jobs", "Seconds", "ms a history", "Peak memory, MB"],
+    [small!, large!].map(Object.values),
+  );
   const ratio = large!.msEach / small!.msEach;
-  console.log(`\nEach history takes ${ratio.toFixed(2)} times as long in the larger folder.`);
+  console.log(`Each history takes ${ratio.toFixed(2)} times as long in the larger folder.`);
   process.exitCode = ratio <= MOST_RATIO && large!.peakMB < MOST_MB ? 0 : 1;
 } finally {
   rmSync(scratch, { recursive: true, force: true });

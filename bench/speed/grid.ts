@@ -22,11 +22,14 @@ export const CONFIGURATIONS = [GRID.splitMB, GRID.sortMB, GRID.reducers, GRID.xm
   1,
 );
 
+/** Objects built field by field get V8's fast layout, which those made by spreading and overriding may not have. */
+export function referenceJob(profile: Profile): Job {
+  return JSON.parse(JSON.stringify(prepare(profile, { input: GRID.input }).job)) as Job;
+}
+
 /** Visits the configurations in the sweep's order. One job is changed in place, so nothing is copied for a row. */
 export function eachJob(profile: Profile, visit: (job: Job, row: number) => void): void {
-  const prepared = prepare(profile, { input: GRID.input }).job;
-  // Objects built field by field get V8's fast layout, which those made by spreading and overriding may not have.
-  const job = JSON.parse(JSON.stringify(prepared)) as Job;
+  const job = referenceJob(profile);
   let row = 0;
   for (const splitMB of GRID.splitMB) {
     job.splitBytes = splitMB * MB;

@@ -1,43 +1,132 @@
-// Times the one-thread sweep of a million configurations against the plain reference model on the same ones.
-import { cpus } from "node:os";
-import { median } from "simple-statistics";
-import { sweep } from "../../src/index.ts";
-import { loadProfile } from "../../src/node/index.ts";
+// `npm run bench`: each speed target as a ratio in one run. `--long` adds the sweeps of 100 million configurations.
+import { mkdtempSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { cpus, tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { recommend, sweep, type Profile } from "../../src/index.ts";
+import { loadProfile, saveProfile } from "../../src/node/profiles.ts";
 import { compare } from "./compare.ts";
 import { CONFIGURATIONS, GRID, referenceSweep } from "./grid.ts";
+import { LIST, referenceList } from "./list.ts";
+import { readingSpeed } from "./reading.ts";
+import { CLI, inTurns, measured, node, printTable } from "./timing.ts";
 
-const LEAST_RATIO = 5;
-const ROUNDS = 3;
-const SAMPLES = { "Parallel, JDK 8": "words-jdk8-parallel", "G1, JDK 17": "words-jdk17-g1" };
+const SAMPLES = { Parallel: "words-jdk8-parallel", G1: "words-jdk17-g1" };
+const GRID_FLAGS = "--input 36GB --split 32..320:32 --sort-mb 50..1000:50 --xmx 200..5100:100 --xms unset,xmx".split(
+  " ",
+);
+const rows: (string | number)[][] = [];
+const faults: string[] = [];
 
-function secondsOf(action: () => unknown): number {
-  const start = performance.now();
-  action();
-  return (performance.now() - start) / 1000;
+function faster(work: string, [own, other]: number[], least: number): void {
+  rows.push([
+    work,
+    own!,
+    other!,
+    other! / own!,
+    `${least} times as fast${other! / own! < least ? ": **missed**" : ""}`,
+  ]);
 }
 
-const count = (value: number): string => value.toLocaleString("en-US");
+function slower(work: string, [own, other]: number[], most: number): void {
+  rows.push([work, own!, other!, own! / other!, `at most ${most} times${own! / other! > most ? ": **missed**" : ""}`]);
+}
 
-console.log(`${count(CONFIGURATIONS)} configurations, one thread, median of ${ROUNDS} rounds`);
-console.log(`${cpus()[0]?.model}, Node ${process.version}\n`);
-console.log("| Sample | `sweep`, s | Reference, s | Ratio | Tasks on a threshold | Tasks that differ |");
-console.log("|---|---|---|---|---|---|");
-const faults: string[] = [];
-for (const [name, folder] of Object.entries(SAMPLES)) {
-  const profile = await loadProfile(`test/fixtures/pilot/${folder}`);
-  const [kernelSeconds, referenceSeconds]: [number[], number[]] = [[], []];
-  // The two take turns, so that a change in the machine's load falls on both.
-  for (let round = 0; round < ROUNDS; round++) {
-    kernelSeconds.push(secondsOf(() => sweep(profile, GRID)));
-    referenceSeconds.push(secondsOf(() => referenceSweep(profile)));
+async function againstReference(name: string, profile: Profile): Promise<void> {
+  faster(
+    `The grid against the reference, ${name}`,
+    await inTurns(
+      3,
+      () => sweep(profile, GRID),
+      () => referenceSweep(profile),
+    ),
+    25,
+  );
+  faults.push(...compare(profile, sweep(profile, GRID)).examples.map((example) => `${name}: ${example}`));
+  faster(
+    `The list against the reference, ${name}`,
+    await inTurns(
+      3,
+      () => sweep(profile, LIST),
+      () => referenceList(profile),
+    ),
+    3,
+  );
+  const costs = sweep(profile, LIST).columns.costGBHours;
+  const row = referenceList(profile).findIndex((cost, at) => !(Math.abs(costs[at]! / cost - 1) < 1e-4));
+  if (row >= 0) faults.push(`${name}: row ${row} of the list has another cost than the reference's.`);
+}
+
+async function onWorkers(profile: Profile): Promise<void> {
+  // The workers' own code exists only in the build.
+  const { createPool } = createRequire(import.meta.url)(
+    resolve("build/dist/workers.cjs"),
+  ) as typeof import("../../src/workers/node.ts");
+  const pool = createPool({ workers: 2 });
+  const large = { ...GRID, reducers: Array.from({ length: 400 }, (_, index) => index + 1), top: 10 };
+  faster(
+    "Two workers against one thread",
+    await inTurns(
+      3,
+      () => pool.sweep(profile, large),
+      () => sweep(profile, large),
+    ),
+    1.7,
+  );
+  await pool.close();
+}
+
+const scratch = mkdtempSync(join(tmpdir(), "heapcast-bench-"));
+try {
+  console.log(`${cpus()[0]?.model}, Node ${process.version}, a grid of ${CONFIGURATIONS} configurations\n`);
+  const profiles = await Promise.all(
+    Object.values(SAMPLES).map((folder) => loadProfile(`test/fixtures/pilot/${folder}`)),
+  );
+  const [profile, saved] = [profiles[0]!, join(scratch, "profile.json")];
+  await saveProfile(saved, profile);
+  const bare = (): unknown => node(["-e", "0"]);
+  const top = [CLI, "sweep", saved, ...GRID_FLAGS, "--reducers", "2..100:2", "--top", "10"];
+  slower("The `sweep --top 10` process against `node -e 0`", await inTurns(11, () => node(top), bare), 6);
+  slower(
+    "The `estimate` process against `node -e 0`",
+    await inTurns(11, () => node([CLI, "estimate", saved, "--input", "36GB"]), bare),
+    3,
+  );
+  for (const [at, name] of Object.keys(SAMPLES).entries()) await againstReference(name, profiles[at]!);
+  await onWorkers(profile);
+  const on = (input: string) => (): unknown => sweep(profile, { ...GRID, input });
+  slower("The grid on 10 TB against 10 GB", await inTurns(3, on("10TB"), on("10GB")), 2);
+  printTable(["Work", "Seconds", "The other, s", "Ratio", "Target"], rows);
+
+  const paper = {
+    input: "36GB",
+    splitMB: [64, 128, 256],
+    sortMB: [200, 400, 600],
+    reducers: [9, 18],
+    xmxMB: [1000, 1500, 2000, 3000, 4000],
+  };
+  const [pairs, advice] = await inTurns(
+    5,
+    () => sweep(new Array<Profile>(180).fill(profile), { ...paper, xmsMB: GRID.xmsMB }),
+    () => recommend(profile, { input: "36GB" }),
+  );
+  printTable(
+    ["Work", "Seconds"],
+    [
+      ["The paper's 32,400 pairs: 180 samples by 180 configurations", pairs!],
+      ["`recommend`", advice!],
+    ],
+  );
+  await readingSpeed(scratch);
+  if (process.argv.includes("--long")) {
+    const long = [["--top", "10"], ["--csv"]].map((flags) => {
+      const { seconds, peakMB } = measured(["sweep", saved, ...GRID_FLAGS, "--reducers", "1..5000", ...flags], true);
+      return [`\`${flags.join(" ")}\``, seconds, peakMB];
+    });
+    printTable(["100 million configurations", "Seconds", "Peak memory, MB"], long);
   }
-  const { thresholds, different, examples } = compare(profile, sweep(profile, GRID));
-  const [kernel, reference] = [median(kernelSeconds), median(referenceSeconds)];
-  const ratio = reference / kernel;
-  const cells = [name, kernel.toFixed(2), reference.toFixed(2), ratio.toFixed(1), count(thresholds), count(different)];
-  console.log(`| ${cells.join(" | ")} |`);
-  if (ratio < LEAST_RATIO) faults.push(`${name}: the sweep is under ${LEAST_RATIO} times as fast as the reference.`);
-  faults.push(...examples.map((example) => `${name}: ${example}`));
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
 }
 for (const fault of faults) console.error(fault);
 process.exitCode = faults.length > 0 ? 1 : 0;

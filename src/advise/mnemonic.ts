@@ -59,14 +59,25 @@ function arithmetic(situation: Situation, sharedWith: RecommendSettings["sharedW
     const waves = accessibleMB > 0 ? Math.max(1, Math.ceil(ownMB / accessibleMB / node.slots)) : 0;
     const { name, count, memoryMB } = node;
     return {
-      ...{ name, count, memoryMB, slots: node.slots, slotMB: containerMB || Math.floor(memoryMB / node.slots) },
-      ...{ xmxMB, accessibleMB, intermediateMB: ownMB, reducers: waves * node.slots },
+      name,
+      count,
+      memoryMB,
+      slots: node.slots,
+      slotMB: containerMB || Math.floor(memoryMB / node.slots),
+      xmxMB,
+      accessibleMB,
+      intermediateMB: ownMB,
+      reducers: waves * node.slots,
       settings: waves > 0 ? propertiesOf(situation, taskAssignments(situation, job, "reduce")) : {},
     };
   });
   return {
-    ...{ pattern, exponent: Number(exponent.toFixed(3)), inputMB: Math.ceil(inputMB) },
-    ...{ intermediateMB: Math.ceil(intermediateMB), ...demand, nodes: sized },
+    pattern,
+    exponent: Number(exponent.toFixed(3)),
+    inputMB: Math.ceil(inputMB),
+    intermediateMB: Math.ceil(intermediateMB),
+    ...demand,
+    nodes: sized,
     reducers: sum(sized.map((node) => node.count * node.reducers)),
   };
 }

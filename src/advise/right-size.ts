@@ -11,7 +11,6 @@ import { grantedMB, largestContainerMB, neededMB } from "./containers.ts";
 import { jvmsToTry } from "./jvms.ts";
 import { taskAssignments, withoutFinal, type Assignment } from "./properties.ts";
 import { situationOf, type Situation } from "./situation.ts";
-import type { RecommendSettings } from "./types.ts";
 
 interface Size {
   xmxMB: number;
@@ -67,7 +66,7 @@ function sized(situation: Situation, kind: TaskKind): RightSize {
   };
 }
 
-export function rightSize(profile: Profile, settings: RecommendSettings = {}): RightSize[] {
-  const situation = situationOf(profile, settings);
+export function rightSize(profile: Profile): RightSize[] {
+  const situation = situationOf(profile, {});
   return KINDS.filter((kind) => situation.present[kind].tasks > 0).map((kind) => sized(situation, kind));
 }

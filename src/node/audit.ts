@@ -106,7 +106,9 @@ export async function auditFiles(
     const total = (figure: "reservedGBHours" | "wastedGBHours"): number =>
       Number(sum(jobs.map((job) => job[figure])).toPrecision(4));
     return {
-      ...{ runs: distinct.length, reservedGBHours: total("reservedGBHours"), wastedGBHours: total("wastedGBHours") },
+      runs: distinct.length,
+      reservedGBHours: total("reservedGBHours"),
+      wastedGBHours: total("wastedGBHours"),
       jobs: jobs.sort((a, b) => b.wastedGBHours - a.wastedGBHours || b.reservedGBHours - a.reservedGBHours),
       warnings: warnings.sort(),
     };

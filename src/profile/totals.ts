@@ -26,13 +26,24 @@ export function meanTasks({ status, maps, reduces, counters: totals }: RunProfil
   const millis = totals[`MILLIS_${prefix}S`] ?? totals[`SLOTS_MILLIS_${prefix}S`] ?? 0;
   return [
     {
-      ...{ id: `the mean ${kind}`, kind, status, failure: null, counters },
+      id: `the mean ${kind}`,
+      kind,
+      status,
+      failure: null,
+      counters,
       seconds: millis / 1000 / tasks || null,
       inputBytes: kind === "map" ? bytesRead(counters) : null,
-      ...{ sortMB: null, spillRecords: null, shuffleLimitMB: null, shufflePeakMB: null, phases: [], heap: null },
+      sortMB: null,
+      spillRecords: null,
+      shuffleLimitMB: null,
+      shufflePeakMB: null,
+      phases: [],
+      heap: null,
       segments: counters.SHUFFLED_MAPS ?? null,
       peaks: {
-        ...{ oldMB: null, youngMB: null, heapMB: null },
+        oldMB: null,
+        youngMB: null,
+        heapMB: null,
         rssMB: peakMB("PHYSICAL_MEMORY_BYTES"),
         vmemMB: peakMB("VIRTUAL_MEMORY_BYTES"),
       },

@@ -27,8 +27,17 @@ export function emptyHistory(jobId: string | null = null): History {
   // A JobTracker's ids hold its start as a date, and a ResourceManager's as epoch milliseconds.
   const ofJobTracker = /^job_20\d{10}_/.test(jobId ?? "");
   return {
-    ...{ jobId, jobName: null, status: null, maps: null, reduces: null, uber: false, totalCounters: null },
-    ...{ attempts: new Map(), masterContainerIds: new Set(), diagnostics: new Map(), damaged: false },
+    jobId,
+    jobName: null,
+    status: null,
+    maps: null,
+    reduces: null,
+    uber: false,
+    totalCounters: null,
+    attempts: new Map(),
+    masterContainerIds: new Set(),
+    diagnostics: new Map(),
+    damaged: false,
     clues: ofJobTracker ? [clue("hadoop", 1, "stated", "a JobTracker's job id")] : [],
   };
 }

@@ -154,7 +154,13 @@ export function readIncidents(name: string, original: string): Incident[] {
       (inMaster ? "am" : (roleOfId(named) ?? (kill && ofText.role === "am" ? null : ofText.role)));
     const ofMapReduce = /YarnChild|mapred\.Child|MRAppMaster/.test(after);
     return {
-      ...{ kind, words: words.replace(/\s+/g, " "), role, attemptId, containerId, frames, kill },
+      kind,
+      words: words.replace(/\s+/g, " "),
+      role,
+      attemptId,
+      containerId,
+      frames,
+      kill,
       jobId: jobIdIn(attemptId ?? containerId ?? named ?? ""),
       request: kind === "request-refused" ? readRequest(entry.slice(-200) + after) : null,
       engine: ofMapReduce ? null : ofText.engine,

@@ -47,8 +47,10 @@ export function readKill(text: string): Kill {
   const command = (jvm ?? processes.find((each) => each.command.includes("/java ")))?.command ?? "";
   const xmx = [...command.matchAll(/\s-Xmx(\d{1,15}[kmg]?)\b/gi)].at(-1)?.[1];
   return {
-    ...{ rssMB: sizeMB(rss), containerMB: sizeMB(limit) },
-    ...{ vmemMB: sizeMB(vmem ?? taskBytes), vmemLimitMB: sizeMB(vmemLimit ?? taskLimitBytes) },
+    rssMB: sizeMB(rss),
+    containerMB: sizeMB(limit),
+    vmemMB: sizeMB(vmem ?? taskBytes),
+    vmemLimitMB: sizeMB(vmemLimit ?? taskLimitBytes),
     xmxMB: sizeMB(xmx) ?? (MAIN_CLASS.test(command) && !/\.\.\.|\u2026/.test(command) ? "unset" : null),
     attemptId: attemptIdIn(/Child\s+\S+\s+\d+\s+(\w+)/.exec(command)?.[1] ?? ""),
     ofMaster: command.includes("MRAppMaster"),
@@ -67,6 +69,8 @@ export function readRequest(text: string): Request {
   const ofCores = requestedMB && largestMB ? requestedMB <= largestMB : /virtual cores|\[vcores\]/.test(text);
   return {
     role: kind ? (kind === "MAP" ? "map" : "reduce") : null,
-    ...{ requestedMB: ofCores ? null : requestedMB!, largestMB: largestMB!, ofCores },
+    requestedMB: ofCores ? null : requestedMB!,
+    largestMB: largestMB!,
+    ofCores,
   };
 }

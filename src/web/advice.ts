@@ -40,7 +40,14 @@ export function createAdvice({ profile, signal }: Session): Panel {
     const { input, inputFiles, properties, hadoop, jdk, gc, nodeMemoryMB, nodeCores } = latest;
     try {
       const asked: RecommendSettings = {
-        ...{ input, inputFiles, properties, hadoop, jdk, gc, nodeMemoryMB, nodeCores },
+        input,
+        inputFiles,
+        properties,
+        hadoop,
+        jdk,
+        gc,
+        nodeMemoryMB,
+        nodeCores,
         ...(choice.value === "mnemonic" ? { strategy: "mnemonic" } : { goal: choice.value as "cost" | "time" }),
         nodes: optional(nodes.value.trim() || undefined, "Worker nodes", wholeNumber(1, 100_000)),
       };

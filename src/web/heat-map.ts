@@ -98,20 +98,21 @@ function chart(cells: Cell[], [x, y]: Axis[], width: number, choose: (x: number,
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const roomy = width / x!.values.length > 52;
   const scale = ({ key, values: ticks }: Axis): object => ({
-    ...{ label: DIMENSIONS[key].label, domain: [...ticks.keys()], tickSize: 0, padding: 0.05 },
+    label: DIMENSIONS[key].label,
+    domain: [...ticks.keys()],
+    tickSize: 0,
+    padding: 0.05,
     tickFormat: (at: number) => String(ticks[at]),
   });
   const label = ({ verdict, value }: Cell): string =>
     [verdict === "at-risk" && "!", roomy && formatNumber(value)].filter(Boolean).join(" ");
   const drawn = plot({
-    ...{
-      width,
-      height: 56 + 30 * y!.values.length,
-      marginLeft: 64,
-      marginBottom: roomy ? 40 : 64,
-      marginTop: 4,
-      style: { fontSize: "12px" },
-    },
+    width,
+    height: 56 + 30 * y!.values.length,
+    marginLeft: 64,
+    marginBottom: roomy ? 40 : 64,
+    marginTop: 4,
+    style: { fontSize: "12px" },
     x: { ...scale(x!), tickRotate: roomy ? 0 : -90 },
     y: { ...scale(y!), reverse: true },
     color: { type: "linear", scheme: "blues", range: [0.12, 0.85], domain: [low, high > low ? high : low + 1] },

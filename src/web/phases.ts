@@ -42,21 +42,21 @@ function chart(kind: TaskKind, task: Task, width: number): Element {
   ].filter(({ sizeMB }) => sizeMB > 0);
   const rows = [...new Set([...bars, ...ranges].map(({ row }) => row))];
   return plot({
-    ...{
-      width,
-      height: 230,
-      marginLeft: 100,
-      marginTop: 28,
-      marginRight: 14,
-      marginBottom: 34,
-      style: { fontSize: "12px" },
-    },
+    width,
+    height: 230,
+    marginLeft: 100,
+    marginTop: 28,
+    marginRight: 14,
+    marginBottom: 34,
+    style: { fontSize: "12px" },
     ariaLabel: `The worst ${kind} task's memory in each phase`,
     x: { label: "MB", grid: true, ticks: 5, labelArrow: false, zero: true },
     y: { domain: rows, label: null, tickSize: 0, padding: 0.25 },
     marks: [
       barX(bars, {
-        ...{ x: "sizeMB", y: "row", fill: ({ part }: (typeof bars)[0]) => `var(--${part})` },
+        x: "sizeMB",
+        y: "row",
+        fill: ({ part }: (typeof bars)[0]) => `var(--${part})`,
         title: ({ part, sizeMB }: (typeof bars)[0]) => `${PARTS[part]}: ${formatCount(sizeMB)} MB`,
       }),
       ruleY(ranges, {

@@ -45,7 +45,8 @@ describe.each(FAULTS.map((fault) => [faultId(fault), fault]))("%s", (id, { cause
     const [finding] = (await diagnose(filesOf(id))).findings;
     expect(finding).toMatchObject({ task, settings: rounds[0].settings });
     // Where the JVM wrote no stack trace, another cause may come first, but only as a guess.
-    if (finding.cause !== cause) expect(finding).toMatchObject({ certainty: "possible", evidence: expect.stringContaining("no stack trace") });
+    if (finding.cause !== cause)
+      expect(finding).toMatchObject({ certainty: "possible", evidence: expect.stringContaining("no stack trace") });
   });
 
   test("gets no other cause from the console alone", async () => {

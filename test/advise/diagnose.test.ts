@@ -107,6 +107,12 @@ describe("a kill", () => {
     ["virtual-memory-limit", kill(process("java", 9000, jvm("-Xmx1g")), "beyond virtual memory limits.")],
   ])("%s, case %#", async (cause, text) => expect(await first(text)).toMatchObject({ cause, task: "reduce" }));
 
+  test("a few properties beside a console do not make the default heap a fact", async () => {
+    const ended = "24/01/01 00:00:09 INFO mapreduce.Job: Job job_1700000000000_0007 failed with state FAILED due to: x\n";
+    const finding = await first(failed("map") + kill("") + ended, { "mapreduce.map.memory.mb": "2048" });
+    expect(finding).toMatchObject({ cause: "unknown", task: "map", settings: { "mapreduce.map.memory.mb": "4096" } });
+  });
+
   test("Hadoop 0.23's units, and Hadoop 1's limit", async () => {
     const early =
       "beyond virtual memory limits. Current usage: 35.7mb of 1.0gb physical memory used; 2.4gb of 2.1gb virtual memory used.";
@@ -210,7 +216,8 @@ describe("a configuration alone", () => {
     );
     const property = fc.asyncProperty(sizes, errors, async ({ xmx, container }, text) => {
       const properties = {
-        ...{ "mapreduce.reduce.java.opts": `-Xmx${xmx}m`, "mapreduce.reduce.memory.mb": `${container}` },
+        "mapreduce.reduce.java.opts": `-Xmx${xmx}m`,
+        "mapreduce.reduce.memory.mb": `${container}`,
         "yarn.scheduler.maximum-allocation-mb": "8192",
       };
       const finding = await first(text, properties);

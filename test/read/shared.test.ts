@@ -137,7 +137,11 @@ describeShared("real consoles, traces and replies", () => {
     const { attemptId, counters } = replies.jobTaskAttemptCounters;
     expect(runsIn(...sharedCases(/^rest/).map(([name]) => name))).toMatchObject([
       {
-        ...{ id, status, maps, reduces, counters: replies.jobCounters.totalCounters },
+        id,
+        status,
+        maps,
+        reduces,
+        counters: replies.jobCounters.totalCounters,
         attempts: [{ id: attemptId, kind: "map", counters }, { kind: "reduce" }],
       },
     ]);

@@ -62,7 +62,11 @@ export function survey(files: InputFile[]): Surveyed {
       .map(({ id }) => id),
   );
   const facts = runsOf(read).runs.map((run) => ({
-    ...{ id: run.id, name: run.name, status: run.status, map: taskFacts(run, "map"), reduce: taskFacts(run, "reduce") },
+    id: run.id,
+    name: run.name,
+    status: run.status,
+    map: taskFacts(run, "map"),
+    reduce: taskFacts(run, "reduce"),
     lacksMemory: refused.has(run.id) || run.tasks.some(({ failure }) => failure && failure.kind !== "other"),
   }));
   const skipped = facts.length === 0 && read.problems.some(({ routine }) => !routine);

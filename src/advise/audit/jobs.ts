@@ -90,8 +90,13 @@ export function auditedJob<Run extends RunFacts>(
     // Hadoop 1 reserves only a heap, which resident memory may pass.
     const contained = facts.reservedMB !== null || size?.present.reservedMB !== size?.present.xmxMB;
     return {
-      ...{ kind, tasks, crawls, settings: advice?.settings, notes: notesOn(kind, facts) },
-      ...{ reserved: gbHours(0), wasted: advisedMB === null ? 0 : gbHours(advisedMB) },
+      kind,
+      tasks,
+      crawls,
+      settings: advice?.settings,
+      notes: notesOn(kind, facts),
+      reserved: gbHours(0),
+      wasted: advisedMB === null ? 0 : gbHours(advisedMB),
       fullness: contained && facts.peakMB && reservedMB ? facts.peakMB / reservedMB : null,
     };
   });
@@ -105,7 +110,9 @@ export function auditedJob<Run extends RunFacts>(
   const unconfigured =
     Object.keys(settings).length > 0 && Object.values(telling).some((run) => reviewOf(run)?.configured === false);
   return {
-    ...{ name: runs.at(-1)!.name, lastRun: runs.at(-1)!.id, runs: runs.length },
+    name: runs.at(-1)!.name,
+    lastRun: runs.at(-1)!.id,
+    runs: runs.length,
     failedRuns: runs.filter(({ status }) => status === "FAILED").length,
     reservedGBHours: rounded(sum(kinds.map(({ reserved }) => reserved))),
     wastedGBHours: rounded(sum(kinds.map(({ wasted }) => wasted))),

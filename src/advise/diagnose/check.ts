@@ -82,7 +82,9 @@ function outOfRange({ config, job, hadoop }: Scene): Draft[] {
     accepted || job.reducers === 0
       ? []
       : {
-          ...{ cause: "invalid-setting", task: key === "spillPercent" ? "map" : "reduce", certainty: "certain" },
+          cause: "invalid-setting",
+          task: key === "spillPercent" ? "map" : "reduce",
+          certainty: "certain",
           evidence: `${config[key].origin} is ${config[key].value}, and Hadoop takes only a value ${rule}.`,
           changes: [[JOB[key], JOB[key].defaults[2]!]],
         },
@@ -95,7 +97,9 @@ function heapLeftBehind(scene: Scene, kind: TaskKind, failed: boolean): Draft | 
   const inherited = config.xmxMB.origin.startsWith(JOB.childOptions.name) && config.memoryMB.explicit;
   if (scene.hadoop === 1 || !inherited || xmxMB > 0.4 * containerMB || !size.jvmOf(scene, kind).heapKnown) return null;
   return {
-    ...{ cause: "deprecated-property-overrides", task: kind, certainty: failed ? "likely" : "possible" },
+    cause: "deprecated-property-overrides",
+    task: kind,
+    certainty: failed ? "likely" : "possible",
     evidence: `${SUBJECTS[kind]} has a container of ${inMB(containerMB)}, but a heap of only ${inMB(xmxMB)}, from the old ${config.xmxMB.origin}.`,
     changes: size.heapChange(scene, kind, size.heapIn(scene, kind, containerMB)),
     wontHelp: [
@@ -143,7 +147,9 @@ function ofJvm(scene: Scene, role: JvmRole, failed: boolean): Draft | null {
   const { causes, vmemMB } = describeJob(size.jobFor(scene, role))[role];
   if (!(causes & (1 << Cause.virtualMemoryLimit))) return heapLeftBehind(scene, role, failed);
   return {
-    ...{ cause: "virtual-memory-limit", task: role, certainty: "possible" },
+    cause: "virtual-memory-limit",
+    task: role,
+    certainty: "possible",
     evidence: `${SUBJECTS[role]} reserves about ${inMB(vmemMB)} of address space on JDK 8 or later, and may have ${inMB(scene.job.virtualRatio * containerMB)}.`,
     changes: [[CLUSTER.virtualCheck, "false"]],
   };

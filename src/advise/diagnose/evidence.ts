@@ -9,7 +9,7 @@ import { bestHint } from "../../read/clues.ts";
 import { engineIn, type Engine } from "../../read/engines.ts";
 import { NO_PROPERTIES } from "../../read/formats.ts";
 import { readIncidents, type Incident } from "../../read/incidents.ts";
-import { readFiles } from "../../read/index.ts";
+import { readFiles, type Passage } from "../../read/index.ts";
 import { readMentions, type Mentions } from "../../read/mentions.ts";
 import { errorFor, warningsFor } from "../../read/problems.ts";
 import type { InputFile, PropertyRecord, RunRecord } from "../../read/types.ts";
@@ -27,6 +27,8 @@ export interface Evidence extends Pick<Mentions, "maps" | "counters" | "oldNames
   layers: PropertyRecord[][];
   /** Whether any file or flag gives the job's configuration. */
   configured: boolean;
+  /** Whether that lists Hadoop's defaults too, as a job's own XML does, so that what it leaves unset is unset. */
+  whole: boolean;
   hadoop: HadoopVersion | null;
   warnings: string[];
 }
@@ -47,78 +49,93 @@ function withAttempts(incidents: Incident[], records: readonly RunRecord[]): Inc
   });
 }
 
-export function gatherEvidence(files: readonly InputFile[], options: DiagnoseOptions): Evidence {
-  const [found, mentions, engines] = [[] as Incident[], [] as Mentions[], new Set<Engine | null>()];
-  const [passages, telling] = [new Set<string>(), new Set<string>()];
-  const take = ({ name, text }: { name: string; text: string }): void => {
-    const [incidents, mentioned] = [readIncidents(name, text), readMentions(name, text)];
-    found.push(...incidents);
-    mentions.push(mentioned);
-    engines.add(engineIn(text));
-    if (text.trim() !== "") passages.add(name);
-    if (incidents.length + mentioned.properties.length > 0 || engineIn(text)) telling.add(name);
+interface Scanned extends ReturnType<typeof readFiles> {
+  incidents: Incident[];
+  mentions: Mentions[];
+  engine: Engine | null;
+  /** The names of the texts that are not empty, and of those that told something. */
+  texts: Set<string>;
+  telling: Set<string>;
+}
+
+function scan(files: readonly InputFile[]): Scanned {
+  const found = { incidents: [] as Incident[], mentions: [] as Mentions[], texts: new Set<string>(), telling: new Set<string>() };
+  let engine: Engine | null = null;
+  const take = ({ name, text }: Passage): void => {
+    const [incidents, mentions, own] = [readIncidents(name, text), readMentions(name, text), engineIn(text)];
+    found.incidents.push(...incidents);
+    found.mentions.push(mentions);
+    engine ??= own;
+    if (text.trim() !== "") found.texts.add(name);
+    if (incidents.length + mentions.properties.length > 0 || own) found.telling.add(name);
   };
   const read = readFiles(files, take);
-  for (const [name, text] of read.runs.flatMap((run) => [...run.diagnostics].slice(-MOST_DIAGNOSTICS)))
-    take({ name, text });
-  const { runs } = runsOf(read);
-  const given = userLayers(options);
-  const hollow = read.problems.filter(({ text }) => text === NO_PROPERTIES);
-  const usable = hollow.length + runs.length + read.siteProperties.length + passages.size + given.flat().length > 0;
-  // A configuration that does not parse is no paste to make nothing of.
-  const broken = read.problems.filter(({ code, file }) => code === "malformed-input" && !telling.has(file));
-  if (!usable || (broken.length > 0 && runs.length + telling.size + read.siteProperties.length === 0)) {
-    throw errorFor(read.problems);
-  }
+  for (const run of read.runs) for (const [name, text] of [...run.diagnostics].slice(-MOST_DIAGNOSTICS)) take({ name, text });
+  return { ...read, ...found, engine, incidents: withAttempts(found.incidents, read.runs) };
+}
 
-  const incidents = withAttempts(found, read.runs);
-  const asked = options.job?.replace(/^application_/, "job_");
-  const onlyReported = asked !== undefined && incidents.some(({ jobId }) => jobId === asked);
-  const candidates = onlyReported ? runs.filter(({ id }) => id === asked) : asked ? selectJob(runs, asked) : runs;
-  const reported = incidents.findLast(({ jobId }) => jobId !== null)?.jobId;
-  const run =
-    candidates.findLast(hasFailure) ??
-    (asked || !reported ? candidates.at(-1) : candidates.find(({ id }) => id === reported)) ??
-    null;
-  const jobId = (run?.id === "job_unknown" ? null : run?.id) ?? asked ?? reported ?? null;
-  const others = new Set(incidents.flatMap((incident) => (incident.jobId === jobId ? [] : (incident.jobId ?? []))));
+/** Any text may be a paste, but a file that does not parse is not one to make nothing of. */
+function checkUsable({ runs, siteProperties, savedProfiles, problems, texts, telling }: Scanned, flagged: boolean): void {
+  const told = runs.length + siteProperties.length + savedProfiles.length + telling.size > 0;
+  const broken = problems.some(({ code }) => code === "malformed-input" || code === "too-large");
+  const present = flagged || texts.size > 0 || problems.some(({ text }) => text === NO_PROPERTIES);
+  if (!told && (broken || !present)) throw errorFor(problems);
+}
 
-  const record = read.runs.find(({ id }) => id === run?.id);
-  const configuration = [...read.siteProperties, ...(record?.properties ?? [])];
-  const clues = mentions.flatMap((each) => each.clues);
-  const stated = mentions.flatMap((each) => each.properties);
-  const layers = [run?.siteProperties ?? read.siteProperties, stated, run?.properties ?? [], ...given];
-  const problems = read.problems.filter(
-    ({ file, code, text }) =>
-      !telling.has(file) &&
-      code !== "not-enough-evidence" &&
-      text !== NO_PROPERTIES &&
-      !(code === "unknown-format" && files.length === 1),
-  );
+/** The job that was asked for, or else the last with a failure. A paste can name a job of which there is no run. */
+function chooseJob(runs: RunProfile[], incidents: Incident[], job: string | undefined): Pick<Evidence, "run" | "jobId"> {
+  const asked = job?.replace(/^application_/, "job_");
+  const reported = asked ?? incidents.findLast(({ jobId }) => jobId !== null)?.jobId;
+  const named = runs.filter(({ id }) => id === reported);
+  const candidates = !asked ? runs : incidents.some(({ jobId }) => jobId === asked) ? named : selectJob(runs, asked);
+  const run = candidates.findLast(hasFailure) ?? (reported && !asked ? named : candidates).at(-1) ?? null;
+  return { run, jobId: (run?.id === "job_unknown" ? null : run?.id) ?? reported ?? null };
+}
+
+/** A lone paste needs no word on its format, and a diagnosis does without much that a profile needs. */
+function warningsOf({ problems, telling, texts, incidents }: Scanned, jobId: string | null, chosen: boolean): string[] {
+  const notable = problems.filter(({ file, code, text }) => {
+    if (telling.has(file) || text === NO_PROPERTIES) return false;
+    return code === "unknown-format" ? texts.size > 1 : code !== "not-enough-evidence" || !texts.has(file);
+  });
+  const others = [...new Set(incidents.flatMap((incident) => incident.jobId ?? []))].filter((id) => id !== jobId);
+  const choice = `Other jobs have failures too. Choose one with --job: ${others.slice(0, 8).join(", ")}.`;
+  return [...warningsFor(notable), ...(others.length > 0 && !chosen ? [choice] : [])];
+}
+
+export function gatherEvidence(files: readonly InputFile[], options: DiagnoseOptions): Evidence {
+  const [scanned, given] = [scan(files), userLayers(options)];
+  checkUsable(scanned, given.flat().length > 0);
+  const { incidents, mentions, siteProperties } = scanned;
+  const { runs } = runsOf(scanned);
+  const { run, jobId } = chooseJob(runs, incidents, options.job);
+  const record = scanned.runs.find(({ id }) => id === run?.id);
+  const configuration = [...siteProperties, ...(record ?? run ?? { properties: [] }).properties];
+  const listed = guessHadoopVersion(configuration)?.value;
+  const worded = bestHint(mentions.flatMap(({ clues }) => clues), "hadoop")?.value as HadoopVersion | undefined;
+  const ofHistory = run?.evidence.includes("history") ? run : null;
+  const stated = mentions.flatMap(({ properties }) => properties);
+  // A job that succeeded has got over whatever it logged outside a failed attempt.
+  const counts = (incident: Incident): boolean =>
+    (incident.jobId ?? jobId) === jobId && (run?.status !== "SUCCEEDED" || incident.attemptId !== null || incident.kind !== "exception");
   return {
-    ...{ options, jobId, run, runs },
-    incidents: incidents.filter((incident) => incident.jobId === null || incident.jobId === jobId),
-    engine: [...engines].find(Boolean) ?? null,
-    layers: layers.map(keepModelProperties),
-    configured: hollow.length + configuration.length + given.flat().length > 0 || (run?.properties.length ?? 0) > 0,
-    hadoop: (options.hadoop ??
-      guessHadoopVersion(configuration)?.value ??
-      (run?.evidence.includes("history") ? run.platform.hadoop : null) ??
-      bestHint(clues, "hadoop")?.value ??
-      run?.platform.hadoop ??
-      null) as HadoopVersion | null,
-    maps: run?.evidence.includes("history") ? run.maps : (mentions.findLast((each) => each.maps)?.maps ?? null),
-    counters: mentions.findLast((each) => Object.keys(each.counters).length > 0)?.counters ?? {},
-    oldNames: mentions.flatMap((each) => each.oldNames),
-    uber: (record?.uber ?? false) || mentions.some((each) => each.uber),
+    options,
+    jobId,
+    run,
+    runs,
+    incidents: incidents.filter(counts),
+    engine: scanned.engine,
+    layers: [run?.siteProperties ?? siteProperties, stated, run?.properties ?? [], ...given].map(keepModelProperties),
+    configured: configuration.length + given.flat().length > 0 || scanned.problems.some(({ text }) => text === NO_PROPERTIES),
+    whole: listed !== undefined || configuration.some(({ source }) => source?.endsWith("-default.xml")),
+    hadoop: options.hadoop ?? listed ?? ofHistory?.platform.hadoop ?? worded ?? run?.platform.hadoop ?? null,
+    maps: ofHistory?.maps ?? mentions.findLast(({ maps }) => maps)?.maps ?? null,
+    counters: mentions.findLast(({ counters }) => Object.keys(counters).length > 0)?.counters ?? {},
+    oldNames: mentions.flatMap(({ oldNames }) => oldNames),
+    uber: (record?.uber ?? false) || mentions.some(({ uber }) => uber),
     runsChildren:
-      mentions.some((each) => each.runsChildren) ||
+      mentions.some(({ runsChildren }) => runsChildren) ||
       configuration.some(({ name }) => /^stream\.\w+\.streamprocessor$|pipes\.executable$/.test(name)),
-    warnings: [
-      ...warningsFor(problems),
-      ...(others.size > 0 && !asked
-        ? [`Other jobs have failures too. Choose one with --job: ${[...others].slice(0, 8).join(", ")}.`]
-        : []),
-    ],
+    warnings: warningsOf(scanned, jobId, options.job !== undefined),
   };
 }

@@ -50,7 +50,9 @@ function shuffleOverrun(scene: Scene, sign: Sign): Draft {
   const limit: size.Changes = scene.hadoop > 1 && shuffleLimitPercent > 0.15 ? [[JOB.shuffleLimitPercent, 0.15]] : [];
   const overshoot = scene.hadoop > 1 ? ", and one more output on top" : "";
   return {
-    ...{ cause: "shuffle-buffer-exceeds-heap", task: "reduce", certainty: sign.certainty },
+    cause: "shuffle-buffer-exceeds-heap",
+    task: "reduce",
+    certainty: sign.certainty,
     evidence: `${sign.evidence} Fetched map outputs may take ${Math.round(100 * shuffleInputPercent)}% of the heap${overshoot}, each as one array.`,
     changes: share
       ? [[JOB.shuffleInputPercent, share], ...limit]
@@ -172,7 +174,8 @@ function inClient(scene: Scene, incident: Incident, evidence: string): Draft {
   const buffer = cause === "sort-buffer-exceeds-heap";
   return {
     cause: buffer || cause === "side-data-in-memory" ? cause : "client-memory",
-    ...{ task: "client", certainty: "certain" },
+    task: "client",
+    certainty: "certain",
     evidence: `${evidence} ${local ? "In local mode the tasks run in the client's JVM." : "That JVM lists the input, computes the splits and runs local steps."}`,
     changes: buffer ? [[JOB.sortMB, Math.max(16, Math.floor(scene.job.sortMB / 2))]] : [],
     steps: [
@@ -228,7 +231,10 @@ export function heapError(scene: Scene, incident: Incident, symptom?: string): D
     const suspects =
       role === "map" ? "the sort buffer, a table that it loads, or what it keeps" : "the shuffle, or one key's values";
     return {
-      ...{ ...common, cause: "unknown", certainty: "possible", fetch: [FETCH.log, ...common.fetch] },
+      ...common,
+      cause: "unknown",
+      certainty: "possible",
+      fetch: [FETCH.log, ...common.fetch],
       evidence: `${evidence}${heap} With no stack trace, it may be ${suspects}.`,
       wontHelp: [[JVM_PROPERTIES[role].memoryMB], "A larger container alone does not change a stated -Xmx."],
     };

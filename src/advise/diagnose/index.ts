@@ -23,7 +23,9 @@ function overAllocated({ run }: Evidence): Draft[] {
   return (profile.fits ? rightSize(profile) : [])
     .filter(({ present, advised }) => advised.reservedMB <= WASTEFUL_BELOW * present.reservedMB)
     .map(({ kind, present, advised, peakMB, assignments }) => ({
-      ...{ cause: "over-allocated", task: kind, certainty: "likely" },
+      cause: "over-allocated",
+      task: kind,
+      certainty: "likely",
       evidence: `${SUBJECTS[kind]} reserves ${inMB(present.reservedMB)}, and the fullest used ${inMB(peakMB!)}. On input like this run's, ${inMB(advised.reservedMB)} is safe.`,
       changes: assignments.map(({ property, value }) => [property, value]),
       steps: ["`heapcast recommend` also sizes the buffers, the splits and the reducers, for any input."],
@@ -50,7 +52,7 @@ function unexplained({ engine, run, configured }: Evidence, failed: boolean, set
 function assumptionsOf({ evidence, collectorKnown, config, hadoop }: Scene): string[] {
   return [
     !evidence.hadoop && "Hadoop 3 is assumed. Give --hadoop, or the job's whole configuration XML.",
-    !evidence.run?.evidence.includes("configuration") &&
+    !evidence.whole &&
       "Settings that the files do not show are Hadoop's defaults, and advised JVM options replace the job's own. Add the job's _conf.xml.",
     !collectorKnown &&
       "The collector is unknown, so buffers are sized for Parallel and containers for G1. Give --jdk or --gc.",
@@ -75,6 +77,21 @@ function ranked(failures: Finding[], checks: Finding[]): Finding[] {
   );
 }
 
+/** What the settings show, as far as the run has not answered it. */
+function checksOf(scene: Scene, failures: Finding[], failed: boolean): Draft[] {
+  const { run, incidents, options } = scene.evidence;
+  const ranWell = run?.status === "SUCCEEDED" && !failed && !options.properties && !options.conf;
+  const foreseen = checkScene(scene, incidents.some(({ kind }) => kind === "heap"));
+  // A heap that fills its container passes only while its task leaves some of it untouched.
+  const lucky = foreseen.filter(({ cause, certainty }) => cause === "heap-fills-container" && certainty === "likely");
+  if (ranWell) return [...overAllocated(scene.evidence), ...lucky.map((draft): Draft => ({ ...draft, certainty: "possible" }))];
+  if (!failed) return [...foreseen, ...suspiciouslyLarge(scene)];
+  const masterRan = failures.some(({ task }) => task === "map" || task === "reduce");
+  return foreseen.filter(
+    ({ cause, task, certainty }) => certainty !== "possible" && !(masterRan && task === "am" && cause === "request-above-maximum"),
+  );
+}
+
 /** Explains a failure from any mix of pasted text, logs, history and configuration, or checks settings that have not run. */
 export async function diagnose(files: readonly InputFile[], options: DiagnoseOptions = {}): Promise<Diagnosis> {
   checkFiles(files, "diagnose");
@@ -87,18 +104,9 @@ export async function diagnose(files: readonly InputFile[], options: DiagnoseOpt
   const engine = failures.length > 0 || evidence.run?.tasks.length ? null : evidence.engine;
   const status = evidence.run?.status;
   const failed = failures.length > 0 || evidence.incidents.length > 0 || status === "FAILED" || status === "KILLED";
-  const ranWell = status === "SUCCEEDED" && !failed;
 
-  const ofHeap = evidence.incidents.some(({ kind }) => kind === "heap");
-  const masterRan = ranWell || failures.some(({ task }) => task === "map" || task === "reduce");
-  const foreseen = (engine ? [] : checkScene({ ...scene, faults: configured.faults }, ofHeap)).filter(
-    ({ cause, task }) => !(masterRan && task === "am" && cause === "request-above-maximum"),
-  );
-  const checks = [
-    // A run that went well has disproved whatever was only possible, and a failure makes it beside the point.
-    ...foreseen.filter(({ certainty }) => certainty !== "possible" || !(ranWell || failed)),
-    ...(ranWell ? overAllocated(evidence) : failed || engine ? [] : suspiciouslyLarge(scene)),
-  ].sort((a, b) => CERTAINTIES.indexOf(a.certainty) - CERTAINTIES.indexOf(b.certainty));
+  const checks = engine ? [] : checksOf({ ...scene, faults: configured.faults }, failures, failed);
+  checks.sort((a, b) => CERTAINTIES.indexOf(a.certainty) - CERTAINTIES.indexOf(b.certainty));
   const lacking =
     failures.length > 0 ? [] : unexplained({ ...evidence, engine }, failed, evidence.layers.flat().length);
   const findings = ranked(
@@ -112,12 +120,13 @@ export async function diagnose(files: readonly InputFile[], options: DiagnoseOpt
   const ignored = engine ? [] : ignoredIn(configured);
   const blocks = ({ cause, certainty }: Finding): boolean => certainty !== "possible" && cause !== "over-allocated";
   return {
-    ...{
-      job: evidence.jobId,
-      failed,
-      passes: !failed && lacking.length + ignored.length === 0 && !findings.some(blocks),
-    },
-    ...{ engine, findings, effective: engine ? {} : effectiveOf(scene), ignored },
+    job: evidence.jobId,
+    failed,
+    passes: !failed && lacking.length + ignored.length === 0 && !findings.some(blocks),
+    engine,
+    findings,
+    effective: engine ? {} : effectiveOf(scene),
+    ignored,
     assumptions: engine ? [] : assumptionsOf(scene),
     warnings: evidence.warnings,
   };

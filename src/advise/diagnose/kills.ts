@@ -47,7 +47,11 @@ export function outsideHeap(scene: Scene, incident: Incident, evidence: string, 
     return moreRoom(scene, role, size.roundedMB(scene, wantedMB));
   });
   return {
-    ...{ cause: "non-heap-exceeds-container", task: incident.role, certainty, evidence, changes },
+    cause: "non-heap-exceeds-container",
+    task: incident.role,
+    certainty,
+    evidence,
+    changes,
     steps: ["Keep -Xmx as it is, so that the new room is outside the heap."],
     wontHelp: [
       [...rolesOf(incident).map((role) => JVM_PROPERTIES[role].options), CLUSTER.virtualRatio],
@@ -76,7 +80,9 @@ function oldName(scene: Scene, configured: Scene, kind: TaskKind, evidence: stri
     heapKnown ? size.containerFor(scene, kind, xmxMB) : 2 * containerMB,
   );
   return {
-    ...{ cause: "deprecated-property-overrides", task: kind, certainty: "likely" },
+    cause: "deprecated-property-overrides",
+    task: kind,
+    certainty: "likely",
     evidence: `${evidence} Its size comes from the old name ${property.oldName}, which ${beaten ? `replaces the ${beaten.value} of ${property.name}` : "replaces any other and leaves the heap as it was"}.`,
     changes: [
       ...size.containerChange(scene, kind, wantedMB),
@@ -180,7 +186,9 @@ export function virtualKill(scene: Scene, incident: Incident): Draft {
   const real = kill?.rssMB ? ` Its real memory was ${inMB(kill.rssMB)}.` : "";
   const slotMB = Math.ceil(((kill?.vmemMB ?? 2048) * 1.5) / 512) * 512;
   return {
-    ...{ cause: "virtual-memory-limit", task: role, certainty: "certain" },
+    cause: "virtual-memory-limit",
+    task: role,
+    certainty: "certain",
     evidence: `${subjectOf(role)} was killed for its address space${used(kill?.vmemMB, kill?.vmemLimitMB)}.${real} A JVM reserves far more than it touches.`,
     changes: forEach(incident, (each) =>
       scene.hadoop === 1

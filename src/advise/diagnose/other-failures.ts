@@ -45,7 +45,9 @@ function timeout(scene: Scene, incident: Incident, base: Draft): Draft {
 function areaLimit(scene: Scene, { role, words }: Incident, evidence: string): Draft {
   const [, flag, usualMB] = AREAS.find(([mark]) => mark.test(words))!;
   const draft: Draft = {
-    ...{ cause: "non-heap-limit", task: role, certainty: "certain" },
+    cause: "non-heap-limit",
+    task: role,
+    certainty: "certain",
     evidence: `${evidence} That area is outside the heap, and ${flag.slice(0, -1)} caps it.`,
   };
   if (role === null || role === "client")
@@ -71,7 +73,9 @@ function areaLimit(scene: Scene, { role, words }: Incident, evidence: string): D
 function refusedOptions(scene: Scene, { role }: Incident, evidence: string): Draft {
   const roles = role === null || role === "client" ? [] : [role];
   return {
-    ...{ cause: "invalid-setting", task: role, certainty: "certain" },
+    cause: "invalid-setting",
+    task: role,
+    certainty: "certain",
     evidence: `${evidence} The JVM did not start: -Xmx takes a whole number and one letter, as in -Xmx2048m, and -Xms may not exceed it.`,
     changes: roles.flatMap((each) => size.heapChange(scene, each, Math.max(size.jvmOf(scene, each).xmxMB, 200))),
     fetch: scene.evidence.configured ? [] : [FETCH.configuration],
@@ -99,21 +103,17 @@ export function otherFailure(scene: Scene, incident: Incident): Draft {
       );
     case "array-limit":
       return {
-        ...{
-          ...base,
-          cause: "record-exceeds-heap",
-          evidence: `${evidence} One record or result is over the 2 GB that an array holds.`,
-        },
+        ...base,
+        cause: "record-exceeds-heap",
+        evidence: `${evidence} One record or result is over the 2 GB that an array holds.`,
         steps: ["Cut the record up in the code, or look for input with no line ends."],
         wontHelp: [memoryOf("map", "reduce"), "No heap allows a larger array."],
       };
     case "threads":
       return {
-        ...{
-          ...base,
-          certainty: "likely",
-          evidence: `${evidence} That is the system's limit on threads, not a full heap.`,
-        },
+        ...base,
+        certainty: "likely",
+        evidence: `${evidence} That is the system's limit on threads, not a full heap.`,
         steps: [
           "Raise the user's limit on processes (ulimit -u) on the nodes, or close the threads that the code leaves open.",
         ],
@@ -121,7 +121,9 @@ export function otherFailure(scene: Scene, incident: Incident): Draft {
     case "node-memory":
     case "os-kill":
       return {
-        ...{ cause: "node-overcommitted", task, certainty: kind === "os-kill" ? "possible" : "likely" },
+        cause: "node-overcommitted",
+        task,
+        certainty: kind === "os-kill" ? "possible" : "likely",
         evidence: `${evidence} ${kind === "os-kill" ? "That is SIGKILL with no word from YARN, most often from the kernel's OOM killer." : "The machine itself had no memory to give."}`,
         steps: [
           scene.hadoop > 1
@@ -139,7 +141,10 @@ export function otherFailure(scene: Scene, incident: Incident): Draft {
             steps: ["Lower its cpu.vcores."],
           }
         : {
-            ...{ cause: "request-above-maximum", task, certainty: "likely", evidence },
+            cause: "request-above-maximum",
+            task,
+            certainty: "likely",
+            evidence,
             fetch: ["The whole message, which has the request and the maximum."],
           };
     default:

@@ -40,13 +40,21 @@ function typicalSample(): Sample {
   ]);
   const bytes = ["BYTES_READ", "MAP_OUTPUT_BYTES", "REDUCE_SHUFFLE_BYTES"].map((name) => [name, TYPICAL_BYTES]);
   const run: RunProfile = {
-    ...{ id: "", name: null, status: "SUCCEEDED", maps: 1, reduces: 1, underYarn: true },
+    id: "",
+    name: null,
+    status: "SUCCEEDED",
+    maps: 1,
+    reduces: 1,
+    underYarn: true,
     counters: Object.fromEntries([
       ...records,
       ...bytes,
       ["REDUCE_INPUT_GROUPS", TYPICAL_RECORDS],
     ]) as RunProfile["counters"],
-    ...{ evidence: [], properties: [], siteProperties: [], tasks: [] },
+    evidence: [],
+    properties: [],
+    siteProperties: [],
+    tasks: [],
     platform: { hadoop: null, jdk: null, cpus: null, machineMB: null, compressedInput: null },
   };
   return { run, fits: fitRuns([run])! };
@@ -64,7 +72,8 @@ function jobOf({ run, options }: Evidence, config: JobConfig): Pick<Scene, "job"
   return {
     job: {
       ...job,
-      ...{ hotKeyHeldHigh: 0, virtualCheck: Number(config.virtualCheck.explicit && config.virtualCheck.value) },
+      hotKeyHeldHigh: 0,
+      virtualCheck: Number(config.virtualCheck.explicit && config.virtualCheck.value),
       ...(!rounds && { minAllocationMB: 1, allocationStepMB: 1 }),
       ...(!config.maxAllocationMB.explicit && { maxAllocationMB: 2 ** 22 }),
     },

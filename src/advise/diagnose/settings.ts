@@ -20,7 +20,9 @@ export const tasksOf = ({ evidence, config }: Scene): number =>
 export function sortOverLimit(scene: Scene, sign: Sign): Draft {
   const sortMB = size.sortFor(scene, size.jvmOf(scene, "map").xmxMB, 2048) ?? 16;
   return {
-    ...{ cause: "sort-buffer-over-limit", task: "map", changes: [[JOB.sortMB, sortMB]] },
+    cause: "sort-buffer-over-limit",
+    task: "map",
+    changes: [[JOB.sortMB, sortMB]],
     ...joined(sign, `The sort buffer is ${inMB(scene.job.sortMB)}, and Hadoop refuses any above 2,047 MB.`),
     wontHelp: [memoryOf("map"), "The buffer is one Java array, whatever the heap."],
   };
@@ -32,7 +34,8 @@ export function sortExceedsHeap(scene: Scene, sign: Sign): Draft {
   const smallerMB = heapKnown ? size.sortFor(scene, Math.min(xmxMB, neededMB), sortMB) : null;
   const needs = `A sort buffer of ${inMB(sortMB)} is one array, which needs a heap of ${inMB(neededMB)} to fit the old generation`;
   return {
-    ...{ cause: "sort-buffer-exceeds-heap", task: "map" },
+    cause: "sort-buffer-exceeds-heap",
+    task: "map",
     ...joined(sign, heapKnown ? `${needs}, and the heap is ${inMB(xmxMB)}.` : `${needs}.`),
     changes: smallerMB ? [[JOB.sortMB, smallerMB]] : size.largerHeap(scene, "map", Math.max(1.5 * neededMB, xmxMB)),
     steps: [
@@ -51,7 +54,9 @@ export function heapFillsContainer(scene: Scene, role: JvmRole, sign: Sign): Dra
   const unset = scene.hadoop === 2 && role !== "am" && scene.config[role].xmxMB.value === null;
   const heap = unset ? "With no -Xmx the heap is a quarter of the node's memory, which" : `A heap of ${inMB(xmxMB)}`;
   return {
-    ...{ cause: role === "am" ? "am-memory" : "heap-fills-container", task: role, changes },
+    cause: role === "am" ? "am-memory" : "heap-fills-container",
+    task: role,
+    changes,
     ...joined(
       sign,
       `${heap} takes up to ${inMB(size.fullMB(scene, role, xmxMB))} with the JVM's own memory, and the container is ${inMB(containerMB)}.`,
@@ -75,7 +80,9 @@ export function requestAboveMaximum(scene: Scene, role: JvmRole, sign: Sign): Dr
   const changes = size.smallerJvm(scene, role, largestMB);
   const others = (["map", "reduce", "am"] as const).filter((other) => other !== role);
   return {
-    ...{ cause: "request-above-maximum", task: role, changes },
+    cause: "request-above-maximum",
+    task: role,
+    changes,
     ...joined(
       sign,
       `${SUBJECTS[role]} asks for ${inMB(containerMB)}, and the largest container is ${inMB(largestMB)}.`,
@@ -92,7 +99,9 @@ export function masterShort(scene: Scene, sign: Sign, failed: boolean): Draft {
   const [{ xmxMB }, tasks] = [size.jvmOf(scene, "am"), tasksOf(scene)];
   const counted = masterHeapMB(tasks) > xmxMB / 2;
   return {
-    ...{ cause: "am-memory", task: "am", wontHelp: TASKS_ARE_FINE },
+    cause: "am-memory",
+    task: "am",
+    wontHelp: TASKS_ARE_FINE,
     ...joined(
       sign,
       counted
@@ -106,7 +115,9 @@ export function masterShort(scene: Scene, sign: Sign, failed: boolean): Draft {
 
 export function uberTask(scene: Scene, sign: Sign): Draft {
   return {
-    ...{ cause: "uber-task-in-am-heap", task: "am", changes: [[JOB.uber, "false"]] },
+    cause: "uber-task-in-am-heap",
+    task: "am",
+    changes: [[JOB.uber, "false"]],
     ...joined(
       sign,
       `An uber job's tasks run in the ApplicationMaster's heap of ${inMB(size.jvmOf(scene, "am").xmxMB)}, whatever their own is.`,

@@ -53,9 +53,8 @@ export function jvmOf(scene: Scene, role: JvmRole): Jvm {
     return { xmxMB, containerMB, heapKnown: config.masterXmxMB.explicit };
   }
   const { xmxMB, containerMB } = describeJob(jobFor(scene, role))[role];
-  const whole = evidence.run?.evidence.includes("configuration") ?? false;
   const shown = scene.layers.text(JVM_PROPERTIES[role].options).origin.endsWith(OBSERVED);
-  return { xmxMB: Math.round(xmxMB), containerMB, heapKnown: config[role].xmxMB.explicit || whole || shown };
+  return { xmxMB: Math.round(xmxMB), containerMB, heapKnown: config[role].xmxMB.explicit || evidence.whole || shown };
 }
 
 /** The resident memory of a JVM that has touched all of this heap. */

@@ -1,0 +1,44 @@
+import { spawnSync } from "node:child_process";
+import { median } from "simple-statistics";
+
+const REPORT_PEAK = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
+export const CLI = "build/dist/cli.cjs";
+
+/** Each action's median time in seconds. They take turns, so that a change in the machine's load falls on all. */
+export async function inTurns(rounds: number, ...actions: (() => unknown)[]): Promise<number[]> {
+  const times = actions.map((): number[] => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [at, action] of actions.entries()) {
+      const startMs = performance.now();
+      await action();
+      times[at]!.push((performance.now() - startMs) / 1000);
+    }
+  }
+  return times.map((own) => median(own));
+}
+
+/** Runs Node to its end, and returns what it wrote. With `discard`, standard output is not kept. */
+export function node(args: string[], discard = false): { stdout: string; stderr: string } {
+  const stdio = ["ignore", discard ? "ignore" : "pipe", "pipe"] as const;
+  const result = spawnSync(process.execPath, args, { encoding: "utf8", maxBuffer: 2 ** 28, stdio: [...stdio] });
+  if (result.status !== 0) throw new Error(`node ${args.join(" ")} failed: ${result.stderr}`);
+  return result;
+}
+
+/** One whole process of the command, with its workers. */
+export function measured(args: string[], discard = false): { seconds: number; peakMB: number; stdout: string } {
+  const startMs = performance.now();
+  const { stdout, stderr } = node(["--import", REPORT_PEAK, CLI, ...args], discard);
+  return {
+    seconds: (performance.now() - startMs) / 1000,
+    peakMB: Number(stderr.trim().split("\n").at(-1)) / 1024,
+    stdout,
+  };
+}
+
+export function printTable(head: string[], rows: (string | number)[][]): void {
+  const cell = (value: string | number): string =>
+    typeof value === "number" ? value.toLocaleString("en-US", { maximumSignificantDigits: 3 }) : value;
+  const lines = [head, ...rows].map((row) => `| ${row.map(cell).join(" | ")} |`);
+  console.log([lines[0], `|${"---|".repeat(head.length)}`, ...lines.slice(1), ""].join("\n"));
+}
