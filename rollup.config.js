@@ -16,8 +16,13 @@ const library = { index: "src/index.ts", node: "src/node/index.ts", workers: "sr
 const entries = {
   ...library,
   "workers.browser": "src/workers/browser.ts",
-  // No user imports this one. It puts what an estimate needs in chunks of its own, so that a bundler can drop the rest.
+  // No user imports these. They keep what an estimate needs apart from the readers, so that a bundler can drop those.
   "chunks/model": "src/estimate/index.ts",
+  "chunks/diagnose": "src/advise/diagnose/index.ts",
+  "chunks/formats": "src/advise/formats.ts",
+  "chunks/site-file": "src/advise/site-file.ts",
+  "chunks/profile": "src/profile/index.ts",
+  "chunks/cluster": "src/read/cluster.ts",
 };
 const NOTICES = `${OUT}/THIRD-PARTY-NOTICES.txt`;
 const RULE = `\n\n${"-".repeat(80)}\n\n`;

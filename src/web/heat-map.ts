@@ -134,13 +134,11 @@ function chart(cells: Cell[], [x, y]: Axis[], width: number, choose: (x: number,
     ],
   });
   // Plot binds each shape to its index in the mark's data.
+  const layers = drawn.querySelectorAll('g[aria-label="cell"]');
   for (const [layer, own] of [working, failing].filter((each) => each.length > 0).entries()) {
-    drawn
-      .querySelectorAll('g[aria-label="cell"]')
-      [layer]!.querySelectorAll("rect")
-      .forEach((shape, index) => {
-        shape.onclick = () => choose(own[index]!.x, own[index]!.y);
-      });
+    layers[layer]!.querySelectorAll("rect").forEach((shape, index) => {
+      shape.onclick = () => choose(own[index]!.x, own[index]!.y);
+    });
   }
   return drawn;
 }

@@ -108,7 +108,8 @@ describe("a kill", () => {
   ])("%s, case %#", async (cause, text) => expect(await first(text)).toMatchObject({ cause, task: "reduce" }));
 
   test("a few properties beside a console do not make the default heap a fact", async () => {
-    const ended = "24/01/01 00:00:09 INFO mapreduce.Job: Job job_1700000000000_0007 failed with state FAILED due to: x\n";
+    const ended =
+      "24/01/01 00:00:09 INFO mapreduce.Job: Job job_1700000000000_0007 failed with state FAILED due to: x\n";
     const finding = await first(failed("map") + kill("") + ended, { "mapreduce.map.memory.mb": "2048" });
     expect(finding).toMatchObject({ cause: "unknown", task: "map", settings: { "mapreduce.map.memory.mb": "4096" } });
   });

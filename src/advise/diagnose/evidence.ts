@@ -59,7 +59,12 @@ interface Scanned extends ReturnType<typeof readFiles> {
 }
 
 function scan(files: readonly InputFile[]): Scanned {
-  const found = { incidents: [] as Incident[], mentions: [] as Mentions[], texts: new Set<string>(), telling: new Set<string>() };
+  const found = {
+    incidents: [] as Incident[],
+    mentions: [] as Mentions[],
+    texts: new Set<string>(),
+    telling: new Set<string>(),
+  };
   let engine: Engine | null = null;
   const take = ({ name, text }: Passage): void => {
     const [incidents, mentions, own] = [readIncidents(name, text), readMentions(name, text), engineIn(text)];
@@ -70,12 +75,16 @@ function scan(files: readonly InputFile[]): Scanned {
     if (incidents.length + mentions.properties.length > 0 || own) found.telling.add(name);
   };
   const read = readFiles(files, take);
-  for (const run of read.runs) for (const [name, text] of [...run.diagnostics].slice(-MOST_DIAGNOSTICS)) take({ name, text });
+  for (const run of read.runs)
+    for (const [name, text] of [...run.diagnostics].slice(-MOST_DIAGNOSTICS)) take({ name, text });
   return { ...read, ...found, engine, incidents: withAttempts(found.incidents, read.runs) };
 }
 
 /** Any text may be a paste, but a file that does not parse is not one to make nothing of. */
-function checkUsable({ runs, siteProperties, savedProfiles, problems, texts, telling }: Scanned, flagged: boolean): void {
+function checkUsable(
+  { runs, siteProperties, savedProfiles, problems, texts, telling }: Scanned,
+  flagged: boolean,
+): void {
   const told = runs.length + siteProperties.length + savedProfiles.length + telling.size > 0;
   const broken = problems.some(({ code }) => code === "malformed-input" || code === "too-large");
   const present = flagged || texts.size > 0 || problems.some(({ text }) => text === NO_PROPERTIES);
@@ -83,7 +92,11 @@ function checkUsable({ runs, siteProperties, savedProfiles, problems, texts, tel
 }
 
 /** The job that was asked for, or else the last with a failure. A paste can name a job of which there is no run. */
-function chooseJob(runs: RunProfile[], incidents: Incident[], job: string | undefined): Pick<Evidence, "run" | "jobId"> {
+function chooseJob(
+  runs: RunProfile[],
+  incidents: Incident[],
+  job: string | undefined,
+): Pick<Evidence, "run" | "jobId"> {
   const asked = job?.replace(/^application_/, "job_");
   const reported = asked ?? incidents.findLast(({ jobId }) => jobId !== null)?.jobId;
   const named = runs.filter(({ id }) => id === reported);
@@ -112,12 +125,16 @@ export function gatherEvidence(files: readonly InputFile[], options: DiagnoseOpt
   const record = scanned.runs.find(({ id }) => id === run?.id);
   const configuration = [...siteProperties, ...(record ?? run ?? { properties: [] }).properties];
   const listed = guessHadoopVersion(configuration)?.value;
-  const worded = bestHint(mentions.flatMap(({ clues }) => clues), "hadoop")?.value as HadoopVersion | undefined;
+  const worded = bestHint(
+    mentions.flatMap(({ clues }) => clues),
+    "hadoop",
+  )?.value as HadoopVersion | undefined;
   const ofHistory = run?.evidence.includes("history") ? run : null;
   const stated = mentions.flatMap(({ properties }) => properties);
   // A job that succeeded has got over whatever it logged outside a failed attempt.
   const counts = (incident: Incident): boolean =>
-    (incident.jobId ?? jobId) === jobId && (run?.status !== "SUCCEEDED" || incident.attemptId !== null || incident.kind !== "exception");
+    (incident.jobId ?? jobId) === jobId &&
+    (run?.status !== "SUCCEEDED" || incident.attemptId !== null || incident.kind !== "exception");
   return {
     options,
     jobId,
@@ -126,7 +143,8 @@ export function gatherEvidence(files: readonly InputFile[], options: DiagnoseOpt
     incidents: incidents.filter(counts),
     engine: scanned.engine,
     layers: [run?.siteProperties ?? siteProperties, stated, run?.properties ?? [], ...given].map(keepModelProperties),
-    configured: configuration.length + given.flat().length > 0 || scanned.problems.some(({ text }) => text === NO_PROPERTIES),
+    configured:
+      configuration.length + given.flat().length > 0 || scanned.problems.some(({ text }) => text === NO_PROPERTIES),
     whole: listed !== undefined || configuration.some(({ source }) => source?.endsWith("-default.xml")),
     hadoop: options.hadoop ?? listed ?? ofHistory?.platform.hadoop ?? worded ?? run?.platform.hadoop ?? null,
     maps: ofHistory?.maps ?? mentions.findLast(({ maps }) => maps)?.maps ?? null,

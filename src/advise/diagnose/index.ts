@@ -81,14 +81,19 @@ function ranked(failures: Finding[], checks: Finding[]): Finding[] {
 function checksOf(scene: Scene, failures: Finding[], failed: boolean): Draft[] {
   const { run, incidents, options } = scene.evidence;
   const ranWell = run?.status === "SUCCEEDED" && !failed && !options.properties && !options.conf;
-  const foreseen = checkScene(scene, incidents.some(({ kind }) => kind === "heap"));
+  const foreseen = checkScene(
+    scene,
+    incidents.some(({ kind }) => kind === "heap"),
+  );
   // A heap that fills its container passes only while its task leaves some of it untouched.
   const lucky = foreseen.filter(({ cause, certainty }) => cause === "heap-fills-container" && certainty === "likely");
-  if (ranWell) return [...overAllocated(scene.evidence), ...lucky.map((draft): Draft => ({ ...draft, certainty: "possible" }))];
+  if (ranWell)
+    return [...overAllocated(scene.evidence), ...lucky.map((draft): Draft => ({ ...draft, certainty: "possible" }))];
   if (!failed) return [...foreseen, ...suspiciouslyLarge(scene)];
   const masterRan = failures.some(({ task }) => task === "map" || task === "reduce");
   return foreseen.filter(
-    ({ cause, task, certainty }) => certainty !== "possible" && !(masterRan && task === "am" && cause === "request-above-maximum"),
+    ({ cause, task, certainty }) =>
+      certainty !== "possible" && !(masterRan && task === "am" && cause === "request-above-maximum"),
   );
 }
 
