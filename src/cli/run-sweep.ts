@@ -17,7 +17,7 @@ import { warnOfUnreadProperties } from "./settings.ts";
 /** Below this many configurations, starting workers costs more than it saves. */
 const THREADED_FROM = 4_000_000;
 
-const nameCell = (name: string): string => stringify([[printable(name)]], { escape_formulas: true, eof: false });
+export const nameCell = (name: string): string => stringify([[printable(name)]], { escape_formulas: true, eof: false });
 
 async function* runParts(plan: SweepPlan, workers: number | undefined): AsyncGenerator<FinishedPart> {
   if (workers === 1 || (workers === undefined && plan.configurations < THREADED_FROM)) {

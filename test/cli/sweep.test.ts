@@ -2,6 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
+import { nameCell } from "../../src/cli/run-sweep.ts";
 import { sweep } from "../../src/index.ts";
 import { loadProfile } from "../../src/node/index.ts";
 import { sweepCsv } from "../../src/text/sweep-csv.ts";
@@ -60,7 +61,7 @@ test.each([
 
 test("a sample's name is quoted in CSV, and cannot be a formula", async () => {
   const result = { ...sweep(await loadProfile(JDK8)), samples: [`=1+1,"é"\x1b${"x".repeat(200_000)}`] };
-  const csv = await text(sweepCsv([result], (name) => name));
+  const csv = await text(sweepCsv([result], nameCell));
   expect(csv.split("\n")[1]).toMatch(/^"'=1\+1,""é""\ufffdx{200000}",64,100,2,/);
 });
 
