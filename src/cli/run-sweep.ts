@@ -21,7 +21,7 @@ export const nameCell = (name: string): string => stringify([[printable(name)]],
 
 async function* runParts(plan: SweepPlan, workers: number | undefined): AsyncGenerator<FinishedPart> {
   if (workers === 1 || (workers === undefined && plan.configurations < THREADED_FROM)) {
-    for (const [start, count] of partRanges(plan.configurations, 1)) {
+    for (const [start, count] of partRanges(plan, 1)) {
       yield { part: runPart(plan, start, count), done: start + count };
       // Lets a Ctrl-C and the progress bar have their turn.
       await setImmediate();

@@ -5,6 +5,10 @@ import { abortedError, type Crew } from "./crew.ts";
 /** Smaller parts spend their time on messages; larger ones hold memory and make progress coarse. */
 const MIN_PART = 1024;
 const MAX_PART = 65_536;
+/** With `top` a part holds few rows. The kernel reuses results only within a part, so a long one is faster. */
+const MAX_TOP_PART = 2 ** 20;
+/** Several, so that no thread waits long for the last. */
+const PARTS_A_THREAD = 4;
 
 export interface FinishedPart {
   part: SweepPart;
@@ -12,9 +16,10 @@ export interface FinishedPart {
   done: number;
 }
 
-/** Cuts a sweep into `[start, count]` ranges, several for each thread so that none waits long for the last. */
-export function* partRanges(configurations: number, threads: number): Generator<[start: number, count: number]> {
-  const size = Math.min(Math.max(Math.ceil(configurations / (threads * 4)), MIN_PART), MAX_PART);
+/** Cuts a sweep into `[start, count]` ranges: `parts` of them, as far as the limits on their size allow. */
+export function* partRanges(plan: SweepPlan, parts: number): Generator<[start: number, count: number]> {
+  const { configurations, top } = plan;
+  const size = Math.min(Math.max(Math.ceil(configurations / parts), MIN_PART), top === null ? MAX_PART : MAX_TOP_PART);
   for (let start = 0; start < configurations; start += size) yield [start, Math.min(size, configurations - start)];
 }
 
@@ -46,7 +51,7 @@ export async function* spreadParts(crew: Crew, plan: SweepPlan, signal?: AbortSi
 
   signal?.addEventListener("abort", cancel);
   try {
-    for (const [start, count] of partRanges(plan.configurations, crew.size)) {
+    for (const [start, count] of partRanges(plan, crew.size * PARTS_A_THREAD)) {
       if (signal?.aborted) throw abortedError();
       begin(start, count);
       if (ahead.length >= crew.size * 2) yield await next();
