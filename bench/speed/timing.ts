@@ -1,7 +1,12 @@
 import { spawnSync } from "node:child_process";
 import { median } from "simple-statistics";
 
-const REPORT_PEAK = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
+// On Linux, maxRSS starts from the size of the parent that forked the process. VmHWM is the process's own.
+const REPORT_PEAK = `data:text/javascript,${encodeURIComponent(`
+  const { readFileSync } = process.getBuiltinModule("node:fs");
+  const ownKB = () => /VmHWM:\\s*(\\d+)/.exec(readFileSync("/proc/self/status", "utf8"))[1];
+  process.on("exit", () => console.error(process.platform === "linux" ? ownKB() : process.resourceUsage().maxRSS));
+`)}`;
 export const CLI = "build/dist/cli.cjs";
 
 /** Each action's median time in seconds. They take turns, so that a change in the machine's load falls on all. */
