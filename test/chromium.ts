@@ -11,4 +11,5 @@ if (!executablePath && process.env.CI) throw new Error("CI needs chromium on PAT
 if (!executablePath) console.warn("The browser tests are skipped: there is no chromium on PATH.");
 
 export const describeInChromium = describe.skipIf(!executablePath);
-export const launch = () => chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"] });
+export const launch = () =>
+  chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"] });

@@ -12,7 +12,8 @@ const READING = new RegExp(
   "gi",
 );
 
-export const isNodeLog = (text: string): boolean => /\bContainersMonitorImpl\b|(?:Memory|Resource) usage of ProcessTree /.test(text);
+export const isNodeLog = (text: string): boolean =>
+  /\bContainersMonitorImpl\b|(?:Memory|Resource) usage of ProcessTree /.test(text);
 
 /** By container id. The log rounds sizes to a tenth of their unit. */
 export function readNodeLog(text: string): Map<string, Monitored> {
