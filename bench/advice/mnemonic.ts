@@ -61,7 +61,7 @@ export function mnemonicTables(trials: TrialRecord[]): Section[] {
   return [
     {
       name: "savings",
-      head: [`Mean saving in reduce time over ${jobs.length} applications, %`, "The paper", ...OWN],
+      head: [`Mean saving in reduce time, % (applications: ${jobs.length})`, "The paper", ...OWN],
       rows: Object.entries(RIVALS).map(([rival, paper]) => [
         `Against ${rival}`,
         paper,
