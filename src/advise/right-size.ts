@@ -5,7 +5,7 @@ import { describeJob } from "../kernel/run.ts";
 import { Verdict } from "../../assembly/layout.ts";
 import type { Profile } from "../profile/types.ts";
 import type { TaskKind } from "../read/types.ts";
-import { withCaution } from "./caution.ts";
+import { withCaution, type Caution } from "./caution.ts";
 import { changesOf } from "./changes.ts";
 import { grantedMB, largestContainerMB, neededMB } from "./containers.ts";
 import { jvmsToTry } from "./jvms.ts";
@@ -30,8 +30,7 @@ export interface RightSize {
 /** A task that filled this much of its container is one late collection from a kill. */
 export const NEAR_FULL = 0.9;
 
-function sized(situation: Situation, kind: TaskKind): RightSize {
-  const { job, pins } = withCaution(situation);
+function sized(situation: Situation, { job, pins }: Caution, kind: TaskKind): RightSize {
   const own = situation.present[kind];
   const present = { xmxMB: Math.round(own.xmxMB), reservedMB: own.containerMB || Math.round(own.xmxMB) };
   const peakMB = largestPeakMB(situation.sample.run, kind, "rssMB");
@@ -68,5 +67,6 @@ function sized(situation: Situation, kind: TaskKind): RightSize {
 
 export function rightSize(profile: Profile): RightSize[] {
   const situation = situationOf(profile, {});
-  return KINDS.filter((kind) => situation.present[kind].tasks > 0).map((kind) => sized(situation, kind));
+  const cautious = withCaution(situation);
+  return KINDS.filter((kind) => situation.present[kind].tasks > 0).map((kind) => sized(situation, cautious, kind));
 }

@@ -1,7 +1,7 @@
 // Walks a history folder twice on the workers: every history for its figures, then a few of each job for advice.
 import { sum } from "simple-statistics";
 import type { RunFacts } from "../advise/audit/facts.ts";
-import { auditedJob, recurringJobs } from "../advise/audit/jobs.ts";
+import { auditedJob, recurringJobs, rounded } from "../advise/audit/jobs.ts";
 import type { Review } from "../advise/audit/review.ts";
 import type { Audit } from "../advise/audit/types.ts";
 import { HeapcastError } from "../errors.ts";
@@ -103,8 +103,7 @@ export async function auditFiles(
       },
     );
     const jobs = recurring.map((job) => auditedJob(job, (run) => reviews.get(run) ?? null));
-    const total = (figure: "reservedGBHours" | "wastedGBHours"): number =>
-      Number(sum(jobs.map((job) => job[figure])).toPrecision(4));
+    const total = (figure: "reservedGBHours" | "wastedGBHours"): number => rounded(sum(jobs.map((job) => job[figure])));
     return {
       runs: distinct.length,
       reservedGBHours: total("reservedGBHours"),

@@ -63,7 +63,7 @@ function notesOn(kind: TaskKind, { skew, gcShare, spillsPerRecord, hours }: Task
   ].filter((note) => note !== false);
 }
 
-const rounded = (value: number): number => Number(value.toPrecision(4));
+export const rounded = (value: number): number => Number(value.toPrecision(4));
 
 /** `reviewOf` gives the review of a telling run, or null if it could not be made. */
 export function auditedJob<Run extends RunFacts>(
