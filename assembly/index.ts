@@ -3,11 +3,11 @@ import { describeDataflow } from "./dataflow/detail";
 import { GEOMETRY } from "./jvm/start";
 import { gather, JVM_BYTES, LOAD_BYTES } from "./lanes";
 import { Detail, MAP_AT, MAP_PHASES, Phase, PHASES, REDUCE_AT } from "./layout";
-import { COLUMNS, forget, JVMS, LOADS } from "./sweep";
+import { forget, JVMS, LOADS } from "./sweep";
 import { recordPhases } from "./task";
 
 export { recordsPerSpill } from "./dataflow/spills";
-export { sweep } from "./sweep";
+export { output, sweep } from "./sweep";
 
 const DETAILS = memory.data((Detail.COUNT + PHASES * Phase.COUNT) * 8, 8);
 const POINTERS = memory.data(32, 16);
@@ -20,10 +20,6 @@ export function reserve(bytes: usize): usize {
   forget();
   const missing = <i32>((INPUT + bytes) / PAGE_BYTES) + 1 - memory.size();
   return missing > 0 && memory.grow(missing) < 0 ? 0 : INPUT;
-}
-
-export function columns(): usize {
-  return COLUMNS;
 }
 
 /** After a sweep of one configuration: the reducer's `Geometry`. */

@@ -36,6 +36,12 @@ export function percentOf(bytes: f64, percent: f64): f64 {
   return floor(<f64>(<f32>bytes * <f32>percent));
 }
 
+/** Zeroes a record of 16 bytes or more. V8 calls out of WASM for memory.fill, which costs more than a small record does. */
+export function clear(record: usize, bytes: usize): void {
+  for (let at: usize = 0; at + 16 < bytes; at += 16) v128.store(record + at, i32x4.splat(0));
+  v128.store(record + bytes - 16, i32x4.splat(0));
+}
+
 export function put(record: usize, field: i32, value: f64): void {
   store<f64>(record + ((<usize>field) << 3), value);
 }

@@ -60,8 +60,9 @@ export enum Load {
 export const JVM_BYTES: usize = Jvm.COUNT * 4;
 export const LOAD_BYTES: usize = Load.COUNT * 4;
 
-const JVM_LANES = memory.data(Jvm.COUNT * 16, 16);
-const LOAD_LANES = memory.data(Load.COUNT * 16, 16);
+// Fields are turned four at a time, so the last four may run over.
+const JVM_LANES = memory.data((Jvm.COUNT + 3) * 16, 16);
+const LOAD_LANES = memory.data((Load.COUNT + 3) * 16, 16);
 
 export function set(record: usize, field: i32, value: f64): void {
   store<f32>(record + ((<usize>field) << 2), <f32>value);
@@ -84,9 +85,15 @@ function transpose(pointers: usize, lanes: usize, bytes: usize): void {
   const b = load<usize>(pointers, 4);
   const c = load<usize>(pointers, 8);
   const d = load<usize>(pointers, 12);
-  for (let at: usize = 0; at < bytes; at += 4) {
-    const ab = v128.load32_lane(b + at, v128.load32_zero(a + at), 1);
-    v128.store(lanes + (at << 2), v128.load32_lane(d + at, v128.load32_lane(c + at, ab, 2), 3));
+  for (let at: usize = 0; at < bytes; at += 16, lanes += 64) {
+    const abLow = f32x4.shuffle(v128.load(a + at), v128.load(b + at), 0, 4, 1, 5);
+    const abHigh = f32x4.shuffle(v128.load(a + at), v128.load(b + at), 2, 6, 3, 7);
+    const cdLow = f32x4.shuffle(v128.load(c + at), v128.load(d + at), 0, 4, 1, 5);
+    const cdHigh = f32x4.shuffle(v128.load(c + at), v128.load(d + at), 2, 6, 3, 7);
+    v128.store(lanes, f64x2.shuffle(abLow, cdLow, 0, 2));
+    v128.store(lanes, f64x2.shuffle(abLow, cdLow, 1, 3), 16);
+    v128.store(lanes, f64x2.shuffle(abHigh, cdHigh, 0, 2), 32);
+    v128.store(lanes, f64x2.shuffle(abHigh, cdHigh, 1, 3), 48);
   }
 }
 

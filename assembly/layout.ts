@@ -189,7 +189,7 @@ export enum Combiner {
   oldApi,
 }
 
-/** The results for one kind of task: f32 columns, the map's and then the reducer's. */
+/** The results for one kind of task: one f32 column each. */
 export enum Column {
   oldMB,
   youngMB,
@@ -318,7 +318,20 @@ export enum Phase {
 export const MAP_PHASES = 2;
 export const PHASES = 5;
 
-/** The most configurations in one call. A column has room for a vector that runs past the last of them. */
+/** Where one kind of task's results are after a call, as i32. */
+export enum Output {
+  /** Columns of TABLE_LENGTH results each. */
+  tablePointer,
+  /** For each configuration, the place of its result in the table, as u32. */
+  placesPointer,
+  /** How many places were taken before the call, and how many are now. */
+  earlier,
+  kept,
+  COUNT,
+}
+
+/** The most configurations in one call. */
 export const BATCH = 8192;
-export const COLUMN_LENGTH = BATCH + 4;
+/** The odd vectors keep the columns off one set of the cache. */
+export const TABLE_LENGTH = 65536 + 20;
 export const MAX_AXES = 32;

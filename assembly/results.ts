@@ -1,8 +1,8 @@
 // The results of one kind of task. Many configurations give a task the same load: the sort buffer seldom changes a
-// reducer's, nor the number of reducers a map's. Each load is simulated once under every JVM, and copied from then on.
+// reducer's, nor the number of reducers a map's. Each load is simulated once under every JVM, and rows share the results.
 import { field, gather, Jvm, JVM_BYTES, LOAD_BYTES } from "./lanes";
-import { BATCH, Column, COLUMN_LENGTH } from "./layout";
-import { estimateTasks, KEPT_LENGTH } from "./verdict";
+import { BATCH, Column, Output, TABLE_LENGTH } from "./layout";
+import { estimateTasks } from "./verdict";
 
 /** The most JVMs that a load is simulated under at once. A batch may use only some of the first load's and the last's. */
 export const MOST_JVMS = 2048;
@@ -17,7 +17,10 @@ class Memo {
 }
 const MEMO_BYTES: usize = offsetof<Memo>() + LOAD_BYTES;
 
+/** The JVMs in the order of their results, and each JVM's place in that order. */
 const ORDER = heap.alloc(MOST_JVMS * 4);
+const RANKS = heap.alloc((MOST_JVMS + 4) * 4);
+const OUTPUT = memory.data(Output.COUNT * 4, 4);
 
 function floorMB(jvms: usize, slot: usize): f64 {
   return field(jvms + slot * 2 * JVM_BYTES, Jvm.floorMB);
@@ -32,6 +35,8 @@ export function orderJvms(jvms: usize, count: i32): void {
     }
     store<usize>(place, slot);
   }
+  for (let rank: usize = 0; rank < <usize>count; rank++)
+    store<usize>(RANKS + (load<usize>(ORDER + (rank << 2)) << 2), rank);
 }
 
 function hashOf(record: usize): u32 {
@@ -44,95 +49,92 @@ function hashOf(record: usize): u32 {
 export class Results {
   /** MAP_AT or REDUCE_AT. */
   task: i32;
-  /** Columns of KEPT_LENGTH rows, of which `kept` are taken. The last `queued` of those wait to be simulated. */
-  columns: usize;
+  /** Columns of TABLE_LENGTH results, of which `kept` are taken. The last `queued` of those wait to be simulated. */
+  table: usize;
   kept: i32;
   queued: i32;
-  /** For each queued task, pointers to its two records and to its row. */
+  /** How many were kept before this batch. */
+  earlier: i32;
+  /** For each queued task, pointers to its two records. */
   jvms: usize;
   loads: usize;
-  rows: usize;
   memos: usize;
   /** Memos of an earlier era are void. */
   era: i32;
-  /** The batch's rows, as stretches of the results: pairs of the first row and the length. */
-  stretches: usize;
-  stretchCount: i32;
+  /** For each of the batch's `rows` so far, the place of its result in the table. */
+  places: usize;
+  rows: i32;
 
-  forget(): void {
-    this.era++;
-    this.kept = 0;
+  beginBatch(): void {
+    this.rows = 0;
+    this.earlier = this.kept;
+    if (this.kept + MOST_QUEUED > TABLE_LENGTH) this.forget();
   }
 
-  private push(jvm: usize, work: usize, row: usize): void {
+  /** The table starts again too, unless this batch has rows in it. */
+  forget(): void {
+    this.era++;
+    if (this.rows == 0) this.kept = this.earlier = 0;
+  }
+
+  private push(jvm: usize, work: usize): void {
     const place = (<usize>this.queued) << 2;
     store<usize>(this.jvms + place, jvm);
     store<usize>(this.loads + place, work);
-    store<usize>(this.rows + place, row);
     this.queued++;
   }
 
-  /** Queues one task, and returns its row. */
-  queue(jvm: usize, work: usize): i32 {
-    this.push(jvm, work, this.columns + ((<usize>this.kept) << 2));
-    return this.kept++;
+  /** The batch's next row is a task of its own. */
+  addRow(jvm: usize, work: usize): void {
+    this.push(jvm, work);
+    store<i32>(this.places + ((<usize>this.rows) << 2), this.kept++);
+    this.rows++;
   }
 
-  /** Returns the first row of a load under `count` JVMs, whose records alternate with the other kind's. A new one is queued. */
-  recall(jvms: usize, count: i32, work: usize): i32 {
+  /** Returns the first result of a load under `count` JVMs, whose records alternate with the other kind's. A new one is queued. */
+  private recall(jvms: usize, count: i32, work: usize): i32 {
     const memo = changetype<Memo>(this.memos + <usize>hashOf(work) * MEMO_BYTES);
     const record = changetype<usize>(memo) + offsetof<Memo>();
     if (memo.era != this.era || memory.compare(record, work, LOAD_BYTES) != 0) {
       memory.copy(record, work, LOAD_BYTES);
       memo.era = this.era;
       memo.first = this.kept;
-      for (let at: usize = 0; at < (<usize>count) << 2; at += 4) {
-        const slot = load<usize>(ORDER + at);
-        this.push(jvms + slot * 2 * JVM_BYTES, work, this.columns + ((<usize>this.kept + slot) << 2));
-      }
+      for (let at: usize = 0; at < (<usize>count) << 2; at += 4)
+        this.push(jvms + load<usize>(ORDER + at) * 2 * JVM_BYTES, work);
       this.kept += count;
     }
     return memo.first;
   }
 
-  /** The batch's next rows are these results. */
-  use(first: i32, rows: i32): void {
-    const next = this.stretches + ((<usize>this.stretchCount) << 3);
-    if (this.stretchCount > 0 && load<i32>(next - 8) + load<i32>(next - 4) == first) {
-      store<i32>(next - 4, load<i32>(next - 4) + rows);
-      return;
-    }
-    store<i32>(next, first);
-    store<i32>(next, rows, 4);
-    this.stretchCount++;
+  /** The batch's next rows are one load under the JVMs from `slot` on. The last vector may run over. */
+  addRows(jvms: usize, count: i32, work: usize, slot: i32, rows: i32): void {
+    const first = i32x4.splat(this.recall(jvms, count, work));
+    const ranks = RANKS + ((<usize>slot) << 2);
+    const places = this.places + ((<usize>this.rows) << 2);
+    for (let at: usize = 0; at < (<usize>rows) << 2; at += 16)
+      v128.store(places + at, i32x4.add(first, v128.load(ranks + at)));
+    this.rows += rows;
   }
 
-  /** Simulates what is queued, four at a time, and writes the batch's rows to the columns at `out`. */
-  finish(out: usize): void {
+  /** Simulates what is queued, four at a time. */
+  simulate(): void {
+    const out = this.table + ((<usize>(this.kept - this.queued)) << 2);
     const last = (<usize>(this.queued - 1)) << 2;
     // A vector that is not full repeats its last task.
-    while (this.queued & 3)
-      this.push(load<usize>(this.jvms + last), load<usize>(this.loads + last), load<usize>(this.rows + last));
+    while (this.queued & 3) this.push(load<usize>(this.jvms + last), load<usize>(this.loads + last));
     for (let at: usize = 0; at < (<usize>this.queued) << 2; at += 16) {
       gather(this.jvms + at, this.loads + at);
-      estimateTasks(this.task, this.rows + at);
+      estimateTasks(this.task, out + at);
     }
-    for (let column: usize = 0; column < <usize>Column.COUNT; column++) {
-      this.copy(this.columns + column * KEPT_LENGTH * 4, out + column * COLUMN_LENGTH * 4);
-    }
-    this.queued = this.stretchCount = 0;
-    if (this.kept + MOST_QUEUED + 4 > KEPT_LENGTH) this.forget();
+    this.queued = 0;
   }
 
-  /** A stretch's last vector may run over, into rows that the next one writes. */
-  private copy(from: usize, to: usize): void {
-    const end = this.stretches + ((<usize>this.stretchCount) << 3);
-    for (let stretch = this.stretches; stretch < end; stretch += 8) {
-      const source = from + (load<usize>(stretch) << 2);
-      const bytes = load<usize>(stretch, 4) << 2;
-      for (let at: usize = 0; at < bytes; at += 16) v128.store(to + at, v128.load(source + at));
-      to += bytes;
-    }
+  output(): usize {
+    store<usize>(OUTPUT, this.table, Output.tablePointer * 4);
+    store<usize>(OUTPUT, this.places, Output.placesPointer * 4);
+    store<i32>(OUTPUT, this.earlier, Output.earlier * 4);
+    store<i32>(OUTPUT, this.kept, Output.kept * 4);
+    return OUTPUT;
   }
 }
 
@@ -140,12 +142,11 @@ export class Results {
 export function newResults(task: i32): Results {
   const results = changetype<Results>(heap.alloc(offsetof<Results>()));
   results.task = task;
-  results.columns = heap.alloc(Column.COUNT * KEPT_LENGTH * 4);
+  results.table = heap.alloc(Column.COUNT * TABLE_LENGTH * 4);
   results.jvms = heap.alloc(MOST_QUEUED * 4);
   results.loads = heap.alloc(MOST_QUEUED * 4);
-  results.rows = heap.alloc(MOST_QUEUED * 4);
   results.memos = heap.alloc(MEMO_BYTES << MEMO_BITS);
-  results.stretches = heap.alloc(BATCH * 8);
+  results.places = heap.alloc((BATCH + 4) * 4);
   results.forget();
   return results;
 }

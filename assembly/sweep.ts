@@ -6,7 +6,7 @@ import { writeMapLoad, writeReduceLoad } from "./dataflow/workload";
 import { place, selectJob } from "./job";
 import { writeJvm } from "./jvm/start";
 import { JVM_BYTES, LOAD_BYTES } from "./lanes";
-import { Axis, BATCH, Column, COLUMN_LENGTH, MAP_AT, MAX_AXES, Param, REDUCE_AT } from "./layout";
+import { Axis, BATCH, MAP_AT, MAX_AXES, Param, REDUCE_AT } from "./layout";
 import { MOST_JVMS, newResults, orderJvms } from "./results";
 
 enum Stage {
@@ -16,9 +16,6 @@ enum Stage {
   jvms,
 }
 
-const TASK_COLUMNS_BYTES: usize = COLUMN_LENGTH * 4 * Column.COUNT;
-
-export const COLUMNS = heap.alloc(2 * TASK_COLUMNS_BYTES);
 /** Records in pairs: the map's, then the reducer's. */
 export const JVMS = heap.alloc(2 * BATCH * JVM_BYTES);
 export const LOADS = heap.alloc(2 * BATCH * LOAD_BYTES);
@@ -31,6 +28,11 @@ let knownJob: usize = 0;
 /** The caller is about to write other jobs and axes. */
 export function forget(): void {
   knownJob = 0;
+}
+
+/** After a sweep: the `Output` of MAP_AT or REDUCE_AT. */
+export function output(task: i32): usize {
+  return (task == MAP_AT ? maps : reducers).output();
 }
 
 function axis(axes: usize, index: i32, name: Axis): i32 {
@@ -95,8 +97,8 @@ function sweepByLoad(axes: usize, loadAxes: i32, period: i32, first: i64, count:
   for (let slot = <i32>(first % period); ; slot = 0, loads += 2 * LOAD_BYTES) {
     const rows = min(period - slot, count);
     writeLoads(loads, stage);
-    maps.use(maps.recall(JVMS, period, loads) + slot, rows);
-    reducers.use(reducers.recall(JVMS + JVM_BYTES, period, loads + LOAD_BYTES) + slot, rows);
+    maps.addRows(JVMS, period, loads, slot, rows);
+    reducers.addRows(JVMS + JVM_BYTES, period, loads + LOAD_BYTES, slot, rows);
     count -= rows;
     if (count == 0) return;
     stage = advance(axes, loadAxes);
@@ -113,13 +115,13 @@ function sweepByRow(axes: usize, axisCount: i32, paired: bool, first: i64, count
     else if (row > 0) stage = advance(axes, axisCount);
     if (stage <= Stage.loads) writeLoads((loads += 2 * LOAD_BYTES), stage);
     const jvms = writeJvms(row);
-    maps.use(maps.queue(jvms, loads), 1);
-    reducers.use(reducers.queue(jvms + JVM_BYTES, loads + LOAD_BYTES), 1);
+    maps.addRow(jvms, loads);
+    reducers.addRow(jvms + JVM_BYTES, loads + LOAD_BYTES);
   }
 }
 
 /**
- * Fills COLUMNS with up to BATCH configurations from `start`. They run through the jobs, whose pointers are at `jobs`,
+ * Estimates up to BATCH configurations from `start`. They run through the jobs, whose pointers are at `jobs`,
  * and within a job through the axes, which are in the order of their stages. Paired axes are of one length, and give a
  * configuration for each position.
  */
@@ -134,6 +136,8 @@ export function sweep(jobs: usize, axes: usize, axisCount: i32, paired: bool, st
     else loadAxes++;
   }
   const byLoad = !paired && period <= MOST_JVMS;
+  maps.beginBatch();
+  reducers.beginBatch();
   for (let done = 0; done < count;) {
     const next = <i64>start + done;
     const rows = <i32>min<i64>(count - done, perJob - (next % perJob));
@@ -151,8 +155,8 @@ export function sweep(jobs: usize, axes: usize, axisCount: i32, paired: bool, st
     }
     if (byLoad) sweepByLoad(axes, loadAxes, <i32>period, next % perJob, rows);
     else sweepByRow(axes, axisCount, paired, next % perJob, rows);
-    maps.finish(COLUMNS + ((<usize>done) << 2));
-    reducers.finish(COLUMNS + TASK_COLUMNS_BYTES + ((<usize>done) << 2));
+    maps.simulate();
+    reducers.simulate();
     done += rows;
   }
 }

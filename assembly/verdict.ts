@@ -3,7 +3,7 @@ import { diskMergeSeconds } from "./dataflow/time";
 import { param, taskParam, tuning } from "./job";
 import { run } from "./jvm/heap";
 import { jvm, Jvm, Load, work } from "./lanes";
-import { Cause, Collector, Column, MAP_AT, Param, Symptom, TaskParam, Tuning, Verdict } from "./layout";
+import { Cause, Collector, Column, MAP_AT, Param, Symptom, TABLE_LENGTH, TaskParam, Tuning, Verdict } from "./layout";
 import { above, add, all, atLeast, div, least, most, mul, pick, positive, scale, sub, when } from "./simd";
 import { cause, fullRssMB, newOutcome, runTask } from "./task";
 
@@ -17,26 +17,18 @@ const RESERVED_PER_HEAP_MB: f64 = 1.04;
 /** Thread stacks and malloc arenas differ between runs. */
 const RESERVED_DOUBT: f64 = 0.08;
 
-/** The rows in each column of results. The odd vector keeps the columns off one set of the cache. */
-export const KEPT_LENGTH = 65536 + 20;
-
 const low = newOutcome();
 const usual = newOutcome();
 const high = newOutcome();
-/** Where the four pointers to the tasks' places in the first column are. */
-let rows: usize = 0;
+/** The four tasks' place in the first column. */
+let out: usize = 0;
 /** What a range adds above the highest run and below the lowest, as factors. */
 let upward: f64 = 0;
 let downward: f64 = 0;
 
 /** A kind that has no tasks reads 0 in every column. */
 function write(column: Column, value: v128): void {
-  const kept = when(above(work(Load.tasks), all(0)), value);
-  const offset = <usize>column * KEPT_LENGTH * 4;
-  v128.store32_lane(load<usize>(rows) + offset, kept, 0);
-  v128.store32_lane(load<usize>(rows, 4) + offset, kept, 1);
-  v128.store32_lane(load<usize>(rows, 8) + offset, kept, 2);
-  v128.store32_lane(load<usize>(rows, 12) + offset, kept, 3);
+  v128.store(out + <usize>column * TABLE_LENGTH * 4, when(above(work(Load.tasks), all(0)), value));
 }
 
 /** Writes a figure and its range, and returns the range's top. */
@@ -98,8 +90,8 @@ function writeVerdict(rssHighMB: v128, virtualLowMB: v128, virtualHighMB: v128):
 }
 
 /** Estimates the four gathered tasks. */
-export function estimateTasks(task: i32, rowPointers: usize): void {
-  rows = rowPointers;
+export function estimateTasks(task: i32, place: usize): void {
+  out = place;
   runTask(task, -1, low);
   runTask(task, 0, usual);
   runTask(task, 1, high);

@@ -25,3 +25,8 @@ export class HeapcastError extends Error {
     this.code = code;
   }
 }
+
+/** `flag` is the setting as the user named it. */
+export function invalid(flag: string, problem: string): HeapcastError {
+  return new HeapcastError("invalid-setting", `${flag}: ${problem}`);
+}

@@ -10,7 +10,7 @@ export { estimate, sweep } from "./estimate/index.ts";
 export { CAUSES, SYMPTOMS, VERDICTS } from "./estimate/summary.ts";
 export type * from "./estimate/types.ts";
 export { readProfile, type ReadOptions } from "./profile/index.ts";
-export type * from "./profile/types.ts";
+export type { PhaseName, Profile, RunProfile, TaskProfile } from "./profile/types.ts";
 export { readCluster } from "./read/cluster.ts";
 export { readListing } from "./read/listing.ts";
 export type { ClusterNode, InputFile, ListedFile, PropertyRecord } from "./read/types.ts";

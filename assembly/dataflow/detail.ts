@@ -1,5 +1,5 @@
 // The dataflow of one configuration, step by step. A sweep needs none of it, so it is worked out only on request.
-import { MB, param, put } from "../job";
+import { clear, MB, param, put } from "../job";
 import { field, Jvm } from "../lanes";
 import { Combiner, COMBINER_CURVE_AT, Detail, Param } from "../layout";
 import { distinct } from "./growth";
@@ -71,7 +71,7 @@ function describeReducer(out: usize, jvm: usize): void {
 }
 
 export function describeDataflow(out: usize, reduceJvm: usize): void {
-  memory.fill(out, 0, Detail.COUNT * 8);
+  clear(out, Detail.COUNT * 8);
   put(out, Detail.splitBytes, splits.fullBytes);
   put(out, Detail.totalInputBytes, splits.totalBytes);
   put(out, Detail.totalOutputRecords, overMaps(ofFull.records, ofTail.records));

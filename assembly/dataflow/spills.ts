@@ -1,4 +1,4 @@
-import { MB, param, percentOf } from "../job";
+import { clear, MB, param, percentOf } from "../job";
 import { Combiner, COMBINER_CURVE_AT, Param } from "../layout";
 import { distinct, grow } from "./growth";
 import { splits } from "./splits";
@@ -21,7 +21,9 @@ export class MapOutput {
 
 export const ofFull = changetype<MapOutput>(memory.data(offsetof<MapOutput>(), 8));
 export const ofTail = changetype<MapOutput>(memory.data(offsetof<MapOutput>(), 8));
-export const ofWorst = changetype<MapOutput>(memory.data(offsetof<MapOutput>(), 8));
+const ofOther = changetype<MapOutput>(memory.data(offsetof<MapOutput>(), 8));
+/** The worst map is usually one of those two. */
+export let ofWorst = ofOther;
 
 /**
  * From Hadoop 2, records and their metadata share one array and spill at its soft limit. Hadoop 1 sets
@@ -45,7 +47,7 @@ export function recordsPerSpill(
 
 function computeOutput(out: MapOutput, splitBytes: f64): void {
   const ratio = splitBytes / param(Param.growthAtBytes);
-  memory.fill(changetype<usize>(out), 0, offsetof<MapOutput>());
+  clear(changetype<usize>(out), offsetof<MapOutput>());
   const records = Math.round(grow(param(Param.outputRecords), ratio, param(Param.outputRecordsExponent)));
   if (records == 0) return;
   out.records = out.spilledRecords = out.keptRecords = records;
@@ -71,7 +73,8 @@ function computeOutput(out: MapOutput, splitBytes: f64): void {
 export function computeMapOutputs(): void {
   computeOutput(ofFull, splits.fullBytes);
   computeOutput(ofTail, splits.tailBytes);
-  computeOutput(ofWorst, splits.worstBytes);
+  ofWorst = splits.worstBytes == splits.fullBytes ? ofFull : splits.worstBytes == splits.tailBytes ? ofTail : ofOther;
+  if (ofWorst == ofOther) computeOutput(ofOther, splits.worstBytes);
 }
 
 /** A sum over all the job's maps. */

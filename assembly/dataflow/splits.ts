@@ -1,4 +1,4 @@
-import { get, or, param, place } from "../job";
+import { clear, get, or, param, place } from "../job";
 import { FileGroup, JOB_SIZE, Param } from "../layout";
 
 /** FileInputFormat lets a file's last split run 10% over. */
@@ -69,7 +69,7 @@ function cutFiles(groups: i32, size: f64): void {
 
 export function computeSplits(): void {
   const groups = <i32>param(Param.fileGroups);
-  memory.fill(changetype<usize>(splits), 0, offsetof<Splits>());
+  clear(changetype<usize>(splits), offsetof<Splits>());
   for (let index = 0; index < groups; index++) {
     splits.totalBytes += file(index, FileGroup.bytes) * file(index, FileGroup.count);
   }

@@ -1,4 +1,4 @@
-import { MB, param, taskParam } from "../job";
+import { clear, MB, param, taskParam } from "../job";
 import { Load, LOAD_BYTES, set } from "../lanes";
 import { Cause, KEY_CURVE_AT, MAP_AT, Param, REDUCE_AT, TaskParam } from "../layout";
 import { distinct, grow } from "./growth";
@@ -69,7 +69,7 @@ function setUserData(record: usize, task: i32, bytes: f64): void {
 }
 
 export function writeMapLoad(record: usize): void {
-  memory.fill(record, 0, LOAD_BYTES);
+  clear(record, LOAD_BYTES);
   let seconds = workSeconds(MAP_AT, mapCount(), splits.totalBytes / MB);
   let worstSeconds = workSeconds(MAP_AT, 1, splits.worstBytes / MB);
   set(record, Load.tasks, mapCount());
@@ -95,7 +95,7 @@ export function writeMapLoad(record: usize): void {
 }
 
 export function writeReduceLoad(record: usize): void {
-  memory.fill(record, 0, LOAD_BYTES);
+  clear(record, LOAD_BYTES);
   const reducers = param(Param.reducers);
   if (reducers == 0) return;
   const totalMB = shuffleMB();

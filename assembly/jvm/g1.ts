@@ -19,7 +19,7 @@ import {
   unless,
   when,
 } from "../simd";
-import { begin, end, h, notePeaks, NOTHING_MB, run, STEPS } from "./heap";
+import { bringBack, h, notePeaks, NOTHING_MB, run, setAside, STEPS } from "./heap";
 
 /** G1NewSizePercent, G1MaxNewSizePercent and InitiatingHeapOccupancyPercent, of the committed heap. */
 const YOUNG_LEAST: f64 = 0.05;
@@ -126,13 +126,15 @@ function collect(): void {
 }
 
 function collectIn(mask: v128): void {
-  begin(mask);
+  setAside(i32x4.splat(-1), mask);
   collect();
-  end(mask);
+  bringBack(mask);
 }
 
 function fill(amount: v128, keptMB: v128, liveLimit: v128): void {
   let active = above(amount, all(0));
+  if (!v128.any_true(active)) return;
+  let running = i32x4.splat(-1);
   const rate = when(active, least(all(1), div(keptMB, amount)));
   const oldLimit = scale(liveLimit, 1 + tuning(Tuning.g1DeadSegments));
   for (let step = 0; step < STEPS; step++) {
@@ -148,9 +150,11 @@ function fill(amount: v128, keptMB: v128, liveLimit: v128): void {
     amount = sub(amount, placed);
     noteUse();
     active = both(active, atLeast(amount, all(NOTHING_MB)));
-    if (!v128.any_true(active)) return;
-    collectIn(active);
+    if (!v128.any_true(active)) break;
+    running = setAside(running, active);
+    collect();
   }
+  bringBack(running);
 }
 
 export function allocate(amountMB: v128, keptMB: v128): void {

@@ -20,7 +20,7 @@ import {
   when,
   wholeTimes,
 } from "../simd";
-import { begin, end, h, notePeaks, NOTHING_MB, run, STEPS } from "./heap";
+import { bringBack, h, notePeaks, NOTHING_MB, run, setAside, STEPS } from "./heap";
 import {
   parallelPromotionRoom,
   parallelResizeOld,
@@ -104,6 +104,8 @@ function collect(): void {
 /** Fills eden and collects, over and over. What stays live is spread evenly over the amount. */
 function fill(amount: v128, keptMB: v128, ofArrays: bool, liveLimit: v128): void {
   let active = above(amount, all(0));
+  if (!v128.any_true(active)) return;
+  let running = i32x4.splat(-1);
   const rate = when(active, least(all(1), div(keptMB, amount)));
   for (let step = 0; step < STEPS; step++) {
     const room = sub(h.eden, h.edenUsed);
@@ -123,16 +125,19 @@ function fill(amount: v128, keptMB: v128, ofArrays: bool, liveLimit: v128): void
     noteUse();
     if (!isParallel()) collectFully(both(active, above(h.oldUsed, h.old)));
     active = both(active, atLeast(amount, all(NOTHING_MB)));
-    if (!v128.any_true(active)) return;
-    begin(active);
+    if (!v128.any_true(active)) {
+      bringBack(running);
+      return;
+    }
+    running = setAside(running, active);
     collect();
-    end(active);
   }
-  const rest = when(active, mul(amount, rate));
+  const rest = mul(amount, rate);
   h.live = least(liveLimit, add(h.live, rest));
-  h.oldUsed = pick(active, least(add(h.oldUsed, rest), most(h.old, scale(h.live, 1 / 0.6))), h.oldUsed);
-  h.edenUsed = pick(active, least(amount, h.eden), h.edenUsed);
+  h.oldUsed = least(add(h.oldUsed, rest), most(h.old, scale(h.live, 1 / 0.6)));
+  h.edenUsed = least(amount, h.eden);
   noteUse();
+  bringBack(running);
 }
 
 export function allocate(amountMB: v128, keptMB: v128): void {

@@ -1,5 +1,5 @@
 // How HotSpot lays out a heap at start-up, in bytes.
-import { MB, or, param, put, taskParam } from "../job";
+import { clear, MB, or, param, put, taskParam } from "../job";
 import { Collector, Geometry, Param, TaskParam } from "../layout";
 
 /** CMSYoungGenPerWorker, 64 MB, scaled by 1.3 for a 64-bit word. */
@@ -26,8 +26,9 @@ function youngShare(task: i32): f64 {
 /** G1 aims at 2048 regions: of the mean of the initial and largest heap on JDK 8, and rounding up from JDK 15. */
 function regions(out: usize, task: i32, heapBytes: f64, initialBytes: f64): void {
   const jdk = param(Param.jdk);
-  const power = Math.log2((jdk <= 8 ? (initialBytes + heapBytes) / 2 : heapBytes) / MB / 2048);
-  const chosenMB = min<f64>(32, max<f64>(1, Math.pow(2, jdk < 15 ? floor(power) : ceil(power))));
+  const aimMB = (jdk <= 8 ? (initialBytes + heapBytes) / 2 : heapBytes) / MB / 2048;
+  let chosenMB: f64 = 1;
+  while (chosenMB < 32 && (jdk < 15 ? 2 * chosenMB <= aimMB : chosenMB < aimMB)) chosenMB *= 2;
   const region = or(taskParam(task, TaskParam.regionMB), chosenMB) * MB;
   const heap = up(heapBytes, region);
   // G1MaxNewSizePercent is 60.
@@ -75,7 +76,7 @@ function generations(out: usize, task: i32, heap: f64, initial: f64): void {
 
 /** Without -Xms the heap starts at a sixty-fourth of the machine's memory. */
 export function computeGeometry(out: usize, task: i32, xmxMB: f64, xmsMB: f64): void {
-  memory.fill(out, 0, Geometry.COUNT * 8);
+  clear(out, Geometry.COUNT * 8);
   const heap = up(xmxMB, 2) * MB;
   const defaultMB = max(max<f64>(8, taskParam(task, TaskParam.ramMB) / 64), taskParam(task, TaskParam.youngMB));
   const initial = min(heap, up(or(xmsMB, defaultMB), 2) * MB);

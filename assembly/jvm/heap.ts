@@ -1,6 +1,6 @@
 // The state of four heaps as the collectors' models step through a task. All sizes are MB.
 import { jvm, Jvm } from "../lanes";
-import { add, least, most, pick } from "../simd";
+import { add, least, most, pick, unless } from "../simd";
 
 /** After this many collections in one stretch of allocation the sizes have settled, and the rest is taken at once. */
 export const STEPS = 10;
@@ -95,16 +95,22 @@ export function notePeaks(): void {
   phasePeaks.heap = most(phasePeaks.heap, whole);
 }
 
-/** Between `begin` and `end`, changes are kept only in the lanes of the mask. The pair does not nest. */
-export function begin(mask: v128): void {
-  if (i32x4.all_true(mask)) return;
-  for (let at: usize = 0; at < offsetof<Heap>(); at += 16) v128.store(SAVED + at, v128.load(changetype<usize>(h) + at));
+/**
+ * Lanes that are done are set aside, and run on with the others to no purpose. `running` has the lanes that were not yet
+ * set aside. Returns `active`, which takes its place.
+ */
+export function setAside(running: v128, active: v128): v128 {
+  if (v128.any_true(unless(active, running))) blend(running, changetype<usize>(h), SAVED, SAVED);
+  return active;
 }
 
-export function end(mask: v128): void {
-  if (i32x4.all_true(mask)) return;
+/** Brings back the lanes that were set aside. */
+export function bringBack(running: v128): void {
+  if (!i32x4.all_true(running)) blend(running, changetype<usize>(h), SAVED, changetype<usize>(h));
+}
+
+function blend(mask: v128, then: usize, otherwise: usize, out: usize): void {
   for (let at: usize = 0; at < offsetof<Heap>(); at += 16) {
-    const field = changetype<usize>(h) + at;
-    v128.store(field, pick(mask, v128.load(field), v128.load(SAVED + at)));
+    v128.store(out + at, pick(mask, v128.load(then + at), v128.load(otherwise + at)));
   }
 }

@@ -1,7 +1,8 @@
 // FMEM's own experiment: every sample configuration that ran, against every big one that ran.
 import { relativeError } from "../../src/estimate/evaluate.ts";
 import { planSweep } from "../../src/estimate/plan.ts";
-import { partResult, runPart } from "../../src/estimate/sweep.ts";
+import { partResult } from "../../src/estimate/rows.ts";
+import { runPart } from "../../src/estimate/sweep.ts";
 import { readProfile, type Profile, type RelativeError } from "../../src/index.ts";
 import type { TuningValues } from "../../src/kernel/job.ts";
 import { gridSpecs, gridTask } from "../lab/paper-grid.ts";

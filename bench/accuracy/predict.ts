@@ -1,7 +1,8 @@
 import { Column, Tuning, TUNING_AT } from "../../assembly/layout.ts";
 import { prepare } from "../../src/estimate/prepare.ts";
 import { packJob, readFields, writeFields, type TuningValues } from "../../src/kernel/job.ts";
-import { runGrid, type TaskResult } from "../../src/kernel/run.ts";
+import { readerAt, type Reader, type TaskResult } from "../../src/kernel/results.ts";
+import { runGrid } from "../../src/kernel/run.ts";
 import type { Case } from "./corpus.ts";
 
 const COLUMNS = Array.from({ length: Column.COUNT }, (_, column) => column);
@@ -11,11 +12,7 @@ export function retune(job: Float64Array, tuning: TuningValues): void {
   writeFields(Tuning, tuning, job, TUNING_AT);
 }
 
-function run(
-  cases: Case[],
-  tuning: TuningValues,
-  take: (index: number, value: (column: Column) => number) => void,
-): void {
+function run(cases: Case[], tuning: TuningValues, take: (index: number, value: Reader) => void): void {
   const values = new Float64Array(Tuning.COUNT);
   writeFields(Tuning, tuning, values, 0);
   const jobs = cases.map((one) => {
@@ -23,12 +20,8 @@ function run(
     packed.get(one)!.set(values, TUNING_AT);
     return packed.get(one)!;
   });
-  runGrid({ jobs, axes: [] }, 0, jobs.length, (first, rows, view) => {
-    const [map, reduce] = ([0, 1] as const).map((task) => COLUMNS.map((column) => view(task, column)));
-    for (let row = 0; row < rows; row++) {
-      const own = cases[first + row]!.kind === "map" ? map! : reduce!;
-      take(first + row, (column) => own[column]![row]!);
-    }
+  runGrid({ jobs, axes: [] }, 0, jobs.length, ({ start, length, ...kinds }) => {
+    for (let row = 0; row < length; row++) take(start + row, readerAt(kinds[cases[start + row]!.kind], row));
   });
 }
 
@@ -40,11 +33,7 @@ export function predict(cases: Case[], tuning: TuningValues): TaskResult[] {
 }
 
 /** A sum over the cases, without the cost of building each result. */
-export function sumOver(
-  cases: Case[],
-  tuning: TuningValues,
-  term: (one: Case, value: (column: Column) => number) => number,
-): number {
+export function sumOver(cases: Case[], tuning: TuningValues, term: (one: Case, value: Reader) => number): number {
   let total = 0;
   run(cases, tuning, (index, value) => (total += term(cases[index]!, value)));
   return total;

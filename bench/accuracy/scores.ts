@@ -2,7 +2,7 @@
 import { mean, median } from "simple-statistics";
 import { Verdict } from "../../assembly/layout.ts";
 import { estimate, type Estimate, type Settings } from "../../src/index.ts";
-import type { TaskResult } from "../../src/kernel/run.ts";
+import type { TaskResult } from "../../src/kernel/results.ts";
 import { FIGURES, groupBy, holdsData, searchOf, SMALL_MB, smallestHeaps, type Case, type Figure } from "./corpus.ts";
 
 export interface Scored extends Case {

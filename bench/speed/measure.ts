@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { recommend, sweep, type Profile } from "../../src/index.ts";
+import { recommend, sweep, type Profile, type SweepResult } from "../../src/index.ts";
 import { loadProfile, saveProfile } from "../../src/node/profiles.ts";
 import { compare } from "./compare.ts";
 import { CONFIGURATIONS, GRID, referenceSweep } from "./grid.ts";
@@ -32,24 +32,29 @@ function slower(work: string, [own, other]: number[], most: number): void {
   rows.push([work, own!, other!, own! / other!, `at most ${most} times${own! / other! > most ? ": **missed**" : ""}`]);
 }
 
+/** A sweep builds a column when it is first read. */
+function readColumns({ columns }: SweepResult): unknown {
+  return [columns, columns.map, columns.reduce].map((group) => Object.values(group));
+}
+
+async function race(work: string, own: () => SweepResult, reference: () => unknown, least: number): Promise<void> {
+  const [alone, whole, other] = await inTurns(3, own, () => readColumns(own()), reference);
+  faster(work, [alone!, other!], least);
+  faster("The same, with every column then read", [whole!, other!], least);
+}
+
 async function againstReference(name: string, profile: Profile): Promise<void> {
-  faster(
+  await race(
     `The grid against the reference, ${name}`,
-    await inTurns(
-      3,
-      () => sweep(profile, GRID),
-      () => referenceSweep(profile),
-    ),
+    () => sweep(profile, GRID),
+    () => referenceSweep(profile),
     25,
   );
   faults.push(...compare(profile, sweep(profile, GRID)).examples.map((example) => `${name}: ${example}`));
-  faster(
+  await race(
     `The list against the reference, ${name}`,
-    await inTurns(
-      3,
-      () => sweep(profile, LIST),
-      () => referenceList(profile),
-    ),
+    () => sweep(profile, LIST),
+    () => referenceList(profile),
     3,
   );
   const costs = sweep(profile, LIST).columns.costGBHours;

@@ -2,8 +2,7 @@
 import { KINDS } from "../estimate/calibrate.ts";
 import { summarize, VERDICTS } from "../estimate/summary.ts";
 import type { Verdict } from "../estimate/types.ts";
-import { packJob } from "../kernel/job.ts";
-import { readRow, runGrid, type JobResult } from "../kernel/run.ts";
+import { runJob, type JobResult } from "../kernel/run.ts";
 import { inputFiles } from "../estimate/input.ts";
 import { ladder } from "./containers.ts";
 import { masterVerdict } from "./master.ts";
@@ -15,27 +14,21 @@ const LARGEST_BYTES = 2 ** 50;
 const COARSE = 1.15;
 const FINE = 1.01;
 
-function resultsAt({ job, settings, sample, calibration, present }: Situation, sizes: number[]): JobResult[] {
-  const filesFor = (bytes: number): typeof job.files =>
-    settings.inputFiles
-      ? job.files.map((group) => ({
-          ...group,
-          count: (group.count * bytes) / Math.max(1, present.detail.totalInputBytes),
-        }))
-      : inputFiles({ input: `${bytes / sample.fits.inputBytes}x` }, sample.fits.inputBytes, calibration.shape);
-  const results: JobResult[] = [];
-  for (const bytes of sizes) {
-    const jobs = [packJob({ ...job, files: filesFor(bytes) })];
-    runGrid({ jobs, axes: [] }, 0, 1, (_first, _rows, view) => results.push(readRow(view, 0)));
-  }
-  return results;
+function resultFor({ job, settings, sample, calibration, present }: Situation, bytes: number): JobResult {
+  const files = settings.inputFiles
+    ? job.files.map((group) => ({
+        ...group,
+        count: (group.count * bytes) / Math.max(1, present.detail.totalInputBytes),
+      }))
+    : inputFiles({ input: `${bytes / sample.fits.inputBytes}x` }, sample.fits.inputBytes, calibration.shape);
+  return runJob({ ...job, files });
 }
 
 function firstBreak(situation: Situation, sizes: number[], verdict: Verdict): (Breaking & { at: number }) | null {
   const { job, master } = presentPlan(situation);
   const level = VERDICTS.indexOf(verdict);
-  for (const [at, result] of resultsAt(situation, sizes).entries()) {
-    const inputBytes = sizes[at]!;
+  for (const [at, inputBytes] of sizes.entries()) {
+    const result = resultFor(situation, inputBytes);
     const task = KINDS.find((kind) => result[kind].verdict >= level);
     if (task) return { at, inputBytes, task, causes: summarize(result[task]).causes };
     const ofMaster = master ? masterVerdict(job, master, result.map.tasks + job.reducers) : "fits";

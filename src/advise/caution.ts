@@ -2,8 +2,9 @@
 import { KINDS } from "../estimate/calibrate.ts";
 import type { Job } from "../kernel/job.ts";
 import { finishedTasks } from "../profile/select.ts";
-import { largest, MB } from "../profile/timeline.ts";
+import { largest } from "../profile/timeline.ts";
 import type { TaskKind } from "../read/types.ts";
+import { MB } from "../units.ts";
 import type { Pins } from "./pins.ts";
 import type { Situation } from "./situation.ts";
 

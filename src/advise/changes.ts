@@ -3,8 +3,8 @@ import { optionWords, readJvmOptions, memoryFlags } from "../config/jvm-options.
 import { nameIn } from "../config/properties.ts";
 import type { Job } from "../kernel/job.ts";
 import { describeJob, type JobDescription } from "../kernel/run.ts";
-import { MB } from "../profile/timeline.ts";
 import type { TaskKind } from "../read/types.ts";
+import { MB } from "../units.ts";
 import { masterHeapMB } from "./master.ts";
 import type { Knob } from "./pins.ts";
 import { presentOptions, type Assignment } from "./properties.ts";

@@ -1,6 +1,7 @@
 // Containers that YARN grants, and the heaps that are safe in them. The kernel holds the formulas.
 import { Column, MAP_AT, REDUCE_AT, TaskParam } from "../../assembly/layout.ts";
 import { packJob, type Job } from "../kernel/job.ts";
+import { columnOf } from "../kernel/results.ts";
 import { runGrid } from "../kernel/run.ts";
 import type { TaskKind } from "../read/types.ts";
 
@@ -18,9 +19,9 @@ export function ladder(first: number, last: number, ratio: number): number[] {
 function along(job: Job, kind: TaskKind, param: TaskParam, values: number[], columns: Column[]): number[][] {
   const axis = { targets: [(kind === "map" ? MAP_AT : REDUCE_AT) + param] as [number], values };
   const rows: number[][] = [];
-  runGrid({ jobs: [packJob(job)], axes: [axis] }, 0, values.length, (_first, count, view) => {
-    const own = columns.map((column) => view(kind === "map" ? 0 : 1, column));
-    for (let row = 0; row < count; row++) rows.push(own.map((column) => column[row]!));
+  runGrid({ jobs: [packJob(job)], axes: [axis] }, 0, values.length, (batch) => {
+    const own = columns.map((column) => columnOf(batch[kind], column));
+    for (let row = 0; row < batch.length; row++) rows.push(own.map((column) => column[row]!));
   });
   return rows;
 }

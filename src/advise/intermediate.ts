@@ -1,7 +1,7 @@
 // Mnemonic's intermediate data estimator: how much the maps hand to the reducers, uncompressed.
 import { linearRegression, linearRegressionLine, max, min } from "simple-statistics";
 import { jobTotal, shuffledRecords, splitBytes } from "../profile/fit-dataflow.ts";
-import { MB } from "../profile/timeline.ts";
+import { MB } from "../units.ts";
 import type { Situation } from "./situation.ts";
 import type { Mnemonic } from "./types.ts";
 

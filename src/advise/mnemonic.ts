@@ -68,7 +68,8 @@ function arithmetic(situation: Situation, sharedWith: RecommendSettings["sharedW
       accessibleMB,
       intermediateMB: ownMB,
       reducers: waves * node.slots,
-      settings: waves > 0 ? propertiesOf(situation, taskAssignments(situation, job, "reduce")) : {},
+      settings:
+        waves > 0 ? propertiesOf(situation, withoutFinal(situation, taskAssignments(situation, job, "reduce"))) : {},
     };
   });
   return {

@@ -1,7 +1,8 @@
 // From the kernel's seconds for each kind of task to the job's: waves of tasks on the cluster, one phase after the other.
 import { VERDICTS } from "../estimate/summary.ts";
 import type { Job } from "../kernel/job.ts";
-import { describeJob, type TaskResult } from "../kernel/run.ts";
+import type { TaskResult } from "../kernel/results.ts";
+import { describeJob } from "../kernel/run.ts";
 import type { TaskKind } from "../read/types.ts";
 import type { NodeGroup } from "./cluster.ts";
 import { grantedMB } from "./containers.ts";

@@ -3,7 +3,8 @@
 import { Column, Param, Verdict } from "../../assembly/layout.ts";
 import { KINDS } from "../estimate/calibrate.ts";
 import { packJob, type Job } from "../kernel/job.ts";
-import { runGrid, type ColumnView } from "../kernel/run.ts";
+import { columnOf } from "../kernel/results.ts";
+import { runGrid, type Batch } from "../kernel/run.ts";
 import type { TaskKind } from "../read/types.ts";
 import { jvmsToTry, type TaskJvm } from "./jvms.ts";
 import { masterSizer } from "./master.ts";
@@ -102,7 +103,7 @@ class Searcher {
   }
 
   /** Returns the call that takes one batch's rows for one kind of task. */
-  private taker(kind: TaskKind): (first: number, count: number, view: ColumnView) => void {
+  private taker(kind: TaskKind): (batch: Batch) => void {
     const { job, perJvm, perCell, secondMB, situation } = this;
     const [side, present] = [this.sides[kind], situation.present[kind]];
     const own: readonly Dimension[] = kind === "map" ? ["splitBytes", "sortMB"] : ["reducers", ...PERCENTS];
@@ -114,8 +115,8 @@ class Searcher {
       changes: Number(jvm.xmxMB !== present.xmxMB) + Number(jvm.xmsMB !== job[kind].xmsMB),
     }));
 
-    return (first, count, view) => {
-      const of = (column: Column): Float32Array => view(kind === "map" ? 0 : 1, column);
+    return (batch) => {
+      const of = (column: Column): Float32Array => columnOf(batch[kind], column);
       const [verdict, causes, neededMB, xmxMB] = [
         Column.verdict,
         Column.causes,
@@ -124,8 +125,8 @@ class Searcher {
       ].map(of);
       const [tasks, spills, cost] = [Column.tasks, Column.spills, Column.costGBHours].map(of);
       const [allSeconds, worstSeconds] = [Column.seconds, Column.worstSeconds].map(of);
-      for (let at = 0; at < count; at++) {
-        const row = first + at;
+      for (let at = 0; at < batch.length; at++) {
+        const row = batch.start + at;
         const jvm = jvms[Math.floor(row / perJvm)];
         if (!jvm || (kind === "map" && row % perCell !== 0)) continue;
         if (verdict![at] !== Verdict.fits || neededMB![at]! > xmxMB![at]!) {
@@ -166,7 +167,7 @@ class Searcher {
     const jobs = Array.from({ length }, (_, index) => packJob(this.withJvms(index, index)));
     const axes = DIMENSIONS.map((name) => ({ targets: [Param[name]] as [number], values: this.space[name] }));
     const takers = KINDS.map((kind) => this.taker(kind));
-    runGrid({ jobs, axes }, 0, length * this.perJvm, (...batch) => takers.forEach((take) => take(...batch)));
+    runGrid({ jobs, axes }, 0, length * this.perJvm, (batch) => takers.forEach((take) => take(batch)));
 
     const plans = TIME_PRICES.flatMap((_, price) => this.bestPlan(price) ?? []);
     const stuck = KINDS.filter((kind) => this.sides[kind].scores.every((score) => score === Infinity));

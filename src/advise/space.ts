@@ -1,6 +1,6 @@
 // The dataflow settings that the optimiser tries. Each list starts with the present value.
 import type { Job } from "../kernel/job.ts";
-import { MB } from "../profile/timeline.ts";
+import { MB } from "../units.ts";
 import { ladder } from "./containers.ts";
 import { PERCENTS, type Percent, type Pins } from "./pins.ts";
 import type { Situation } from "./situation.ts";

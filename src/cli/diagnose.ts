@@ -1,12 +1,11 @@
 import { Option, type Command } from "commander";
 import type { SettingsFormat } from "../advise/formats.ts";
-import { HeapcastError } from "../errors.ts";
+import { HeapcastError, invalid } from "../errors.ts";
 import { failCheck } from "./check.ts";
 import { toJson } from "../text/format.ts";
 import { note, print, warn } from "./output.ts";
 import { addJobFlags, readSettings, warnOfUnreadProperties, type SettingFlags } from "./settings.ts";
 import { readSources } from "./sources.ts";
-import { invalid } from "../text/values.ts";
 
 interface Flags extends SettingFlags {
   json?: boolean;

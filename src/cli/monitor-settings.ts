@@ -3,14 +3,14 @@ import { JOB, MAP, nameIn, propertyNamed, REDUCE } from "../config/properties.ts
 import { maskNotes } from "../config/secrets.ts";
 import type { HadoopVersion } from "../config/types.ts";
 import { guessHadoopVersion } from "../config/version.ts";
-import { HeapcastError } from "../errors.ts";
+import { HeapcastError, invalid } from "../errors.ts";
 import { readProperties, readRuns } from "../read/index.ts";
 import type { PropertyRecord } from "../read/types.ts";
 import { addGcLogging } from "./gc-flags.ts";
 import { warn } from "./output.ts";
 import type { JobFlags } from "./settings.ts";
 import { readFlagFile, readSources } from "./sources.ts";
-import { invalid, optional, parseHadoop, parseJdk, parseProperties } from "../text/values.ts";
+import { optional, parseHadoop, parseJdk, parseProperties } from "../text/values.ts";
 
 export interface MonitorSettings {
   settings: Record<string, string>;

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { invalid } from "../errors.ts";
 import { recordJstat } from "../node/jstat.ts";
 import { writeWhole } from "../node/write-whole.ts";
 import { plural, toJson } from "../text/format.ts";
@@ -6,7 +7,7 @@ import { interruptible } from "./interrupt.ts";
 import { note, printAll } from "./output.ts";
 import { outputPath, save } from "./save.ts";
 import { addJobFlags, type JobFlags } from "./settings.ts";
-import { invalid, optional, wholeNumber } from "../text/values.ts";
+import { optional, wholeNumber } from "../text/values.ts";
 
 interface Flags extends JobFlags {
   json?: boolean;

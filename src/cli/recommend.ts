@@ -1,6 +1,7 @@
 import { Option, type Command } from "commander";
 import type { SettingsFormat } from "../advise/formats.ts";
 import type { RecommendSettings } from "../advise/types.ts";
+import { invalid } from "../errors.ts";
 import { failCheck } from "./check.ts";
 import { plural, toJson } from "../text/format.ts";
 import { note, warn } from "./output.ts";
@@ -14,7 +15,7 @@ import {
   type SettingFlags,
 } from "./settings.ts";
 import { ofFlag, openProfile, readFlagFile } from "./sources.ts";
-import { invalid, optional, wholeNumber } from "../text/values.ts";
+import { optional, wholeNumber } from "../text/values.ts";
 
 interface Flags extends SettingFlags, Pick<RecommendSettings, "strategy" | "goal"> {
   nodes?: string;

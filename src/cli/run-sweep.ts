@@ -1,14 +1,13 @@
 import { setImmediate } from "node:timers/promises";
-import { stringify } from "csv-stringify/sync";
 import { planSweep, type SweepPlan } from "../estimate/plan.ts";
-import { partResult, runPart, SweepCollector } from "../estimate/sweep.ts";
+import { partResult } from "../estimate/rows.ts";
+import { collectorFor, runPart } from "../estimate/sweep.ts";
 import type { SweepResult, SweepSettings } from "../estimate/types.ts";
 import type { Profile } from "../profile/types.ts";
-import { printable } from "../text/format.ts";
 import { Crew } from "../workers/crew.ts";
 import { partRanges, spreadParts, type FinishedPart } from "../workers/parts.ts";
 import { sweepJson, type SweepFormat } from "./format/sweep.ts";
-import { sweepCsv } from "../text/sweep-csv.ts";
+import { quotedCsv } from "./format/sweep-csv.ts";
 import { sweepTable } from "./format/sweep-table.ts";
 import { note, print, printAll } from "./output.ts";
 import { withProgress } from "./progress.ts";
@@ -16,8 +15,6 @@ import { warnOfUnreadProperties } from "./settings.ts";
 
 /** Below this many configurations, starting workers costs more than it saves. */
 const THREADED_FROM = 4_000_000;
-
-export const nameCell = (name: string): string => stringify([[printable(name)]], { escape_formulas: true, eof: false });
 
 async function* runParts(plan: SweepPlan, workers: number | undefined): AsyncGenerator<FinishedPart> {
   if (workers === 1 || (workers === undefined && plan.configurations < THREADED_FROM)) {
@@ -43,9 +40,9 @@ async function* resultsOf(plan: SweepPlan, parts: AsyncIterable<FinishedPart>): 
     for await (const { part } of parts) yield partResult(plan, part);
     return;
   }
-  const collector = new SweepCollector(plan);
+  const collector = collectorFor(plan);
   for await (const { part } of parts) collector.add(part);
-  const winners = collector.result();
+  const winners = partResult(plan, collector.part());
   if (winners.length === 0) note("No configuration fits. Leave out --top to see why, or try larger heaps.");
   yield winners;
 }
@@ -64,7 +61,7 @@ export async function printSweep(
   const results = resultsOf(plan, streamsToTerminal ? parts : withProgress(parts, plan.configurations));
 
   if (format === "json") return printAll(sweepJson(plan, results));
-  if (format === "csv") await printAll(sweepCsv(results, nameCell));
+  if (format === "csv") await printAll(quotedCsv(results));
   else await print(await sweepTable(plan, results));
   plan.assumptions.forEach(note);
 }

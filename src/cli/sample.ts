@@ -1,12 +1,15 @@
 import { randomInt } from "node:crypto";
 import type { Command } from "commander";
+import { sum } from "simple-statistics";
 import { parseSizeMB } from "../config/units.ts";
 import { shellQuote } from "../advise/formats.ts";
+import { invalid } from "../errors.ts";
 import { formatBytes, plural, printable } from "../text/format.ts";
+import { MB } from "../units.ts";
 import { note, warn } from "./output.ts";
 import { outputPath, refuseOverwrite, save } from "./save.ts";
 import { readFlagFile } from "./sources.ts";
-import { invalid, optional, wholeNumber } from "../text/values.ts";
+import { optional, wholeNumber } from "../text/values.ts";
 
 interface Flags {
   size: string;
@@ -22,7 +25,6 @@ interface Request {
   path: string | null;
 }
 
-const MB = 1024 * 1024;
 const DEFAULT_SPLIT_BYTES = 128 * MB;
 const MAX_SEED = 2 ** 31 - 1;
 
@@ -32,7 +34,7 @@ Examples:
   hdfs dfs -ls -R /data | heapcast sample --input-listing - --size 2GB`;
 
 const parseBytes = (text: string, flag: string): number => Math.max(1, Math.floor(parseSizeMB(text, flag) * MB));
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+
 const inputFlag = (bytes: number): string => `--input ${formatBytes(bytes, 5).replace(/[ ,]/g, "")}`;
 
 function report(what: string, drawnBytes: number, wholeBytes: number, seed: number): void {

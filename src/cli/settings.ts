@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import { parseSizeMB } from "../config/units.ts";
+import { invalid } from "../errors.ts";
 import type { Settings, SweepSettings } from "../estimate/types.ts";
 import { warn } from "./output.ts";
 import { readFlagFile } from "./sources.ts";
 import * as values from "../text/values.ts";
 
-const { invalid, optional, wholeNumber } = values;
+const { optional, wholeNumber } = values;
 
 /** The flags that say which job, and what its configuration is. */
 export interface JobFlags {

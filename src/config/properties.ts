@@ -1,5 +1,6 @@
 // The properties that the model reads: their names in each version of Hadoop, and their defaults.
 
+import { MB } from "../units.ts";
 import type { HadoopVersion } from "./types.ts";
 
 export interface Property {
@@ -26,8 +27,6 @@ const renamed = (oldName: string, name: string, defaults: Defaults = null): Prop
 const always = (name: string, defaults: Defaults = null): Property => define(name, [1, 3], defaults);
 const since2 = (name: string, defaults: Defaults = null): Property => define(name, [2, 3], defaults);
 const jvm = (property: Property): Property => ({ ...property, jvmOptions: true });
-
-const MB = 2 ** 20;
 
 export const JOB = {
   sortMB: renamed("io.sort.mb", "mapreduce.task.io.sort.mb", "100"),

@@ -1,11 +1,11 @@
 // Sizes as people type them on a command line. Every unit is a power of 1024.
 
-import { HeapcastError } from "../errors.ts";
+import { invalid } from "../errors.ts";
+import { MB } from "../units.ts";
 
 export type InputSize = { bytes: number } | { factor: number };
 
 const AMOUNT = /^(\d{1,20}(?:\.\d{0,20})?|\.\d{1,20}) ?([a-z×]{0,3})$/;
-const MB = 2 ** 20;
 
 function split(text: string): { amount: number; unit: string } {
   const [, amount, unit = ""] = AMOUNT.exec(text.trim().toLowerCase()) ?? [];
@@ -39,6 +39,3 @@ export function parseSizeMB(text: string, flag: string): number {
   if (sizeMB > 0) return sizeMB;
   throw invalid(flag, `"${text}" is not a size above zero. Write a number of MB, or a size such as 512m or 2g.`);
 }
-
-const invalid = (flag: string, problem: string): HeapcastError =>
-  new HeapcastError("invalid-setting", `${flag}: ${problem}`);

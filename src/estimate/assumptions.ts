@@ -1,5 +1,5 @@
 import { finishedTasks } from "../profile/select.ts";
-import { MB } from "../profile/timeline.ts";
+import { MB } from "../units.ts";
 import { KINDS } from "./calibrate.ts";
 import { isUnsplittable } from "./input.ts";
 import { ASSUMED_COMPRESSION } from "./job.ts";

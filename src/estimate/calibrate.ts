@@ -3,10 +3,12 @@ import { sum } from "simple-statistics";
 import { Column } from "../../assembly/layout.ts";
 import type { JobConfig } from "../config/types.ts";
 import { packJob, type InputFiles, type Job, type TaskParams } from "../kernel/job.ts";
+import { columnOf } from "../kernel/results.ts";
 import { describeJob, runGrid } from "../kernel/run.ts";
 import { finishedTasks } from "../profile/select.ts";
-import { largest, MB } from "../profile/timeline.ts";
+import { largest } from "../profile/timeline.ts";
 import type { TaskKind } from "../read/types.ts";
+import { MB } from "../units.ts";
 import { inputFiles, inputShape, oneFile, type InputShape } from "./input.ts";
 import { buildJob } from "./job.ts";
 import { committedLikelihood, largestPeakMB, TYPICAL_RAM_MB, type Platform } from "./platform.ts";
@@ -56,10 +58,10 @@ function garbageWeights(job: Job, sample: Sample): Record<TaskKind, number[]> {
   const scaled = (task: TaskParams, factor: number): TaskParams => ({ ...task, garbageMB: task.garbageMB * factor });
   const jobs = GARBAGE_FACTORS.map((f) => packJob({ ...job, map: scaled(job.map, f), reduce: scaled(job.reduce, f) }));
   const weights: Record<TaskKind, number[]> = { map: [], reduce: [] };
-  runGrid({ jobs, axes: [] }, 0, jobs.length, (_first, _rows, view) => {
-    for (const [task, kind] of KINDS.entries()) {
+  runGrid({ jobs, axes: [] }, 0, jobs.length, (batch) => {
+    for (const kind of KINDS) {
       const seenMB = largestPeakMB(sample.run, kind, "rssMB");
-      const modelledMB = view(task as 0 | 1, Column.rssMB);
+      const modelledMB = columnOf(batch[kind], Column.rssMB);
       weights[kind] = GARBAGE_FACTORS.map((factor, index) => {
         // The floor stands for held data and native memory, which no amount of garbage explains.
         const fit = seenMB && modelledMB[index] ? bell(Math.log(modelledMB[index] / seenMB), RSS_SPREAD) + 0.01 : 1;

@@ -1,7 +1,7 @@
 import { Collector, XMS_AS_XMX } from "../../assembly/layout.ts";
 import type { JobDescription } from "../kernel/run.ts";
-import { MB } from "../profile/timeline.ts";
 import type { TaskKind } from "../read/types.ts";
+import { MB } from "../units.ts";
 import type { Prepared } from "./prepare.ts";
 import { flagOf } from "./settings.ts";
 import type { EffectiveSetting, Settings } from "./types.ts";

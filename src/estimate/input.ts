@@ -5,8 +5,8 @@ import type { InputFiles, Job } from "../kernel/job.ts";
 import { describeJob } from "../kernel/run.ts";
 import { splitBytes } from "../profile/fit-dataflow.ts";
 import { finishedTasks } from "../profile/select.ts";
-import { MB } from "../profile/timeline.ts";
 import type { ListedFile } from "../read/types.ts";
+import { MB } from "../units.ts";
 import type { Sample } from "./sample.ts";
 import type { Settings } from "./types.ts";
 

@@ -13,9 +13,9 @@ import {
   startupMB,
   YARN_CHILD_MB,
 } from "../profile/priors.ts";
-import { MB } from "../profile/timeline.ts";
 import type { Growth } from "../profile/types.ts";
 import type { TaskKind } from "../read/types.ts";
+import { MB } from "../units.ts";
 import { flaggedCollector, gcThreads, type Platform } from "./platform.ts";
 import type { Sample } from "./sample.ts";
 

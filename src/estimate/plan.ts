@@ -5,8 +5,8 @@ import { packJob, type Job } from "../kernel/job.ts";
 import { describeJob, type Grid, type GridAxis } from "../kernel/run.ts";
 import { profileOf } from "../profile/fits.ts";
 import { finishedTasks } from "../profile/select.ts";
-import { MB } from "../profile/timeline.ts";
 import type { Profile } from "../profile/types.ts";
+import { MB } from "../units.ts";
 import { assumptionsOf } from "./assumptions.ts";
 import { prepare, xmsParam } from "./prepare.ts";
 import { userLayers } from "./sample.ts";
@@ -49,6 +49,14 @@ export interface SweepPlan {
   /** The settings that are not dimensions, as rows carry them. */
   shared: Settings;
   assumptions: string[];
+}
+
+/** How many rows in turn share a value of each dimension, and how many share a sample. */
+export function stridesOf({ dimensions, grid }: SweepPlan): { strides: number[]; perSample: number } {
+  if (grid.paired) return { strides: dimensions.map(() => 1), perSample: dimensions[0]?.values.length ?? 1 };
+  const sizeFrom = (first: number): number =>
+    dimensions.slice(first).reduce((size, { values }) => size * values.length, 1);
+  return { strides: dimensions.map((_, place) => sizeFrom(place + 1)), perSample: sizeFrom(0) };
 }
 
 function gridAxis(key: Dimension, values: Value[], given: Dimension[]): GridAxis[] {

@@ -1,4 +1,4 @@
-import type { TaskResult } from "../kernel/run.ts";
+import type { TaskResult } from "../kernel/results.ts";
 import type { Cause, Symptom, TaskSummary, Verdict } from "./types.ts";
 
 // These three follow the enums of the same names in assembly/layout.ts.
@@ -32,9 +32,7 @@ export const CAUSES: readonly Cause[] = [
 ];
 
 /** A task's results in whole MB and in words. */
-export function summarize(
-  result: Omit<TaskResult, "spills" | "costGBHours" | "rssFullMB" | "seconds" | "worstSeconds">,
-): TaskSummary {
+export function summarize(result: TaskResult): TaskSummary {
   const { round, ceil } = Math;
   const [xmxMB, containerMB] = [round(result.xmxMB), round(result.containerMB)];
   return {

@@ -5,7 +5,7 @@ interface Kernel {
   memory: WebAssembly.Memory;
   reserve(bytes: number): number;
   sweep(jobs: number, axes: number, axisCount: number, paired: boolean, start: number, count: number): void;
-  columns(): number;
+  output(task: number): number;
   describe(): number;
   geometry(): number;
   recordsPerSpill(

@@ -1,7 +1,20 @@
-import { Axis, BATCH, Column, COLUMN_LENGTH, Detail, Geometry, Phase, PHASES } from "../../assembly/layout.ts";
+import {
+  Axis,
+  BATCH,
+  Column,
+  Detail,
+  Geometry,
+  MAP_AT,
+  Output,
+  Phase,
+  PHASES,
+  REDUCE_AT,
+  TABLE_LENGTH,
+} from "../../assembly/layout.ts";
 import { HeapcastError } from "../errors.ts";
 import { kernel } from "./instance.ts";
 import { packJob, readFields, type Fields, type Job } from "./job.ts";
+import { resultAt, type BatchResults, type TaskResult } from "./results.ts";
 
 /** One dimension: its values go to these places in each job's block. */
 export interface GridAxis {
@@ -17,10 +30,13 @@ export interface Grid {
   paired?: boolean;
 }
 
-export type TaskResult = Fields<typeof Column>;
-
-/** One column of a batch; task 0 is the map and 1 the reducer. It is a view, good until the kernel next runs. */
-export type ColumnView = (task: 0 | 1, column: Column) => Float32Array;
+/** The configurations from `start` on. Their results are views, good until the kernel next runs. */
+export interface Batch {
+  start: number;
+  length: number;
+  map: BatchResults;
+  reduce: BatchResults;
+}
 
 function loadGrid({ jobs, axes }: Grid): { jobsAt: number; axesAt: number } {
   const arrays = [...jobs, ...axes.map((axis) => axis.values)];
@@ -47,21 +63,25 @@ function loadGrid({ jobs, axes }: Grid): { jobsAt: number; axesAt: number } {
   return { jobsAt: next, axesAt: next + 4 * jobs.length };
 }
 
-/** Evaluates configurations `start` to `start + count`, one call a batch. `take` must not run the kernel itself. */
-export function runGrid(
-  grid: Grid,
-  start: number,
-  count: number,
-  take: (first: number, rows: number, view: ColumnView) => void,
-): void {
+function resultsOf(task: number, length: number): BatchResults {
+  const { memory, output } = kernel();
+  const fields = new Uint32Array(memory.buffer, output(task), Output.COUNT);
+  const values = new Float32Array(memory.buffer, fields[Output.tablePointer], Column.COUNT * TABLE_LENGTH);
+  return {
+    places: new Uint32Array(memory.buffer, fields[Output.placesPointer], length),
+    blocks: [{ first: 0, values }],
+    earlier: fields[Output.earlier]!,
+    kept: fields[Output.kept]!,
+  };
+}
+
+/** Evaluates `count` configurations from `first`, one call a batch. `take` must not run the kernel itself. */
+export function runGrid(grid: Grid, first: number, count: number, take: (batch: Batch) => void): void {
   const { jobsAt, axesAt } = loadGrid(grid);
-  const { memory, sweep, columns } = kernel();
-  for (let first = start; first < start + count; first += BATCH) {
-    const rows = Math.min(BATCH, start + count - first);
-    sweep(jobsAt, axesAt, grid.axes.length, grid.paired ?? false, first, rows);
-    take(first, rows, (task, column) => {
-      return new Float32Array(memory.buffer, columns() + 4 * COLUMN_LENGTH * (task * Column.COUNT + column), rows);
-    });
+  for (let start = first; start < first + count; start += BATCH) {
+    const length = Math.min(BATCH, first + count - start);
+    kernel().sweep(jobsAt, axesAt, grid.axes.length, grid.paired ?? false, start, length);
+    take({ start, length, map: resultsOf(MAP_AT, length), reduce: resultsOf(REDUCE_AT, length) });
   }
 }
 
@@ -70,13 +90,15 @@ export interface JobResult {
   reduce: TaskResult;
 }
 
-export function readRow(view: ColumnView, row: number): JobResult {
-  const task = (kind: 0 | 1): TaskResult =>
-    readFields(
-      Column,
-      Array.from({ length: Column.COUNT }, (_, column) => view(kind, column)[row]!),
-    );
-  return { map: task(0), reduce: task(1) };
+export function readRow({ map, reduce }: Batch, row: number): JobResult {
+  return { map: resultAt(map, row), reduce: resultAt(reduce, row) };
+}
+
+/** One configuration. */
+export function runJob(job: Job): JobResult {
+  let result!: JobResult;
+  runGrid({ jobs: [packJob(job)], axes: [] }, 0, 1, (batch) => (result = readRow(batch, 0)));
+  return result;
 }
 
 export interface JobDescription extends JobResult {
@@ -87,8 +109,7 @@ export interface JobDescription extends JobResult {
 
 /** One configuration, with its dataflow and phases. */
 export function describeJob(job: Job): JobDescription {
-  let result!: JobResult;
-  runGrid({ jobs: [packJob(job)], axes: [] }, 0, 1, (_first, _rows, view) => (result = readRow(view, 0)));
+  const result = runJob(job);
   const { memory, describe, geometry } = kernel();
   const details = new Float64Array(memory.buffer, describe(), Detail.COUNT + PHASES * Phase.COUNT);
   return {

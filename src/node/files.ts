@@ -4,9 +4,10 @@ import { HeapcastError } from "../errors.ts";
 import { isPlainJhist } from "../read/jhist.ts";
 import { ByteStream, type LargeFile } from "../read/stream.ts";
 import type { InputFile } from "../read/types.ts";
+import { MB } from "../units.ts";
 import { fetchJob, isHttp } from "./history-server.ts";
 import type { HttpOptions } from "./http.ts";
-import { FILE_LIMIT_MB, MB, readStream, tooLarge } from "./streams.ts";
+import { FILE_LIMIT_MB, readStream, tooLarge } from "./streams.ts";
 import { readFailure, reading } from "./system-error.ts";
 import { findFiles, refuseUrl, skipped, type FoundFile } from "./walk.ts";
 

@@ -1,8 +1,8 @@
 import { HeapcastError } from "../errors.ts";
 import type { InputFile } from "../read/types.ts";
+import { MB } from "../units.ts";
 import { reading } from "./system-error.ts";
 
-export const MB = 1024 * 1024;
 /** A little under the longest string that V8 can make, since most formats are read as text. */
 export const FILE_LIMIT_MB = 500;
 

@@ -1,8 +1,8 @@
 import { max, mean, median, min, sum } from "simple-statistics";
 import type { TaskKind } from "../read/types.ts";
+import { MB } from "../units.ts";
 import { fitGrowth, NO_GROWTH, type Observation } from "./growth.ts";
 import * as priors from "./priors.ts";
-import { MB } from "./timeline.ts";
 import type { Growth, HeapEvidence, MemoryFit, RunProfile, TaskProfile } from "./types.ts";
 
 /** A finished task with the size that its memory grows by: its split, or its partition. */

@@ -1,10 +1,10 @@
 import { max, min } from "simple-statistics";
+import { MB } from "../units.ts";
 import { jobTotal, shuffledRecords } from "./fit-dataflow.ts";
 import { fitHeld, fitMemory, fitStartup, NOTHING_HELD, type SizedTask } from "./fit-memory.ts";
 import { localExponent } from "./key-curve.ts";
 import { keptBytesPerByte, KEPT_SHARE_OF_GARBAGE, WRITE_GARBAGE_BYTES } from "./priors.ts";
 import { finishedTasks } from "./select.ts";
-import { MB } from "./timeline.ts";
 import type { Fits, HeapEvidence, RunProfile, TaskProfile } from "./types.ts";
 
 type Flow = Pick<Fits, "shuffleRecordBytes" | "compressionRatio" | "hotKeyShareHigh" | "keyGroups">;

@@ -1,4 +1,5 @@
 import { max } from "simple-statistics";
+import { MB } from "../units.ts";
 import { fitKeys, fitOutput, jobTotal, shuffledRecords, splitBytes } from "./fit-dataflow.ts";
 import { fitHeld, fitMemory, fitStartup, type SizedTask } from "./fit-memory.ts";
 import { fitReducers } from "./fit-reducers.ts";
@@ -7,7 +8,6 @@ import { fitGrowth } from "./growth.ts";
 import { localExponent, type KeyCurve } from "./key-curve.ts";
 import { keptBytesPerByte } from "./priors.ts";
 import { finishedTasks, isOneApplication, measuredTasks } from "./select.ts";
-import { MB } from "./timeline.ts";
 import type { Fits, Growth, Profile, RunProfile } from "./types.ts";
 
 const inputBytes = (run: RunProfile): number => jobTotal(run, "map", splitBytes);

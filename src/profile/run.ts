@@ -1,9 +1,10 @@
 import { guessHadoopVersion, keepModelProperties, readJvmOptions, resolveConfig } from "../config/index.ts";
 import type { JobConfig } from "../config/types.ts";
 import type { PropertyRecord, RunRecord } from "../read/types.ts";
+import { MB } from "../units.ts";
 import { startupMB } from "./priors.ts";
 import { profileTask } from "./task.ts";
-import { largest, MB } from "./timeline.ts";
+import { largest } from "./timeline.ts";
 import type { ObservedPlatform, RunProfile } from "./types.ts";
 
 function observePlatform(run: RunRecord, site: PropertyRecord[]): ObservedPlatform {

@@ -1,9 +1,10 @@
 import { sum } from "simple-statistics";
 import type { AttemptRecord, Counters } from "../read/types.ts";
+import { MB } from "../units.ts";
 import { bytesRead } from "./counters.ts";
 import { heapEvidence } from "./heap-evidence.ts";
 import { taskPhases } from "./phases.ts";
-import { heapTimeline, largest, MB } from "./timeline.ts";
+import { heapTimeline, largest } from "./timeline.ts";
 import type { TaskProfile } from "./types.ts";
 
 /** What an attempt's own files may not say about its job. */

@@ -1,6 +1,5 @@
 import type { AttemptRecord, GcLog, Jstat, JstatRow } from "../read/types.ts";
-
-export const MB = 2 ** 20;
+import { MB } from "../units.ts";
 
 /** One collection, from a GC log or inferred between two jstat rows. Sizes are MB; times are JVM uptime. */
 export interface Collection {

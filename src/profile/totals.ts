@@ -1,7 +1,7 @@
 // The mean map and the mean reducer of a job that left only its totals. They are derived when needed, and never stored.
 import type { Counters, TaskKind } from "../read/types.ts";
+import { MB } from "../units.ts";
 import { bytesRead } from "./counters.ts";
-import { MB } from "./timeline.ts";
 import type { RunProfile, TaskProfile } from "./types.ts";
 
 /** Reducers can combine too, but the totals do not say how much, and it is seldom a large part. */

@@ -2,8 +2,8 @@
 // taken from it, since the rest can hold a secret.
 
 import { engineIn, type Engine } from "./engines.ts";
-import { readKill, readRequest, type Kill, type Request } from "./limits.ts";
 import { ATTEMPT_ID, attemptIdIn, containerIdIn, jobIdIn } from "./names.ts";
+import { readKill, readRequest, type Kill, type Request } from "./refusals.ts";
 import { isMasterSyslog } from "./syslog.ts";
 import type { TaskKind } from "./types.ts";
 

@@ -2,6 +2,7 @@
 
 import { Gunzip } from "fflate";
 import { HeapcastError } from "../errors.ts";
+import { MB } from "../units.ts";
 import type { InputFile } from "./types.ts";
 
 /** A file on disk that is too large to hold. Its `bytes` are empty. */
@@ -9,7 +10,6 @@ export interface LargeFile extends InputFile {
   pieces(): Iterable<Uint8Array>;
 }
 
-const MB = 2 ** 20;
 /** fflate yields nothing from a chunk in which it fails, so small chunks save more of a damaged file. */
 const GZIP_CHUNK_BYTES = 16 * 1024;
 /** A browser or a log shipper can compress a `.gz` again. */

@@ -1,17 +1,13 @@
 // The text of a flag as a value. Whether the value makes sense for a job is for the library to say.
 
 import { parseSizeMB } from "../config/units.ts";
-import { HeapcastError } from "../errors.ts";
+import { invalid } from "../errors.ts";
 import type { Settings } from "../estimate/types.ts";
 
 export type Parser<T> = (text: string, flag: string) => T;
 
 const COLLECTORS = ["serial", "parallel", "g1", "cms"] as const;
 const MAX_RANGE_VALUES = 1_000_000;
-
-export function invalid(flag: string, problem: string): HeapcastError {
-  return new HeapcastError("invalid-setting", `${flag}: ${problem}`);
-}
 
 export function optional<T>(text: string | undefined, flag: string, parse: Parser<T>): T | undefined {
   return text === undefined ? undefined : parse(text, flag);

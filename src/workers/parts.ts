@@ -1,5 +1,5 @@
 import type { SweepPlan } from "../estimate/plan.ts";
-import type { SweepPart } from "../estimate/sweep.ts";
+import type { SweepPart } from "../estimate/part.ts";
 import { abortedError, type Crew } from "./crew.ts";
 
 /** Smaller parts spend their time on messages; larger ones hold memory and make progress coarse. */

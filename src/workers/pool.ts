@@ -1,4 +1,5 @@
-import { SweepCollector } from "../estimate/sweep.ts";
+import { partResult } from "../estimate/rows.ts";
+import { collectorFor } from "../estimate/sweep.ts";
 import { Crew, type Platform } from "./crew.ts";
 import { spreadParts } from "./parts.ts";
 import type { Pool, PoolOptions } from "./types.ts";
@@ -23,12 +24,12 @@ export function poolOf(crew: Crew): Pool {
 
     async sweep(profiles, settings = {}, { signal, onProgress } = {}) {
       const plan = await crew.run(({ service }) => service.planSweep([profiles].flat(), settings), signal);
-      const collector = new SweepCollector(plan);
+      const collector = collectorFor(plan);
       for await (const { part, done } of spreadParts(crew, plan, signal)) {
         collector.add(part);
         onProgress?.({ done, total: plan.configurations });
       }
-      return collector.result();
+      return partResult(plan, collector.part());
     },
 
     close: () => crew.close(),

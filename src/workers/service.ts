@@ -2,8 +2,9 @@ import { transfer } from "comlink";
 import { survey } from "../advise/audit/facts.ts";
 import { review } from "../advise/audit/review.ts";
 import { HeapcastError, type ErrorCode } from "../errors.ts";
+import { partBuffers } from "../estimate/part.ts";
 import { planSweep, type SweepPlan } from "../estimate/plan.ts";
-import { partBuffers, runPart } from "../estimate/sweep.ts";
+import { runPart } from "../estimate/sweep.ts";
 import { diagnose, estimate, readProfile, recommend } from "../index.ts";
 
 /** An error crosses between threads as plain data, since cloning would lose its class and its code. */

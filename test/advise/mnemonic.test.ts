@@ -40,6 +40,13 @@ test("nodes of different sizes each get their own heap and count, and the job ge
   expect(settings).toEqual({ "mapred.reduce.tasks": "92", "mapred.reduce.child.java.opts": "-Xmx1024m" });
 });
 
+test("a final property is in neither the job's settings nor a node's", () => {
+  const conf = [[{ name: "mapreduce.reduce.memory.mb", value: "2048", origin: "mapred-site.xml", final: true }]];
+  const { settings, mnemonic } = recommend(sortProfile(), { ...PAPER, input: "30GB", conf });
+  expect(Object.keys(settings)).toEqual(["mapreduce.job.reduces", "mapreduce.reduce.java.opts"]);
+  expect(mnemonic.nodes.map((node) => Object.keys(node.settings))).toEqual([["mapreduce.reduce.java.opts"]]);
+});
+
 test("jobs that share the slots are sized by the worst demand, and one that no slot holds blocks them", () => {
   const shared = (input) => recommend(sort, { ...PAPER, input: "30GB", sharedWith: [{ profile: keygroup, input }] });
   const { mnemonic } = shared("3GB");

@@ -2,10 +2,9 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
-import { nameCell } from "../../src/cli/run-sweep.ts";
+import { quotedCsv } from "../../src/cli/format/sweep-csv.ts";
 import { sweep } from "../../src/index.ts";
 import { loadProfile } from "../../src/node/index.ts";
-import { sweepCsv } from "../../src/text/sweep-csv.ts";
 import { PAPER_SETTINGS } from "../fixtures/samples.ts";
 import { JDK17, JDK8, scratch } from "../node/scratch.ts";
 import { BIN, heapcast, json, start, xml } from "./heapcast.ts";
@@ -61,7 +60,7 @@ test.each([
 
 test("a sample's name is quoted in CSV, and cannot be a formula", async () => {
   const result = { ...sweep(await loadProfile(JDK8)), samples: [`=1+1,"é"\x1b${"x".repeat(200_000)}`] };
-  const csv = await text(sweepCsv([result], nameCell));
+  const csv = await text(quotedCsv([result]));
   expect(csv.split("\n")[1]).toMatch(/^"'=1\+1,""é""\ufffdx{200000}",64,100,2,/);
 });
 

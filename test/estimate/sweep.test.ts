@@ -62,27 +62,44 @@ test("rows come in the order of the lists, the last dimension fastest", () => {
   ]);
 });
 
-test("the columns hold what the rows hold", () => {
-  const result = sweep(words, GRID);
-  const { splitMB, sortMB, reducers, xmxMB, map, reduce } = result.columns;
-  expect([result.length, map.rssMB.length]).toEqual([16, 16]);
-  [...result.rows()].forEach((row, at) => {
-    expect(row).toMatchObject({ splitMB: splitMB[at], sortMB: sortMB[at], reducers: reducers[at], xmxMB: xmxMB[at] });
+test.each([
+  ["words", GRID],
+  ["words", { xmsMB: ["xmx", "unset", 200], xmxMB: [null, 700] }],
+  ["unevenHeaps", { reducers: [0, 3], xmsMB: ["xmx", 100] }],
+  ["wordsG1", { input: "36GB", sortMB: [20, 30, 400], reducers: steps(60, 0, 1), xmxMB: steps(101, 300, 10) }],
+])("the columns of %s hold what the rows hold (case %#)", (name, settings) => {
+  const result = sweep(PROFILES[name], settings);
+  const { splitMB, sortMB, reducers, xmxMB, xmsMB, costGBHours, map, reduce } = result.columns;
+  expect(map.rssMB.length).toBe(result.length);
+  for (let at = result.length - 1; at >= 0; at -= Math.ceil(result.length / 200)) {
+    const row = result.row(at);
+    expect(row).toMatchObject({ splitMB: splitMB[at], sortMB: sortMB[at], reducers: reducers[at] });
+    expect([row.xmxMB ?? 0, row.xmsMB === "xmx" ? -1 : (row.xmsMB ?? 0)]).toEqual([xmxMB[at], xmsMB[at]]);
+    expect(row.costGBHours / costGBHours[at]).toBeCloseTo(1, 2);
     expect(row.map).toMatchObject({
       rssMB: Math.round(map.rssMB[at]),
       verdict: VERDICTS[map.verdict[at]],
       symptom: SYMPTOMS[map.symptom[at]],
       causes: CAUSES.filter((_, bit) => map.causes[at] & (1 << bit)),
     });
-    expect(reduce.tasks[at]).toBe(row.reduce?.tasks ?? 0);
-  });
+    expect([reduce.tasks[at], Math.round(reduce.heapMB[at])]).toEqual([
+      row.reduce?.tasks ?? 0,
+      row.reduce?.heapMB ?? 0,
+    ]);
+  }
 });
 
-test("a result outlives later sweeps", () => {
-  const result = sweep(words, GRID);
-  const rows = [...result.rows()];
+test("a column is built once, and the columns can be cloned", () => {
+  const { columns } = sweep(words, GRID);
+  expect(columns.map.rssMB).toBe(columns.map.rssMB);
+  expect(structuredClone(columns).reduce.causes).toEqual(columns.reduce.causes);
+});
+
+test("a result outlives later sweeps, even if it was not yet read", () => {
+  const [read, unread] = [sweep(words, GRID), sweep(words, GRID)];
+  const [rows, columns] = [[...read.rows()], structuredClone(read.columns)];
   sweep(wordsG1, { reducers: steps(20_000, 1, 1) });
-  expect([...result.rows()]).toEqual(rows);
+  expect([[...unread.rows()], structuredClone(unread.columns)]).toEqual([rows, columns]);
 });
 
 describe("top", () => {

@@ -52,8 +52,9 @@ function jobAt(samples, axes, index) {
 /** Runs a stretch of a grid, and returns its rows by their place in the grid. */
 function rowsOf(samples, axes, start, count, wanted = () => true) {
   const rows = new Map();
-  runGrid(gridOf(samples, axes), start, count, (first, length, view) => {
-    for (let row = 0; row < length; row++) if (wanted(first + row)) rows.set(first + row, readRow(view, row));
+  runGrid(gridOf(samples, axes), start, count, (batch) => {
+    for (let row = 0; row < batch.length; row++)
+      if (wanted(batch.start + row)) rows.set(batch.start + row, readRow(batch, row));
   });
   return rows;
 }

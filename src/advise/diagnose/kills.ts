@@ -1,7 +1,7 @@
 // Why YARN killed a container.
 import { CLUSTER, JOB } from "../../config/properties.ts";
 import type { Incident } from "../../read/incidents.ts";
-import type { Kill } from "../../read/limits.ts";
+import type { Kill } from "../../read/refusals.ts";
 import type { TaskKind } from "../../read/types.ts";
 import { inMB } from "../changes.ts";
 import { neededMB } from "../containers.ts";
@@ -32,8 +32,7 @@ function forEach(incident: Incident, changesOf: (role: JvmRole) => size.Changes)
 
 /** Hadoop 3 would give a larger container a larger heap, and so little more room beside it. */
 function moreRoom(scene: Scene, role: JvmRole, containerMB: number): size.Changes {
-  const derived = scene.hadoop === 3 && role !== "am" && scene.config[role].xmxMB.value === null;
-  const pinned = derived ? size.heapChange(scene, role, size.jvmOf(scene, role).xmxMB) : [];
+  const pinned = size.derivesHeap(scene, role) ? size.heapChange(scene, role, size.jvmOf(scene, role).xmxMB) : [];
   return [...size.containerChange(scene, role, containerMB), ...pinned];
 }
 
@@ -172,7 +171,7 @@ function virtualContainerMB(scene: Scene, role: JvmRole, kill: Kill | null): num
     ...job[kind],
     reservedMB: job[kind].reservedMB + Math.max(0, VIRTUAL_MARGIN * (kill?.vmemMB ?? 0) - vmemMB),
   };
-  const follows = scene.hadoop === 3 && role !== "am" && scene.config[role].xmxMB.value === null;
+  const follows = size.derivesHeap(scene, role);
   let wantedMB = size.roundedMB(scene, containerMB + 1);
   for (let round = 0; round < 8; round++) {
     const [needMB = 0] = neededMB(job, kind, [follows ? job.heapRatio * wantedMB : xmxMB]);

@@ -9,9 +9,9 @@ import { defaultCollector, knownPlatform, TYPICAL_RAM_MB } from "../../estimate/
 import type { Sample } from "../../estimate/sample.ts";
 import type { Job } from "../../kernel/job.ts";
 import { fitRuns } from "../../profile/fits.ts";
-import { MB } from "../../profile/timeline.ts";
 import type { RunProfile } from "../../profile/types.ts";
 import type { PropertyRecord } from "../../read/types.ts";
+import { MB } from "../../units.ts";
 import type { Evidence } from "./evidence.ts";
 
 export interface Scene {

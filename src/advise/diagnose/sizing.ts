@@ -34,6 +34,10 @@ const SHUFFLE_SHARES = [0.5, 0.3, 0.15];
 
 export const kindOf = (role: JvmRole): TaskKind => (role === "am" ? "map" : role);
 
+/** Hadoop 3 gives a task with no -Xmx a share of its container. */
+export const derivesHeap = ({ hadoop, config }: Scene, role: JvmRole): boolean =>
+  hadoop === 3 && role !== "am" && config[role].xmxMB.value === null;
+
 /** The job in which the kernel sizes this JVM. */
 export function jobFor({ job }: Scene, role: JvmRole): Job {
   return role === "am" ? asMap(job) : role === "reduce" ? { ...job, reducers: Math.max(1, job.reducers) } : job;
@@ -132,9 +136,8 @@ export function largerHeap(scene: Scene, role: JvmRole, wantedMB: number): Chang
 /** A smaller container, with the heap and the sort buffer that fit in it. */
 export function smallerJvm(scene: Scene, role: JvmRole, containerMB: number): Changes {
   const xmxMB = heapIn(scene, role, containerMB);
-  const derived = scene.hadoop === 3 && role !== "am" && scene.config[role].xmxMB.value === null;
   const derivedFits = fullMB(scene, role, scene.job.heapRatio * containerMB) <= containerMB;
-  const keepsHeap = derived ? derivedFits : jvmOf(scene, role).xmxMB <= xmxMB;
+  const keepsHeap = derivesHeap(scene, role) ? derivedFits : jvmOf(scene, role).xmxMB <= xmxMB;
   const crowded = role === "map" && scene.job.reducers > 0 && bareHeapMB(scene, "map") > xmxMB;
   const sortMB = crowded ? sortFor(scene, xmxMB, scene.job.sortMB) : null;
   return [

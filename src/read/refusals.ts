@@ -1,5 +1,6 @@
 // The figures in YARN's two refusals: a container that it killed, and one that it would not grant.
 
+import { MB } from "../units.ts";
 import { attemptIdIn } from "./names.ts";
 import { USAGE } from "./node-log.ts";
 import { sizeBytes } from "./numbers.ts";
@@ -25,7 +26,6 @@ export interface Request {
   ofCores: boolean;
 }
 
-const MB = 2 ** 20;
 const PAGE_MB = 4096 / MB;
 const PROCESS = /\|-\s+\d+\s+\d+\s+\d+\s+\d+\s+\(([\w.+-]{1,40})\)\s+\d+\s+\d+\s+\d+\s+(\d+)((?:(?!\|-)[^])*)/g;
 const MAIN_CLASS = /\.(?:YarnChild|Child|MRAppMaster)\s/;

@@ -1,0 +1,65 @@
+import { Column, Verdict } from "../../assembly/layout.ts";
+import { pickResults, placedColumn } from "../kernel/results.ts";
+import { indexOf, type SweepPart } from "./part.ts";
+
+interface Candidate {
+  cost: number;
+  index: number;
+  part: SweepPart;
+  row: number;
+}
+
+/** Ties are in the sweep's own order, so that the result does not depend on how it was divided. */
+function cheapestOf(candidates: Candidate[], top: number): { part: SweepPart; candidates: Candidate[] } {
+  const chosen = candidates.sort((a, b) => a.cost - b.cost || a.index - b.index).slice(0, top);
+  const part: SweepPart = {
+    start: 0,
+    length: chosen.length,
+    indexes: Float64Array.from(chosen, ({ index }) => index),
+    map: pickResults(chosen.map(({ part, row }) => [part.map, row])),
+    reduce: pickResults(chosen.map(({ part, row }) => [part.reduce, row])),
+  };
+  return { part, candidates: chosen.map(({ cost, index }, row) => ({ cost, index, part, row })) };
+}
+
+/** Keeps the `top` cheapest rows that fit, among parts that come in the sweep's order. */
+export class Cheapest {
+  readonly #top: number;
+  #candidates: Candidate[] = [];
+  /** A row that costs this much can no longer be among them. */
+  #dearest = Infinity;
+
+  constructor(top: number) {
+    this.#top = top;
+  }
+
+  /** Copies what it keeps, so the part may be a batch in the kernel's memory. */
+  add(part: SweepPart): void {
+    const found = this.#under(this.#dearest, part);
+    if (found.length === 0) return;
+    for (const candidate of cheapestOf(found, this.#top).candidates) this.#candidates.push(candidate);
+    if (this.#candidates.length >= 2 * this.#top) this.part();
+  }
+
+  part(): SweepPart {
+    const { part, candidates } = cheapestOf(this.#candidates, this.#top);
+    this.#candidates = candidates;
+    this.#dearest = candidates[this.#top - 1]?.cost ?? Infinity;
+    return part;
+  }
+
+  #under(dearest: number, part: SweepPart): Candidate[] {
+    const { map, reduce, length } = part;
+    const [mapCost, reduceCost] = [placedColumn(map, Column.costGBHours), placedColumn(reduce, Column.costGBHours)];
+    const [mapVerdict, reduceVerdict] = [placedColumn(map, Column.verdict), placedColumn(reduce, Column.verdict)];
+    const found: Candidate[] = [];
+    for (let row = 0; row < length; row++) {
+      const ofMap = map.places[row]!;
+      const ofReduce = reduce.places[row]!;
+      const cost = Math.fround(mapCost[ofMap]! + reduceCost[ofReduce]!);
+      if (cost >= dearest || mapVerdict[ofMap] !== Verdict.fits || reduceVerdict[ofReduce] !== Verdict.fits) continue;
+      found.push({ cost, index: indexOf(part, row), part, row });
+    }
+    return found;
+  }
+}
