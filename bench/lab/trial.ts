@@ -21,20 +21,36 @@ export type Trial = Pick<
 const POLL_MS = 200;
 const DEFAULT_MASTER_MB = 1536;
 
+interface Span {
+  startMs: number;
+  endMs: number;
+  /** The kernel's high-water mark. */
+  peakMB: number;
+}
+
 /** A JVM's last log line is at its end, and it knows its own uptime. */
-function reduceSeconds(application: string): number {
+function reducerSpans(application: string): Span[] {
   const reducers = readdirSync(application)
     .map((name) => join(application, name))
     .filter((folder) => kindOf(folder) === "reduce");
-  const spans = reducers.flatMap((folder) => {
+  return reducers.flatMap((folder) => {
     const stamp = readText(folder, "syslog")
       .match(/^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d,\d{3}/gm)
       ?.at(-1);
-    const uptimeMs = /uptimeMs\t(\d+)/.exec(readText(folder, "peaks.tsv"))?.[1];
-    const end = stamp && Date.parse(stamp.replace(" ", "T").replace(",", "."));
-    return end && uptimeMs ? [end - Number(uptimeMs), end] : [];
+    const peaks = readText(folder, "peaks.tsv");
+    const [uptimeMs, peakBytes] = [/uptimeMs\t(\d+)/, /VmHWM\t(\d+)/].map((line) => Number(line.exec(peaks)?.[1]));
+    const endMs = stamp && Date.parse(stamp.replace(" ", "T").replace(",", "."));
+    return endMs && uptimeMs ? { startMs: endMs - uptimeMs, endMs, peakMB: peakBytes! / 2 ** 20 } : [];
   });
-  return spans.length > 0 ? (Math.max(...spans) - Math.min(...spans)) / 1000 : 0;
+}
+
+/**
+ * The most that reducers can have held together. A reading can be above it: a child that a JVM has forked shows the
+ * JVM's command line and memory until it runs its own program.
+ */
+function ceilingMB(spans: Span[]): number {
+  const aliveAt = (atMs: number): Span[] => spans.filter(({ startMs, endMs }) => startMs <= atMs && atMs <= endMs);
+  return max([0, ...spans.map(({ startMs }) => sum(aliveAt(startMs).map(({ peakMB }) => peakMB)))]);
 }
 
 async function run(id: string, trial: Trial): Promise<TrialRecord> {
@@ -57,6 +73,8 @@ async function run(id: string, trial: Trial): Promise<TrialRecord> {
   const counters = [...readText(raw, "console.txt").matchAll(/megabyte-milliseconds taken by all \w+ tasks=(\d+)/g)];
   const masterMB = Number(settings["yarn.app.mapreduce.am.resource.mb"] ?? DEFAULT_MASTER_MB);
   const rssMB = (kind: Kind): number => max([0, ...tasks[kind].map((task) => task.rssMB ?? 0)]);
+  const spans = reducerSpans(application);
+  const timesMs = spans.flatMap(({ startMs, endMs }) => [startMs, endMs]);
   return {
     id,
     ...trial,
@@ -68,10 +86,10 @@ async function run(id: string, trial: Trial): Promise<TrialRecord> {
     rssMB: { map: rssMB("map"), reduce: rssMB("reduce") },
     reducePhase: {
       reducers: Number(settings["mapreduce.job.reduces"]),
-      seconds: reduceSeconds(application),
+      seconds: spans.length > 0 ? (max(timesMs) - Math.min(...timesMs)) / 1000 : 0,
       cpuSeconds: sum(tasks.reduce.map((task) => task.counters.cpuMs ?? 0)) / 1000,
       meanMB: Math.round(usedMB.length > 0 ? mean(usedMB) : 0),
-      peakMB: Math.round(max([0, ...usedMB])),
+      peakMB: Math.round(Math.min(max([0, ...usedMB]), ceilingMB(spans))),
     },
     load: loadavg()[0]!,
   };
