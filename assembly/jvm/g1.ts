@@ -55,7 +55,7 @@ export function start(): void {
 
 /** The heap expands for whatever does not fit. Young regions come from its top and old ones from its bottom. */
 function noteUse(): void {
-  notePeaks();
+  inline.always(notePeaks());
   h.committed = least(jvm(Jvm.heapMB), most(h.committed, add(h.oldUsed, add(h.edenUsed, h.survivorUsed))));
   h.touched = most(h.touched, least(h.committed, add(add(h.oldPeak, h.youngPeak), h.moved)));
 }
@@ -68,9 +68,11 @@ function expandForPauses(pauseShare: v128): void {
   const heap = jvm(Jvm.heapMB);
   const goal = most(all(0.01), scale(least(all(1), div(scale(h.committed, 2), heap)), GC_GOAL));
   const long = above(pauseShare, goal);
+  if (!v128.any_true(long)) return;
   h.longPauses = add(h.longPauses, when(long, all(1)));
   h.pauseShares = add(h.pauseShares, when(long, pauseShare));
   const expands = atLeast(h.longPauses, all(4));
+  if (!v128.any_true(expands)) return;
   const excess = scale(sub(scale(h.pauseShares, 0.25), goal), 1 / GC_GOAL);
   const factor = least(all(2), most(most(all(0.2), least(all(1), excess)), add(all(0.25), scale(excess, 0.5))));
   h.committed = add(h.committed, when(expands, mul(least(h.committed, scale(sub(heap, h.committed), 0.2)), factor)));
@@ -81,6 +83,7 @@ function expandForPauses(pauseShare: v128): void {
 /** Marking frees dead old regions, and its Remark keeps MinHeapFreeRatio, 40%, free beside what is then in use. */
 function mark(): void {
   const marks = above(h.oldUsed, scale(h.committed, MARKING_AT));
+  if (!v128.any_true(marks)) return;
   h.oldUsed = pick(marks, least(h.oldUsed, scale(h.live, 1 + tuning(Tuning.g1DeadSegments))), h.oldUsed);
   const filled = tuning(Tuning.g1RemarkYoung) * (run.timing == 0 ? 1 : run.timing > 0 ? 3 : 1.0 / 3);
   const wanted = scale(add(h.oldUsed, scale(h.eden, filled)), 1 / 0.6);
@@ -92,14 +95,14 @@ function resizeYoung(survival: v128): void {
   const free = sub(scale(h.committed, 1 - tuning(Tuning.g1Reserve)), h.oldUsed);
   const largest = least(free, pick(isYoungFixed(), jvm(Jvm.youngMaxMB), scale(h.committed, YOUNG_MOST)));
   const costly = above(survival, all(COSTLY_SURVIVAL));
-  const affordable = div(all(tuning(Tuning.g1CopyBudgetMB) * run.haste), mul(survival, survival));
-  const wanted = pick(costly, least(h.youngCap, affordable), h.youngCap);
-  const wary = most(all(tuning(Tuning.g1FirstYoungMB) * run.haste), scale(h.youngCap, 0.5));
-  h.youngCap = pick(
-    costly,
-    wary,
-    least(jvm(Jvm.heapMB), scale(most(h.youngCap, h.eden), tuning(Tuning.g1YoungGrowth))),
-  );
+  let wanted = h.youngCap;
+  let nextCap = least(jvm(Jvm.heapMB), scale(most(wanted, h.eden), tuning(Tuning.g1YoungGrowth)));
+  if (v128.any_true(costly)) {
+    const affordable = div(all(tuning(Tuning.g1CopyBudgetMB) * run.haste), mul(survival, survival));
+    nextCap = pick(costly, most(all(tuning(Tuning.g1FirstYoungMB) * run.haste), scale(wanted, 0.5)), nextCap);
+    wanted = pick(costly, least(wanted, affordable), wanted);
+  }
+  h.youngCap = nextCap;
   const young = most(scale(h.committed, YOUNG_LEAST), pick(isYoungFixed(), largest, least(largest, wanted)));
   h.eden = most(jvm(Jvm.regionMB), sub(young, h.survivorUsed));
 }
@@ -116,12 +119,15 @@ function collect(): void {
   h.oldUsed = add(h.oldUsed, sub(sub(add(h.fresh, h.survivorUsed), staying), h.deadArrays));
   h.survivorUsed = staying;
   h.edenUsed = h.fresh = h.deadArrays = all(0);
-  noteUse();
+  inline.always(noteUse());
 
   const before = h.committed;
-  expandForPauses(scale(pauseShare, run.haste));
+  // Only start-up is followed by a shrink, so after it a full heap has no use for the count of its pauses.
+  if (run.starting || v128.any_true(above(jvm(Jvm.heapMB), before))) expandForPauses(scale(pauseShare, run.haste));
   mark();
-  h.moved = add(h.moved, scale(least(sub(h.committed, before), h.youngPeak), tuning(Tuning.g1Moved)));
+  if (v128.any_true(above(h.committed, before))) {
+    h.moved = add(h.moved, scale(least(sub(h.committed, before), h.youngPeak), tuning(Tuning.g1Moved)));
+  }
   resizeYoung(div(surviving, filled));
 }
 
@@ -148,11 +154,11 @@ function fill(amount: v128, keptMB: v128, liveLimit: v128): void {
     const old = least(add(h.oldUsed, mul(skipped, rate)), most(scale(h.committed, MARKING_AT), oldLimit));
     h.oldUsed = pick(active, old, h.oldUsed);
     amount = sub(amount, placed);
-    noteUse();
+    inline.always(noteUse());
     active = both(active, atLeast(amount, all(NOTHING_MB)));
     if (!v128.any_true(active)) break;
     running = setAside(running, active);
-    collect();
+    inline.always(collect());
   }
   bringBack(running);
 }

@@ -47,7 +47,7 @@ export function start(): void {
 
 function noteUse(): void {
   h.edenPeak = most(h.edenPeak, sub(h.edenUsed, h.untouched));
-  notePeaks();
+  inline.always(notePeaks());
 }
 
 /** A full collection leaves all live data in the old generation. */
@@ -78,10 +78,11 @@ function chance(usual: Tuning): f64 {
  * loser's copy is dead weight in the old generation, unless both fit in a survivor space.
  */
 function copyArrayTwice(): void {
+  const racing = above(scale(h.arrays, 2), h.survivor);
+  if (!v128.any_true(racing)) return;
   const copies = chance(run.task == MAP_AT ? Tuning.parallelBufferCopies : Tuning.parallelSegmentCopies);
   const fits = atLeast(sub(jvm(Jvm.oldMaxMB), h.oldUsed), arrayMB);
-  const races = both(fits, above(scale(h.arrays, 2), h.survivor));
-  h.oldUsed = add(h.oldUsed, when(races, scale(least(arrayMB, h.arrays), copies)));
+  h.oldUsed = add(h.oldUsed, when(both(fits, racing), scale(least(arrayMB, h.arrays), copies)));
 }
 
 /** A young collection promotes what is old enough, and what does not fit in a survivor space. */
@@ -96,7 +97,7 @@ function collect(): void {
   h.survivorUsed = h.survivorLive = staying;
   h.survivorPeak = most(h.survivorPeak, staying);
   h.edenUsed = h.fresh = h.arrays = h.untouched = all(0);
-  notePeaks();
+  inline.always(notePeaks());
   if (isParallel()) parallelResizeYoung(surviving, sub(h.oldUsed, before));
   collectFully(above(add(h.oldUsed, parallelPromotionRoom()), h.old));
 }
@@ -122,7 +123,7 @@ function fill(amount: v128, keptMB: v128, ofArrays: bool, liveLimit: v128): void
     }
     amount = sub(amount, placed);
     h.live = least(liveLimit, add(h.live, mul(placed, rate)));
-    noteUse();
+    inline.always(noteUse());
     if (!isParallel()) collectFully(both(active, above(h.oldUsed, h.old)));
     active = both(active, atLeast(amount, all(NOTHING_MB)));
     if (!v128.any_true(active)) {
@@ -130,7 +131,7 @@ function fill(amount: v128, keptMB: v128, ofArrays: bool, liveLimit: v128): void
       return;
     }
     running = setAside(running, active);
-    collect();
+    inline.always(collect());
   }
   const rest = mul(amount, rate);
   h.live = least(liveLimit, add(h.live, rest));

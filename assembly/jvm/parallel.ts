@@ -38,6 +38,7 @@ export function parallelResizeYoung(survivingMB: v128, promotedMB: v128): void {
   h.survived = add(h.survived, mul(sub(survivingMB, h.survived), weight));
   h.promoted = add(h.promoted, mul(sub(promotedMB, h.promoted), weight));
   const moves = f32x4.eq(scale(count, 0.5), f32x4.floor(scale(count, 0.5)));
+  if (!v128.any_true(moves)) return;
   // Survivor spaces follow a padded average once the policy has five samples, up to MinSurvivorRatio's third.
   const padded = least(
     scale(youngMax, 1.0 / 3),

@@ -56,18 +56,22 @@ export function resultAt(results: TaskResults, row: number): TaskResult {
   return result as TaskResult;
 }
 
-/** One column by place, not by row. */
-export function placedColumn({ blocks }: TaskResults, column: Column): Float32Array {
+/** One column by place, not by row. Several blocks are joined in `into`, if that is given. */
+export function placedColumn({ blocks }: TaskResults, column: Column, into?: Float32Array): Float32Array {
   if (blocks.length === 1) return columnIn(blocks[0]!, column);
-  const values = new Float32Array(endOf(blocks));
+  const values = into ?? new Float32Array(endOf(blocks));
   for (const block of blocks) values.set(columnIn(block, column), block.first);
   return values;
 }
 
-/** One column, with a value for each row. */
+/** Fresh memory is slow to touch, so every column's blocks are joined in one array. */
+const scratch = new WeakMap<TaskResults, Float32Array>();
+
+/** One column, with a value for each row. No results may be put in afterwards. */
 export function columnOf(results: TaskResults, column: Column): Float32Array {
-  const { places } = results;
-  const placed = placedColumn(results, column);
+  const { places, blocks } = results;
+  if (blocks.length > 1 && !scratch.has(results)) scratch.set(results, new Float32Array(endOf(blocks)));
+  const placed = placedColumn(results, column, scratch.get(results));
   const values = new Float32Array(places.length);
   for (let row = 0; row < values.length; row++) values[row] = placed[places[row]!]!;
   return values;
