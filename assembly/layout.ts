@@ -330,6 +330,8 @@ export enum Output {
   COUNT,
 }
 
+/** In place of the cost that a sweep's rows must be under. */
+export const EVERY_ROW = -1;
 /** The most configurations in one call. */
 export const BATCH = 8192;
 /** The odd vectors keep the columns off one set of the cache. */

@@ -1,13 +1,15 @@
 // The results of one kind of task. Many configurations give a task the same load: the sort buffer seldom changes a
 // reducer's, nor the number of reducers a map's. Each load is simulated once under every JVM, and rows share the results.
 import { field, gather, Jvm, JVM_BYTES, LOAD_BYTES } from "./lanes";
-import { BATCH, Column, Output, TABLE_LENGTH } from "./layout";
+import { BATCH, Column, Output, TABLE_LENGTH, Verdict } from "./layout";
 import { estimateTasks } from "./verdict";
 
 /** The most JVMs that a load is simulated under at once. A batch may use only some of the first load's and the last's. */
 export const MOST_JVMS = 2048;
 const MOST_QUEUED = BATCH + 2 * MOST_JVMS + 4;
 const MEMO_BITS = 12;
+/** The place of every task that was passed over. It reads as one that fails. */
+const PASSED_OVER = TABLE_LENGTH - 1;
 
 /** A load that has results, followed by its record. A later load with the same hash takes its place. */
 @unmanaged
@@ -68,7 +70,7 @@ export class Results {
   beginBatch(): void {
     this.rows = 0;
     this.earlier = this.kept;
-    if (this.kept + MOST_QUEUED > TABLE_LENGTH) this.forget();
+    if (this.kept + MOST_QUEUED > PASSED_OVER) this.forget();
   }
 
   /** The table starts again too, unless this batch has rows in it. */
@@ -116,6 +118,20 @@ export class Results {
     this.rows += rows;
   }
 
+  passOver(rows: i32): void {
+    for (const end = this.rows + rows; this.rows < end; this.rows++)
+      store<i32>(this.places + ((<usize>this.rows) << 2), PASSED_OVER);
+  }
+
+  cell(place: usize, column: Column): usize {
+    return this.table + ((<usize>column * TABLE_LENGTH + place) << 2);
+  }
+
+  /** A figure of one of the batch's rows, once it has been simulated. */
+  figure(row: i32, column: Column): f32 {
+    return load<f32>(this.cell(load<usize>(this.places + ((<usize>row) << 2)), column));
+  }
+
   /** Simulates what is queued, four at a time. */
   simulate(): void {
     const out = this.table + ((<usize>(this.kept - this.queued)) << 2);
@@ -147,6 +163,7 @@ export function newResults(task: i32): Results {
   results.loads = heap.alloc(MOST_QUEUED * 4);
   results.memos = heap.alloc(MEMO_BYTES << MEMO_BITS);
   results.places = heap.alloc((BATCH + 4) * 4);
+  store<f32>(results.cell(PASSED_OVER, Column.verdict), <f32>Verdict.fails);
   results.forget();
   return results;
 }

@@ -2,12 +2,14 @@
 // moved, and leaves a record. The vector stage then takes the tasks four at a time, by pointers to their records.
 import { computeMapOutputs } from "./dataflow/spills";
 import { computeSplits } from "./dataflow/splits";
+import { costGBHours } from "./dataflow/time";
 import { writeMapLoad, writeReduceLoad } from "./dataflow/workload";
 import { place, selectJob } from "./job";
 import { writeJvm } from "./jvm/start";
-import { JVM_BYTES, LOAD_BYTES } from "./lanes";
-import { Axis, BATCH, MAP_AT, MAX_AXES, Param, REDUCE_AT } from "./layout";
+import { field, Jvm, JVM_BYTES, Load, LOAD_BYTES } from "./lanes";
+import { Axis, BATCH, Column, EVERY_ROW, MAP_AT, MAX_AXES, Param, REDUCE_AT, Verdict } from "./layout";
 import { MOST_JVMS, newResults, orderJvms } from "./results";
+import { all } from "./simd";
 
 enum Stage {
   splits,
@@ -24,6 +26,7 @@ const maps = newResults(MAP_AT);
 const reducers = newResults(REDUCE_AT);
 /** The job whose JVM records are in JVMS, and whose results are kept. */
 let knownJob: usize = 0;
+let dearest: f32 = <f32>EVERY_ROW;
 
 /** The caller is about to write other jobs and axes. */
 export function forget(): void {
@@ -89,20 +92,38 @@ function writeJvms(index: i32): usize {
   return jvms;
 }
 
+/**
+ * Whether any of some rows, whose maps are done, may fit and cost less than `dearest`. They share their loads, and have
+ * the JVMs from `jvms` on. A reducer's cost before its merges is known without simulating it.
+ */
+function isWanted(row: i32, rows: i32, jvms: usize, loads: usize): bool {
+  if (dearest == <f32>EVERY_ROW) return true;
+  const seconds = all(field(loads + LOAD_BYTES, Load.seconds));
+  for (let jvm = jvms + JVM_BYTES; rows > 0; rows--, row++, jvm += 2 * JVM_BYTES) {
+    const mapCost = maps.figure(row, Column.costGBHours);
+    if (mapCost >= dearest || maps.figure(row, Column.verdict) != <f32>Verdict.fits) continue;
+    const leastCost = costGBHours(all(field(jvm, Jvm.containerMB)), all(field(jvm, Jvm.xmxMB)), seconds);
+    if (mapCost + f32x4.extract_lane(leastCost, 0) < dearest) return true;
+  }
+  return false;
+}
+
 /** The axes before `loadAxes` give the loads, and each load goes through the same `period` JVMs. */
 function sweepByLoad(axes: usize, loadAxes: i32, period: i32, first: i64, count: i32): void {
+  const end = maps.rows + count;
+  const firstSlot = <i32>(first % period);
   seek(axes, 0, loadAxes, first / period);
-  let stage = Stage.splits;
-  let loads = LOADS;
-  for (let slot = <i32>(first % period); ; slot = 0, loads += 2 * LOAD_BYTES) {
-    const rows = min(period - slot, count);
-    writeLoads(loads, stage);
-    maps.addRows(JVMS, period, loads, slot, rows);
-    reducers.addRows(JVMS + JVM_BYTES, period, loads + LOAD_BYTES, slot, rows);
-    count -= rows;
-    if (count == 0) return;
-    stage = advance(axes, loadAxes);
+  for (let slot = firstSlot, loads = LOADS; maps.rows < end; slot = 0, loads += 2 * LOAD_BYTES) {
+    writeLoads(loads, loads == LOADS ? Stage.splits : advance(axes, loadAxes));
+    maps.addRows(JVMS, period, loads, slot, min(period - slot, end - maps.rows));
   }
+  maps.simulate();
+  for (let slot = firstSlot, loads = LOADS; reducers.rows < end; slot = 0, loads += 2 * LOAD_BYTES) {
+    const rows = min(period - slot, end - reducers.rows);
+    if (!isWanted(reducers.rows, rows, JVMS + <usize>slot * 2 * JVM_BYTES, loads)) reducers.passOver(rows);
+    else reducers.addRows(JVMS + JVM_BYTES, period, loads + LOAD_BYTES, slot, rows);
+  }
+  reducers.simulate();
 }
 
 /** Each row has JVMs of its own: there are too many to go through for every load, or the axes move together. */
@@ -118,14 +139,25 @@ function sweepByRow(axes: usize, axisCount: i32, paired: bool, first: i64, count
     maps.addRow(jvms, loads);
     reducers.addRow(jvms + JVM_BYTES, loads + LOAD_BYTES);
   }
+  maps.simulate();
+  reducers.simulate();
 }
 
 /**
  * Estimates up to BATCH configurations from `start`. They run through the jobs, whose pointers are at `jobs`,
  * and within a job through the axes, which are in the order of their stages. Paired axes are of one length, and give a
- * configuration for each position.
+ * configuration for each position. Unless `under` is EVERY_ROW, a row that cannot fit at a lower cost may read as failing.
  */
-export function sweep(jobs: usize, axes: usize, axisCount: i32, paired: bool, start: f64, count: i32): void {
+export function sweep(
+  jobs: usize,
+  axes: usize,
+  axisCount: i32,
+  paired: bool,
+  start: f64,
+  count: i32,
+  under: f32,
+): void {
+  dearest = under;
   let perJob: i64 = 1;
   let period: i64 = 1;
   let loadAxes = 0;
@@ -155,8 +187,6 @@ export function sweep(jobs: usize, axes: usize, axisCount: i32, paired: bool, st
     }
     if (byLoad) sweepByLoad(axes, loadAxes, <i32>period, next % perJob, rows);
     else sweepByRow(axes, axisCount, paired, next % perJob, rows);
-    maps.simulate();
-    reducers.simulate();
     done += rows;
   }
 }

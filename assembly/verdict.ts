@@ -1,5 +1,5 @@
 // From three runs of a task (a late, a usual and an early collector) to its figures, their ranges and its verdict.
-import { diskMergeSeconds } from "./dataflow/time";
+import { costGBHours, diskMergeSeconds } from "./dataflow/time";
 import { param, taskParam, tuning } from "./job";
 import { run } from "./jvm/heap";
 import { jvm, Jvm, Load, work } from "./lanes";
@@ -117,15 +117,13 @@ export function estimateTasks(task: i32, place: usize): void {
   write(Column.vmemHighMB, add(virtualMB, doubtMB));
   writeVerdict(rssHighMB, sub(virtualMB, doubtMB), add(virtualMB, doubtMB));
 
-  const container = jvm(Jvm.containerMB);
-  const reserved = pick(above(container, all(0)), container, jvm(Jvm.xmxMB));
   write(Column.xmxMB, jvm(Jvm.xmxMB));
-  write(Column.containerMB, container);
+  write(Column.containerMB, jvm(Jvm.containerMB));
   write(Column.tasks, work(Load.tasks));
   write(Column.spills, work(Load.spills));
   const merging = task == MAP_AT ? all(0) : diskMergeSeconds();
   const seconds = add(work(Load.seconds), merging);
-  write(Column.costGBHours, scale(mul(reserved, seconds), 1.0 / (1024 * 3600)));
+  write(Column.costGBHours, costGBHours(jvm(Jvm.containerMB), jvm(Jvm.xmxMB), seconds));
   write(Column.rssFullMB, fullMB);
   write(Column.seconds, seconds);
   write(Column.worstSeconds, add(work(Load.worstSeconds), div(merging, most(all(1), work(Load.tasks)))));

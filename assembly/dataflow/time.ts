@@ -2,7 +2,7 @@
 import { MB, param, taskParam } from "../job";
 import { jvm, Jvm, Load, work } from "../lanes";
 import { Param, TaskParam } from "../layout";
-import { above, add, all, div, mul, pick, when } from "../simd";
+import { above, add, all, div, mul, pick, scale, when } from "../simd";
 
 const DISK_MB_PER_SECOND: f64 = 100;
 /** Merger's priority queue compares each record a few times. */
@@ -35,4 +35,9 @@ export function diskMergeSeconds(): v128 {
     seconds = add(seconds, when(above(files, all(width + 0.01)), work(Load.mergeSeconds)));
   }
   return seconds;
+}
+
+/** YARN reserves the container for as long as a task runs. Hadoop 1 has none, so there the heap counts. */
+export function costGBHours(containerMB: v128, xmxMB: v128, seconds: v128): v128 {
+  return scale(mul(pick(above(containerMB, all(0)), containerMB, xmxMB), seconds), 1.0 / (1024 * 3600));
 }

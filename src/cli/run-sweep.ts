@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import type { SweepPart } from "../estimate/part.ts";
 import { planSweep, type SweepPlan } from "../estimate/plan.ts";
 import { partResult } from "../estimate/rows.ts";
 import { collectorFor, runPart } from "../estimate/sweep.ts";
@@ -18,8 +19,10 @@ const THREADED_FROM = 4_000_000;
 
 async function* runParts(plan: SweepPlan, workers: number | undefined): AsyncGenerator<FinishedPart> {
   if (workers === 1 || (workers === undefined && plan.configurations < THREADED_FROM)) {
+    let part: SweepPart | undefined;
     for (const [start, count] of partRanges(plan, 1)) {
-      yield { part: runPart(plan, start, count), done: start + count };
+      part = runPart(plan, start, count, part?.dearest);
+      yield { part, done: start + count };
       // Lets a Ctrl-C and the progress bar have their turn.
       await setImmediate();
     }

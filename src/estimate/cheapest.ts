@@ -26,38 +26,45 @@ function cheapestOf(candidates: Candidate[], top: number): { part: SweepPart; ca
 export class Cheapest {
   readonly #top: number;
   #candidates: Candidate[] = [];
-  /** A row that costs this much can no longer be among them. */
-  #dearest = Infinity;
+  #dearest: number;
 
-  constructor(top: number) {
+  /** `dearest` is what earlier rows, which it is not given, have brought that cost down to. */
+  constructor(top: number, dearest = Infinity) {
     this.#top = top;
+    this.#dearest = dearest;
+  }
+
+  /** A row that costs this much can no longer be among them. */
+  get dearest(): number {
+    return this.#dearest;
   }
 
   /** Copies what it keeps, so the part may be a batch in the kernel's memory. */
   add(part: SweepPart): void {
-    const found = this.#under(this.#dearest, part);
+    const found = this.#under(part);
     if (found.length === 0) return;
     for (const candidate of cheapestOf(found, this.#top).candidates) this.#candidates.push(candidate);
-    if (this.#candidates.length >= 2 * this.#top) this.part();
+    if (this.#candidates.length >= 1.25 * this.#top) this.part();
   }
 
   part(): SweepPart {
     const { part, candidates } = cheapestOf(this.#candidates, this.#top);
     this.#candidates = candidates;
-    this.#dearest = candidates[this.#top - 1]?.cost ?? Infinity;
+    this.#dearest = candidates[this.#top - 1]?.cost ?? this.#dearest;
     return part;
   }
 
-  #under(dearest: number, part: SweepPart): Candidate[] {
-    const { map, reduce, length } = part;
+  #under(part: SweepPart): Candidate[] {
+    const [{ map, reduce, length }, dearest] = [part, this.#dearest];
     const [mapCost, reduceCost] = [placedColumn(map, Column.costGBHours), placedColumn(reduce, Column.costGBHours)];
     const [mapVerdict, reduceVerdict] = [placedColumn(map, Column.verdict), placedColumn(reduce, Column.verdict)];
     const found: Candidate[] = [];
     for (let row = 0; row < length; row++) {
-      const ofMap = map.places[row]!;
       const ofReduce = reduce.places[row]!;
+      if (reduceVerdict[ofReduce] !== Verdict.fits) continue;
+      const ofMap = map.places[row]!;
       const cost = Math.fround(mapCost[ofMap]! + reduceCost[ofReduce]!);
-      if (cost >= dearest || mapVerdict[ofMap] !== Verdict.fits || reduceVerdict[ofReduce] !== Verdict.fits) continue;
+      if (cost >= dearest || mapVerdict[ofMap] !== Verdict.fits) continue;
       found.push({ cost, index: indexOf(part, row), part, row });
     }
     return found;

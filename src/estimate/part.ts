@@ -7,6 +7,8 @@ export interface SweepPart {
   indexes: Float64Array | null;
   map: TaskResults;
   reduce: TaskResults;
+  /** With `top`: no later row that costs this much is wanted. */
+  dearest?: number;
 }
 
 export function emptyPart(start: number, length: number): SweepPart {

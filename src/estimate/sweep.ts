@@ -29,15 +29,23 @@ function runAll(plan: SweepPlan, start: number, count: number): SweepPart {
   return part;
 }
 
-function runTop(plan: SweepPlan, start: number, count: number, top: number): SweepPart {
-  const cheapest = new Cheapest(top);
-  runGrid(plan.grid, start, count, (batch) => cheapest.add({ ...batch, indexes: null }));
-  return cheapest.part();
+function runTop(plan: SweepPlan, start: number, count: number, cheapest: Cheapest): SweepPart {
+  runGrid(
+    plan.grid,
+    start,
+    count,
+    (batch) => cheapest.add({ ...batch, indexes: null }),
+    () => cheapest.dearest,
+  );
+  return { ...cheapest.part(), dearest: cheapest.dearest };
 }
 
-/** Evaluates a stretch of a sweep. With `top`, the part holds only the stretch's cheapest rows that fit. */
-export function runPart(plan: SweepPlan, start: number, count: number): SweepPart {
-  return plan.top === null ? runAll(plan, start, count) : runTop(plan, start, count, plan.top);
+/**
+ * Evaluates a stretch of a sweep. With `top`, the part holds only the stretch's cheapest rows that fit, and an earlier
+ * part's `dearest` spares it work.
+ */
+export function runPart(plan: SweepPlan, start: number, count: number, dearest?: number): SweepPart {
+  return plan.top === null ? runAll(plan, start, count) : runTop(plan, start, count, new Cheapest(plan.top, dearest));
 }
 
 /** Joins a sweep's parts, which come in order. */

@@ -4,7 +4,15 @@ import { KERNEL_BASE64 } from "../../build/kernel-bytes.ts";
 interface Kernel {
   memory: WebAssembly.Memory;
   reserve(bytes: number): number;
-  sweep(jobs: number, axes: number, axisCount: number, paired: boolean, start: number, count: number): void;
+  sweep(
+    jobs: number,
+    axes: number,
+    axisCount: number,
+    paired: boolean,
+    start: number,
+    count: number,
+    under: number,
+  ): void;
   output(task: number): number;
   describe(): number;
   geometry(): number;

@@ -3,6 +3,7 @@ import {
   BATCH,
   Column,
   Detail,
+  EVERY_ROW,
   Geometry,
   MAP_AT,
   Output,
@@ -75,12 +76,21 @@ function resultsOf(task: number, length: number): BatchResults {
   };
 }
 
-/** Evaluates `count` configurations from `first`, one call a batch. `take` must not run the kernel itself. */
-export function runGrid(grid: Grid, first: number, count: number, take: (batch: Batch) => void): void {
+/**
+ * Evaluates `count` configurations from `first`, one call a batch. `take` must not run the kernel itself. With `dearest`,
+ * a row that cannot fit at less than that cost may be left unfinished, and then its reducer reads as failing.
+ */
+export function runGrid(
+  grid: Grid,
+  first: number,
+  count: number,
+  take: (batch: Batch) => void,
+  dearest?: () => number,
+): void {
   const { jobsAt, axesAt } = loadGrid(grid);
   for (let start = first; start < first + count; start += BATCH) {
     const length = Math.min(BATCH, first + count - start);
-    kernel().sweep(jobsAt, axesAt, grid.axes.length, grid.paired ?? false, start, length);
+    kernel().sweep(jobsAt, axesAt, grid.axes.length, grid.paired ?? false, start, length, dearest?.() ?? EVERY_ROW);
     take({ start, length, map: resultsOf(MAP_AT, length), reduce: resultsOf(REDUCE_AT, length) });
   }
 }

@@ -6,7 +6,7 @@ import { abortedError, type Crew } from "./crew.ts";
 const MIN_PART = 1024;
 const MAX_PART = 65_536;
 /** With `top` a part holds few rows. The kernel reuses results only within a part, so a long one is faster. */
-const MAX_TOP_PART = 2 ** 20;
+const MAX_TOP_PART = 2 ** 22;
 /** Several, so that no thread waits long for the last. */
 const PARTS_A_THREAD = 4;
 
@@ -26,17 +26,21 @@ export function* partRanges(plan: SweepPlan, parts: number): Generator<[start: n
 /** Runs a sweep on the crew and yields its parts in order. Only a few run ahead of a slow consumer. */
 export async function* spreadParts(crew: Crew, plan: SweepPlan, signal?: AbortSignal): AsyncGenerator<FinishedPart> {
   const ahead: { result: Promise<FinishedPart>; controller: AbortController }[] = [];
+  let dearest = Infinity;
   const cancel = (): void => ahead.forEach(({ controller }) => controller.abort());
 
   function begin(start: number, count: number): void {
     const controller = new AbortController();
     const result = crew
       .run(async (member) => {
-        const outcome = await member.service.runPart(member.plan === plan ? null : plan, start, count);
+        const outcome = await member.service.runPart(member.plan === plan ? null : plan, start, count, dearest);
         member.plan = plan;
         return outcome;
       }, controller.signal)
-      .then((part) => ({ part, done: start + count }));
+      .then((part) => {
+        dearest = Math.min(dearest, part.dearest ?? Infinity);
+        return { part, done: start + count };
+      });
     // A later part may fail while an earlier one is awaited. Its error is thrown when its turn comes.
     result.catch(() => undefined);
     ahead.push({ result, controller });

@@ -35,7 +35,8 @@ export const service = {
   planSweep: reported(planSweep),
   /** A null plan means the one that this worker ran last, so that a sweep sends its plan to each worker once. */
   runPart: reported(
-    (plan: SweepPlan | null, start: number, count: number) => runPart((lastPlan = plan ?? lastPlan), start, count),
+    (plan: SweepPlan | null, start: number, count: number, dearest: number) =>
+      runPart((lastPlan = plan ?? lastPlan), start, count, dearest),
     partBuffers,
   ),
 };

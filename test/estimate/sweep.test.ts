@@ -116,6 +116,21 @@ describe("top", () => {
     expect([...result.rows()]).toEqual(fitting.slice(0, top).map(whole.row));
   });
 
+  test.each([
+    ["the cost falls as the sweep goes on", { splitMB: steps(12, 16, 24), reducers: steps(40, 40, -1) }],
+    ["the reducers cost the most", { splitMB: [512, 256], reducers: steps(200, 9000, -40), hadoop: 1 }],
+    ["only the reducers' heap moves", { splitMB: steps(150, 30, 3), mapXmxMB: 1000, reducers: [1, 50] }],
+  ])("passes over no row that it should keep, where %s", (_, lists) => {
+    const grid = { input: "1TB", sortMB: [50, 300], xmxMB: steps(30, 100, 70), ...lists };
+    const all = sweep(words, grid);
+    const { costGBHours, map, reduce } = all.columns;
+    const cheapest = steps(all.length, 0, 1)
+      .filter((at) => map.verdict[at] + reduce.verdict[at] === 0)
+      .sort((a, b) => costGBHours[a] - costGBHours[b]);
+    expect([...sweep(words, { ...grid, top: 40 }).rows()]).toEqual(cheapest.slice(0, 40).map(all.row));
+    expect(cheapest.length).toBeGreaterThan(40);
+  });
+
   test("keeps no more than fit", () => {
     expect(sweep([words, wordsG1], { ...settings, top: 100_000 }).length).toBe(fitting.length);
     expect(sweep(words, { sortMB: 800, xmxMB: [300, 400], top: 3 }).length).toBe(0);
