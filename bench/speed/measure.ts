@@ -68,17 +68,31 @@ async function onWorkers(profile: Profile): Promise<void> {
     resolve("build/dist/workers.cjs"),
   ) as typeof import("../../src/workers/node.ts");
   const pool = createPool({ workers: 2 });
-  const large = { ...GRID, reducers: Array.from({ length: 400 }, (_, index) => index + 1), top: 10 };
-  faster(
-    "Two workers against one thread",
-    await inTurns(
-      3,
-      () => pool.sweep(profile, large),
-      () => sweep(profile, large),
-    ),
-    1.7,
-  );
+  const sweeps = {
+    "7 million rows": [new Array<Profile>(7).fill(profile), GRID],
+    "100 million with `top`": [
+      profile,
+      { ...GRID, reducers: Array.from({ length: 5000 }, (_, at) => at + 1), top: 10 },
+    ],
+  } as const;
+  for (const [name, [samples, settings]] of Object.entries(sweeps)) {
+    const times = await inTurns(
+      5,
+      () => pool.sweep(samples, settings),
+      () => sweep(samples, settings),
+    );
+    faster(`Two workers against one thread, ${name}`, times, 1.7);
+  }
   await pool.close();
+}
+
+async function onLargerInput(profile: Profile): Promise<void> {
+  const on = (input: string) => (): SweepResult => sweep(profile, { ...GRID, input });
+  const [small, large, huge] = await inTurns(3, on("10GB"), on("10TB"), on("1PB"));
+  slower("The grid on 10 TB against 10 GB", [large!, small!], 2);
+  const whole = ["10TB", "10GB"].map((input) => () => readColumns(on(input)()));
+  slower("The same, with every column then read", await inTurns(3, ...whole), 2);
+  slower("The grid on 1 PB against 10 TB", [huge!, large!], 2);
 }
 
 const scratch = mkdtempSync(join(tmpdir(), "heapcast-bench-"));
@@ -99,8 +113,7 @@ try {
   );
   for (const [at, name] of Object.keys(SAMPLES).entries()) await againstReference(name, profiles[at]!);
   await onWorkers(profile);
-  const on = (input: string) => (): unknown => sweep(profile, { ...GRID, input });
-  slower("The grid on 10 TB against 10 GB", await inTurns(3, on("10TB"), on("10GB")), 2);
+  await onLargerInput(profile);
   printTable(["Work", "Seconds", "The other, s", "Ratio", "Target"], rows);
 
   const paper = {

@@ -7,6 +7,8 @@ const REPORT_PEAK = `data:text/javascript,${encodeURIComponent(`
   const ownKB = () => /VmHWM:\\s*(\\d+)/.exec(readFileSync("/proc/self/status", "utf8"))[1];
   process.on("exit", () => console.error(process.platform === "linux" ? ownKB() : process.resourceUsage().maxRSS));
 `)}`;
+// With this set, Node takes several times as long to start, which would flatter every ratio to `node -e 0`.
+const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 export const CLI = "build/dist/cli.cjs";
 
 /** Each action's median time in seconds. They take turns, so that a change in the machine's load falls on all. */
@@ -25,7 +27,7 @@ export async function inTurns(rounds: number, ...actions: (() => unknown)[]): Pr
 /** Runs Node to its end, and returns what it wrote. With `discard`, standard output is not kept. */
 export function node(args: string[], discard = false): { stdout: string; stderr: string } {
   const stdio = ["ignore", discard ? "ignore" : "pipe", "pipe"] as const;
-  const result = spawnSync(process.execPath, args, { encoding: "utf8", maxBuffer: 2 ** 28, stdio: [...stdio] });
+  const result = spawnSync(process.execPath, args, { encoding: "utf8", maxBuffer: 2 ** 28, stdio: [...stdio], env });
   if (result.status !== 0) throw new Error(`node ${args.join(" ")} failed: ${result.stderr}`);
   return result;
 }

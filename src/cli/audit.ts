@@ -37,7 +37,7 @@ async function run(sources: string[], flags: Flags): Promise<void> {
   const { files } = await readSources(sources.filter((source) => source === "-"));
   const { auditFiles } = await import("../node/audit.ts");
   const { auditCsv, auditReport, inOrder } = await import("./format/audit.ts");
-  const bar = progressBar();
+  const bar = await progressBar();
   const paths = sources.filter((source) => source !== "-");
   const audit = await auditFiles(paths, files, { workers, onProgress: bar.update }).finally(bar.stop);
   audit.warnings.slice(0, WARNINGS_SHOWN).forEach(warn);

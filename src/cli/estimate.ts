@@ -14,7 +14,7 @@ Examples:
 async function run(sources: string[], flags: SettingFlags & { json?: boolean; check?: boolean }): Promise<void> {
   const settings = await readSettings(flags);
   const profile = await openProfile(sources, flags.job);
-  const { estimate } = await import("../index.ts");
+  const { estimate } = await import("../estimate/estimate.ts");
   const result = estimate(profile, settings);
   await warnOfUnreadProperties(settings);
   for (const kind of flags.check ? (["map", "reduce"] as const) : []) {

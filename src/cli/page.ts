@@ -32,7 +32,7 @@ async function report(sources: string[], flags: SettingFlags & { output?: string
   const path = outputPath(flags.output ?? (process.stdout.isTTY ? "heapcast-report.html" : undefined));
   await refuseOverwrite(path, [...sources, ...(flags.conf ?? []), flags.inputListing ?? ""]);
   const [settings, loaded] = [await readSettings(flags), await readSources(sources)];
-  const [{ diagnose, estimate }, { profileOf }, { shareable }, { isOneApplication }] = await Promise.all([
+  const [{ diagnose, estimate }, { profileFrom }, { shareable }, { isOneApplication }] = await Promise.all([
     import("../index.ts"),
     import("../node/profiles.ts"),
     import("../estimate/plan.ts"),
@@ -40,7 +40,7 @@ async function report(sources: string[], flags: SettingFlags & { output?: string
   ]);
   const { job } = flags;
   const { hadoop, jdk, gc, conf, properties } = settings;
-  const read = await profileOf(loaded, { job }).catch((error: unknown) =>
+  const read = await profileFrom(loaded, { job }).catch((error: unknown) =>
     error instanceof HeapcastError ? error : Promise.reject(error),
   );
   // Beside a run, -D and --conf are the big job's, and not what that run had.

@@ -1,12 +1,12 @@
-import { SingleBar } from "cli-progress";
 import type { Progress } from "../workers/types.ts";
 
 /** A run that ends sooner than this shows no bar. */
 const QUIET_MS = 500;
 
 /** A bar on standard error, if that is a terminal. */
-export function progressBar(): { update(progress: Progress): void; stop(): void } {
-  const drawable = process.stderr.isTTY && process.env.TERM !== "dumb";
+export async function progressBar(): Promise<{ update(progress: Progress): void; stop(): void }> {
+  if (!process.stderr.isTTY || process.env.TERM === "dumb") return { update() {}, stop() {} };
+  const { SingleBar } = (await import("cli-progress")).default;
   // The cursor and line wrapping are left alone, so that the terminal is sound however the process ends.
   const bar = new SingleBar({
     format: "[{bar}] {percentage}%  {value} of {total}  {eta_formatted} left",
@@ -27,7 +27,7 @@ export function progressBar(): { update(progress: Progress): void; stop(): void 
       if (shown) {
         bar.setTotal(total);
         bar.update(done);
-      } else if (drawable && performance.now() - startMs > QUIET_MS) {
+      } else if (performance.now() - startMs > QUIET_MS) {
         shown = true;
         process.once("SIGINT", interrupt);
         bar.start(total, done);
@@ -45,7 +45,7 @@ export async function* withProgress<T extends { done: number }>(
   steps: AsyncIterable<T>,
   total: number,
 ): AsyncGenerator<T> {
-  const bar = progressBar();
+  const bar = await progressBar();
   try {
     for await (const step of steps) {
       bar.update({ done: step.done, total });

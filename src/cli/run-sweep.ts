@@ -8,7 +8,6 @@ import type { Profile } from "../profile/types.ts";
 import { Crew } from "../workers/crew.ts";
 import { partRanges, spreadParts, type FinishedPart } from "../workers/parts.ts";
 import { sweepJson, type SweepFormat } from "./format/sweep.ts";
-import { quotedCsv } from "./format/sweep-csv.ts";
 import { sweepTable } from "./format/sweep-table.ts";
 import { note, print, printAll } from "./output.ts";
 import { withProgress } from "./progress.ts";
@@ -64,7 +63,7 @@ export async function printSweep(
   const results = resultsOf(plan, streamsToTerminal ? parts : withProgress(parts, plan.configurations));
 
   if (format === "json") return printAll(sweepJson(plan, results));
-  if (format === "csv") await printAll(quotedCsv(results));
+  if (format === "csv") await printAll((await import("./format/sweep-csv.ts")).quotedCsv(results));
   else await print(await sweepTable(plan, results));
   plan.assumptions.forEach(note);
 }

@@ -1,8 +1,6 @@
-import { randomInt } from "node:crypto";
 import type { Command } from "commander";
 import { sum } from "simple-statistics";
 import { parseSizeMB } from "../config/units.ts";
-import { shellQuote } from "../advise/formats.ts";
 import { invalid } from "../errors.ts";
 import { formatBytes, plural, printable } from "../text/format.ts";
 import { MB } from "../units.ts";
@@ -62,6 +60,7 @@ async function sampleText(sources: string[], split: string | undefined, request:
 
 async function sampleListing(listing: string, { limitBytes, seed, path }: Request): Promise<void> {
   const { readListing } = await import("../read/listing.ts");
+  const { shellQuote } = await import("../advise/formats.ts");
   const { drawFiles } = await import("../node/sampler.ts");
 
   const files = readListing(await readFlagFile(listing, "--input-listing")).filter((file) => file.bytes > 0);
@@ -83,7 +82,7 @@ async function sampleListing(listing: string, { limitBytes, seed, path }: Reques
 async function run(sources: string[], flags: Flags): Promise<void> {
   const request = {
     limitBytes: parseBytes(flags.size, "--size"),
-    seed: optional(flags.seed, "--seed", wholeNumber(0, MAX_SEED)) ?? randomInt(MAX_SEED),
+    seed: optional(flags.seed, "--seed", wholeNumber(0, MAX_SEED)) ?? Math.floor(Math.random() * MAX_SEED),
     path: outputPath(flags.output),
   };
   if (flags.inputListing === undefined) {

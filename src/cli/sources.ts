@@ -38,8 +38,8 @@ export async function readSources(sources: readonly string[]): Promise<LoadedFil
 
 /** Reads the sources into a profile, and prints its warnings. */
 export async function openProfile(sources: readonly string[], job: string | undefined): Promise<Profile> {
-  const [loaded, { profileOf }] = await Promise.all([readSources(sources), import("../node/profiles.ts")]);
-  const profile = await profileOf(loaded, { job });
+  const [loaded, { profileFrom }] = await Promise.all([readSources(sources), import("../node/profiles.ts")]);
+  const profile = await profileFrom(loaded, { job });
   profile.warnings.forEach(warn);
   return profile;
 }

@@ -1,8 +1,7 @@
 import { closeSync, createReadStream, openSync, readSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { HeapcastError } from "../errors.ts";
-import { isPlainJhist } from "../read/jhist.ts";
-import { ByteStream, type LargeFile } from "../read/stream.ts";
+import type { LargeFile } from "../read/stream.ts";
 import type { InputFile } from "../read/types.ts";
 import { MB } from "../units.ts";
 import { fetchJob, isHttp } from "./history-server.ts";
@@ -43,6 +42,10 @@ function* piecesOf(path: string): Generator<Uint8Array> {
 /** A large history is read as it is parsed, and is never whole in memory. */
 async function openFound(file: FoundFile): Promise<InputFile | LargeFile> {
   if (!file.regular || file.sizeBytes <= PIECE_MB * MB) return readFound(file);
+  const [{ isPlainJhist }, { ByteStream }] = await Promise.all([
+    import("../read/jhist.ts"),
+    import("../read/stream.ts"),
+  ]);
   const large = { name: file.path, bytes: new Uint8Array(0), pieces: () => piecesOf(file.path) };
   return isPlainJhist(new ByteStream(large)) ? large : readFound(file);
 }

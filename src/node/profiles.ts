@@ -1,5 +1,5 @@
 import { HeapcastError } from "../errors.ts";
-import { readProfile } from "../index.ts";
+import { reopenProfile } from "../profile/reopen.ts";
 import type { Profile } from "../profile/types.ts";
 import { checkSources, loadFiles, type LoadedFiles } from "./files.ts";
 import type { HttpOptions } from "./http.ts";
@@ -11,14 +11,15 @@ export interface LoadOptions extends HttpOptions {
 }
 
 /** Builds a profile from files that are already in memory, keeping the warnings from loading them. */
-export async function profileOf({ files, warnings }: LoadedFiles, options?: LoadOptions): Promise<Profile> {
-  const profile = await readProfile(files, options);
+export async function profileFrom({ files, warnings }: LoadedFiles, options?: LoadOptions): Promise<Profile> {
+  const profile =
+    reopenProfile(files, options?.job) ?? (await (await import("../profile/index.ts")).readProfile(files, options));
   return { ...profile, warnings: [...warnings, ...profile.warnings] };
 }
 
 /** Reads a profile from files, folders and History Server URLs. A saved profile is a source like any other. */
 export async function loadProfile(sources: string | readonly string[], options?: LoadOptions): Promise<Profile> {
-  return profileOf(await loadFiles(checkSources(sources), options), options);
+  return profileFrom(await loadFiles(checkSources(sources), options), options);
 }
 
 export function profileJson(profile: Profile): string {

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { open, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { writeFailure } from "./system-error.ts";
@@ -13,7 +12,7 @@ export async function writeWhole(path: string, content: Content, signal?: AbortS
     if (existing && !existing.isFile()) return await writeFile(path, content, { signal });
 
     const target = existing ? await realpath(path) : path;
-    const temporary = join(dirname(target), `.heapcast-${randomUUID()}.tmp`);
+    const temporary = join(dirname(target), `.heapcast-${crypto.randomUUID()}.tmp`);
     const handle = await open(temporary, "wx", existing?.mode);
     try {
       try {

@@ -19,15 +19,16 @@ const BINS = 48;
 
 /** Keys in bins of rank: the first few one by one, the rest in equal steps of log rank. */
 function zipfBins(exponent: number, logKeys: number): { keys: number; share: number }[] {
-  const total = Math.exp(logKeys);
+  const [total, growth] = [Math.exp(logKeys), Math.exp(logKeys / BINS)];
   const bins = [];
   for (let start = 0; start < total;) {
-    const end = Math.min(total, Math.max(start + 1, start * Math.exp(logKeys / BINS)));
+    const end = Math.min(total, Math.max(start + 1, start * growth));
     bins.push({ keys: end - start, share: Math.sqrt((start + 0.5) * (end + 0.5)) ** -exponent });
     start = end;
   }
   const norm = sum(bins.map((bin) => bin.keys * bin.share));
-  return bins.map((bin) => ({ keys: bin.keys, share: bin.share / norm }));
+  for (const bin of bins) bin.share /= norm;
+  return bins;
 }
 
 type Bins = ReturnType<typeof zipfBins>;

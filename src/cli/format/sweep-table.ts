@@ -1,6 +1,6 @@
 import type { SweepPlan } from "../../estimate/plan.ts";
+import { VERDICTS } from "../../estimate/summary.ts";
 import type { SweepResult, SweepRow, TaskSummary } from "../../estimate/types.ts";
-import { VERDICTS } from "../../index.ts";
 import { table } from "./table.ts";
 import { formatCount, formatNumber, MISSING, paragraph, plural, sections } from "../../text/format.ts";
 
