@@ -322,7 +322,7 @@ export const PHASES = 5;
 export enum Output {
   /** Columns of TABLE_LENGTH results each. */
   tablePointer,
-  /** For each configuration, the place of its result in the table, as u32. */
+  /** For each configuration, the place of its result in the table. */
   placesPointer,
   /** How many places were taken before the call, and how many are now. */
   earlier,

@@ -48,7 +48,7 @@ function hashOf(record: usize): u32 {
 }
 
 @unmanaged
-export class Results {
+class Results {
   /** MAP_AT or REDUCE_AT. */
   task: i32;
   /** Columns of TABLE_LENGTH results, of which `kept` are taken. The last `queued` of those wait to be simulated. */

@@ -17,7 +17,7 @@ export const withGc = (cases: Scored[]): Scored[] => from(cases, "tasks", "jobs"
 const percentOff = (estimated: number, real: number): number => Math.abs(estimated / real - 1) * 100;
 const percentTrue = (flags: boolean[]): number => mean(flags.map(Number)) * 100;
 
-export function inRange(result: TaskResult, figure: Figure, realMB: number): boolean {
+function inRange(result: TaskResult, figure: Figure, realMB: number): boolean {
   const name = figure.slice(0, -2) as "old" | "young" | "heap" | "rss";
   return realMB >= result[`${name}LowMB`] && realMB <= result[`${name}HighMB`];
 }

@@ -23,7 +23,7 @@ type Cluster = () => Promise<unknown>;
 type Job = Pick<Trial, "app" | "platform" | "inputMB">;
 export type Evidence = "gc" | "history";
 
-export const STEP_MB = 128;
+const STEP_MB = 128;
 /** The lab runs two tasks at a time. */
 export const SLOTS = 2;
 const ALL_APPS = [...APP_NAMES, ...HELD_OUT];
@@ -158,7 +158,7 @@ export async function recordSearches(cluster: Cluster): Promise<void> {
   for (const job of inTurns(APP_NAMES, 0)) await searchDown(cluster, job);
 }
 
-export const PUMA: AppName[] = ["adjacency", "index", "ranked", "selfjoin", "sequences", "wordcount"];
+const PUMA: AppName[] = ["adjacency", "index", "ranked", "selfjoin", "sequences", "wordcount"];
 export const NODE_MB = 512;
 /** As in the paper, every application has the same amount of input. */
 const INPUT_MB = 96;

@@ -185,7 +185,7 @@ async function passes({ app = "wordcount", inputMB = 4 }: Fault, flags: Fault["f
   return readText(raw, "console.txt").includes("completed successfully");
 }
 
-export const USERS_FILES = /(?:syslog(?:\.shuffle)?|stderr|stdout|\.jhist|\.xml|console\.txt)$/;
+const USERS_FILES = /(?:syslog(?:\.shuffle)?|stderr|stdout|\.jhist|\.xml|console\.txt)$/;
 
 function filesIn(raw: string): { name: string; bytes: Uint8Array }[] {
   const names = readdirSync(raw, { recursive: true, encoding: "utf8" }).filter((name) => USERS_FILES.test(name));

@@ -12,7 +12,7 @@ import { keepLogs, logsFile } from "./records.ts";
 import { CLASSPATH, LAB_HOME, partOfData } from "./setup.ts";
 import { jobIdIn, submit } from "./whole-job.ts";
 
-export const SOURCES_ID = "every-source";
+const SOURCES_ID = "every-source";
 export const AGGREGATING = {
   "yarn.log-aggregation-enable": "true",
   "yarn.nodemanager.remote-app-log-dir": join(CLUSTER, "aggregated"),

@@ -95,7 +95,7 @@ async function run(id: string, trial: Trial): Promise<TrialRecord> {
   };
 }
 
-export const trialId = ({ experiment, app, platform, method }: Omit<Trial, "settings" | "inputMB">): string =>
+const trialId = ({ experiment, app, platform, method }: Omit<Trial, "settings" | "inputMB">): string =>
   [experiment, app, platform, method].join(" ");
 
 /** Runs a trial, unless the corpus has it. */

@@ -77,7 +77,7 @@ async function onWorkers(profile: Profile): Promise<void> {
   } as const;
   for (const [name, [samples, settings]] of Object.entries(sweeps)) {
     const times = await inTurns(
-      5,
+      7,
       () => pool.sweep(samples, settings),
       () => sweep(samples, settings),
     );

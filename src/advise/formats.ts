@@ -3,7 +3,7 @@ import XMLBuilder from "fast-xml-builder";
 import { HeapcastError } from "../errors.ts";
 import type { Properties } from "./types.ts";
 
-export const SETTINGS_FORMATS = ["flags", "xml", "hive", "emr"] as const;
+const SETTINGS_FORMATS = ["flags", "xml", "hive", "emr"] as const;
 export type SettingsFormat = (typeof SETTINGS_FORMATS)[number];
 
 /** No format takes a control character, and a line break would end a Hive statement. */

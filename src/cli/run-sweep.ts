@@ -19,7 +19,7 @@ const THREADED_FROM = 4_000_000;
 async function* runParts(plan: SweepPlan, workers: number | undefined): AsyncGenerator<FinishedPart> {
   if (workers === 1 || (workers === undefined && plan.configurations < THREADED_FROM)) {
     let part: SweepPart | undefined;
-    for (const [start, count] of partRanges(plan, 1)) {
+    for (const [start, count] of partRanges(plan, 1, true)) {
       part = runPart(plan, start, count, part?.dearest);
       yield { part, done: start + count };
       // Lets a Ctrl-C and the progress bar have their turn.
@@ -30,7 +30,7 @@ async function* runParts(plan: SweepPlan, workers: number | undefined): AsyncGen
   const { nodePlatform } = await import("../workers/node-platform.ts");
   const crew = new Crew(nodePlatform, workers);
   try {
-    yield* spreadParts(crew, plan);
+    yield* spreadParts(crew, plan, { streamed: true });
   } finally {
     await crew.close();
   }

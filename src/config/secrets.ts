@@ -1,7 +1,7 @@
 // Secrets in a job's configuration, which are known by their names.
 import type { PropertyRecord } from "./types.ts";
 
-export const MASK = "********";
+const MASK = "********";
 
 const SECRET_PROPERTY = /passw|pwd|secret|token|credential|[._-]key$|(?:access|account|api|private)[._-]?key/i;
 const SECRET_OPTION =

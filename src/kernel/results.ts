@@ -12,7 +12,7 @@ interface Block {
 
 export interface TaskResults {
   /** The place of each row's result. */
-  places: Uint32Array;
+  places: Int32Array;
   /** In order, with no gaps. */
   blocks: Block[];
 }
@@ -73,13 +73,21 @@ export function columnOf(results: TaskResults, column: Column): Float32Array {
   if (blocks.length > 1 && !scratch.has(results)) scratch.set(results, new Float32Array(endOf(blocks)));
   const placed = placedColumn(results, column, scratch.get(results));
   const values = new Float32Array(places.length);
-  for (let row = 0; row < values.length; row++) values[row] = placed[places[row]!]!;
+  let row = 0;
+  // V8 does not unroll loops, and this one runs for every figure of every row.
+  for (const end = values.length - 3; row < end; row += 4) {
+    values[row] = placed[places[row]!]!;
+    values[row + 1] = placed[places[row + 1]!]!;
+    values[row + 2] = placed[places[row + 2]!]!;
+    values[row + 3] = placed[places[row + 3]!]!;
+  }
+  for (; row < values.length; row++) values[row] = placed[places[row]!]!;
   return values;
 }
 
-export const emptyResults = (rows: number): TaskResults => ({ places: new Uint32Array(rows), blocks: [] });
+export const emptyResults = (rows: number): TaskResults => ({ places: new Int32Array(rows), blocks: [] });
 
-function putPlaces(into: Uint32Array, row: number, places: Uint32Array, shift: number): void {
+function putPlaces(into: Int32Array, row: number, places: Int32Array, shift: number): void {
   for (let at = 0; at < places.length; at++) into[row + at] = places[at]! + shift;
 }
 
@@ -109,5 +117,5 @@ export function pickResults(rows: readonly [from: TaskResults, row: number][]): 
     const read = readerAt(from, row);
     for (let column = 0; column < Column.COUNT; column++) values[column * rows.length + at] = read(column);
   });
-  return { places: Uint32Array.from(rows.keys()), blocks: [{ first: 0, values }] };
+  return { places: Int32Array.from(rows.keys()), blocks: [{ first: 0, values }] };
 }

@@ -69,7 +69,7 @@ function resultsOf(task: number, length: number): BatchResults {
   const fields = new Uint32Array(memory.buffer, output(task), Output.COUNT);
   const values = new Float32Array(memory.buffer, fields[Output.tablePointer], Column.COUNT * TABLE_LENGTH);
   return {
-    places: new Uint32Array(memory.buffer, fields[Output.placesPointer], length),
+    places: new Int32Array(memory.buffer, fields[Output.placesPointer], length),
     blocks: [{ first: 0, values }],
     earlier: fields[Output.earlier]!,
     kept: fields[Output.kept]!,

@@ -22,14 +22,10 @@ export async function loadProfile(sources: string | readonly string[], options?:
   return profileFrom(await loadFiles(checkSources(sources), options), options);
 }
 
-export function profileJson(profile: Profile): string {
-  return `${JSON.stringify(profile, null, 2)}\n`;
-}
-
 /** Saves a profile as JSON. The file is written whole or not at all. */
 export async function saveProfile(path: string, profile: Profile): Promise<void> {
   if (typeof path !== "string" || !Array.isArray(profile?.runs)) {
     throw new HeapcastError("invalid-setting", "saveProfile takes a path and then a profile from loadProfile.");
   }
-  await writeWhole(path, profileJson(profile));
+  await writeWhole(path, `${JSON.stringify(profile, null, 2)}\n`);
 }

@@ -24,7 +24,7 @@ export function middle(values: (number | null)[]): number | null {
   return known.length > 0 ? median(known) : null;
 }
 
-export function loadsSideData(tasks: SizedTask[]): boolean {
+function loadsSideData(tasks: SizedTask[]): boolean {
   const reached = withHeap(tasks).map(({ heap }) =>
     heap.heldMB ? heap.heldReachedMB! / Math.max(1, heap.lastSeenMB!) : null,
   );

@@ -39,7 +39,7 @@ async function csvOf(
     );
   }
   async function* results(): AsyncGenerator<SweepResult> {
-    for await (const { part, done } of spreadParts(crew, plan, signal)) {
+    for await (const { part, done } of spreadParts(crew, plan, { signal, streamed: true })) {
       yield partResult(plan, part);
       onProgress?.({ done, total: plan.configurations });
     }

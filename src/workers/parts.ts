@@ -2,11 +2,12 @@ import type { SweepPlan } from "../estimate/plan.ts";
 import type { SweepPart } from "../estimate/part.ts";
 import { abortedError, type Crew } from "./crew.ts";
 
-/** Smaller parts spend their time on messages; larger ones hold memory and make progress coarse. */
+/** Smaller parts spend their time on messages. */
 const MIN_PART = 1024;
-const MAX_PART = 65_536;
-/** With `top` a part holds few rows. The kernel reuses results only within a part, so a long one is faster. */
-const MAX_TOP_PART = 2 ** 22;
+/** The kernel reuses results only within a part, so a long one is faster; but progress and Ctrl-C wait for it. */
+const MAX_PART = 2 ** 20;
+/** Where rows are written out as they come, a part's size sets the memory. */
+const MAX_STREAMED_PART = 32_768;
 /** Several, so that no thread waits long for the last. */
 const PARTS_A_THREAD = 4;
 
@@ -17,14 +18,23 @@ export interface FinishedPart {
 }
 
 /** Cuts a sweep into `[start, count]` ranges: `parts` of them, as far as the limits on their size allow. */
-export function* partRanges(plan: SweepPlan, parts: number): Generator<[start: number, count: number]> {
+export function* partRanges(
+  plan: SweepPlan,
+  parts: number,
+  streamed: boolean,
+): Generator<[start: number, count: number]> {
   const { configurations, top } = plan;
-  const size = Math.min(Math.max(Math.ceil(configurations / parts), MIN_PART), top === null ? MAX_PART : MAX_TOP_PART);
+  const most = streamed && top === null ? MAX_STREAMED_PART : MAX_PART;
+  const size = Math.min(Math.max(Math.ceil(configurations / parts), MIN_PART), most);
   for (let start = 0; start < configurations; start += size) yield [start, Math.min(size, configurations - start)];
 }
 
 /** Runs a sweep on the crew and yields its parts in order. Only a few run ahead of a slow consumer. */
-export async function* spreadParts(crew: Crew, plan: SweepPlan, signal?: AbortSignal): AsyncGenerator<FinishedPart> {
+export async function* spreadParts(
+  crew: Crew,
+  plan: SweepPlan,
+  { signal, streamed = false }: { signal?: AbortSignal; streamed?: boolean },
+): AsyncGenerator<FinishedPart> {
   const ahead: { result: Promise<FinishedPart>; controller: AbortController }[] = [];
   let dearest = Infinity;
   const cancel = (): void => ahead.forEach(({ controller }) => controller.abort());
@@ -55,7 +65,7 @@ export async function* spreadParts(crew: Crew, plan: SweepPlan, signal?: AbortSi
 
   signal?.addEventListener("abort", cancel);
   try {
-    for (const [start, count] of partRanges(plan, crew.size * PARTS_A_THREAD)) {
+    for (const [start, count] of partRanges(plan, crew.size * PARTS_A_THREAD, streamed)) {
       if (signal?.aborted) throw abortedError();
       begin(start, count);
       if (ahead.length >= crew.size * 2) yield await next();

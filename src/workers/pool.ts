@@ -25,7 +25,7 @@ export function poolOf(crew: Crew): Pool {
     async sweep(profiles, settings = {}, { signal, onProgress } = {}) {
       const plan = await crew.run(({ service }) => service.planSweep([profiles].flat(), settings), signal);
       const collector = collectorFor(plan);
-      for await (const { part, done } of spreadParts(crew, plan, signal)) {
+      for await (const { part, done } of spreadParts(crew, plan, { signal })) {
         collector.add(part);
         onProgress?.({ done, total: plan.configurations });
       }

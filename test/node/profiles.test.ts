@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { readProfile } from "../../src/index.ts";
 import { loadProfile, saveProfile } from "../../src/node/index.ts";
 import { JDK8, scratch } from "./scratch.ts";
 
@@ -11,6 +12,23 @@ test("a saved profile opens as it was", async () => {
   const path = join(scratch(), "words.json");
   await saveProfile(path, profile);
   expect(await loadProfile([path])).toEqual(profile);
+});
+
+test.each([
+  ["as saved", (text) => text],
+  ["cut short", (text) => text.slice(0, 500)],
+  ["of a later version", (text) => text.replace('"formatVersion": 1', '"formatVersion": 2')],
+  ["with a damaged run", (text) => text.replace('"maps": 2', '"maps": "two"')],
+  ["with no runs", (text) => JSON.stringify({ ...JSON.parse(text), runs: [] }, null, 2)],
+  ["nested too deep", (text) => text.replace('"runs"', `"deep": ${"[".repeat(200)}${"]".repeat(200)}, "runs"`)],
+])("a profile %s gives the same from disk as from memory", async (_, edit) => {
+  const text = edit(`${JSON.stringify(await loadProfile(JDK8), null, 2)}\n`);
+  const name = join(scratch({ "words.json": text }), "words.json");
+  const outcome = (reading) => reading.catch(({ code, message }) => ({ code, message }));
+  for (const options of [{}, { job: "another" }]) {
+    const expected = await outcome(readProfile([{ name, bytes: Buffer.from(text) }], options));
+    expect(await outcome(loadProfile(name, options))).toEqual(expected);
+  }
 });
 
 test("gzipped files give the same tasks", async () => {
