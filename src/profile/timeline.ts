@@ -110,7 +110,7 @@ function fromJstat({ rows }: Jstat): Omit<Timeline, "startMs" | "exactClock"> {
     youngPeakMB = Math.max(youngPeakMB, youngMB(before) + fillMB);
     collections.push({
       seconds: row.uptimeSeconds,
-      pauseSeconds: (row.youngSeconds ?? 0) - (before.youngSeconds ?? 0),
+      pauseSeconds: Math.max(0, (row.youngSeconds ?? 0) - (before.youngSeconds ?? 0)),
       full,
       beforeMB: usedMB(before) + fillMB,
       afterMB: (row.survivorUsedBytes + row.oldUsedBytes) / MB,

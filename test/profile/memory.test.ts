@@ -5,7 +5,8 @@ import { configurationXml, jobProperties } from "../../bench/lab/spec.ts";
 import { estimate, readProfile } from "../../src/index.ts";
 import { profileOf } from "../../src/profile/fits.ts";
 import { sortProfile, sortRun } from "../fixtures/made-up.ts";
-import { keyGroupSeen, taskSample } from "../fixtures/samples.ts";
+import { keyGroupSeen, nonFinite, taskSample } from "../fixtures/samples.ts";
+import { file, fixtureFiles, textOf } from "../read/files.ts";
 
 describe("skew", () => {
   const largestShare = (profile, reducers) => {
@@ -108,3 +109,19 @@ test.each(["table", "sidejoin"])(
     expect(Math.abs(minHeapMB / xmxMB - 1)).toBeLessThan(0.2);
   },
 );
+
+test("jstat rows whose clocks run backwards give finite figures", async () => {
+  const own = fixtureFiles("pilot/words-jdk8-parallel").filter(({ name }) => /_000002\/(?!gc\.log)/.test(name));
+  const files = own.map((each) => {
+    const [head, ...rows] = textOf(each)
+      .trim()
+      .split("\n")
+      .map((line) => line.trim().split(/\s+/));
+    if (!head.includes("YGCT")) return each;
+    for (const [at, row] of rows.entries()) [row[0], row[head.indexOf("YGCT")]] = [1, rows.length - at];
+    return file(each.name, `${[head, ...rows].map((cells) => cells.join(" ")).join("\n")}\n`);
+  });
+  const profile = await readProfile(files);
+  expect(profile.runs[0].evidence).toContain("jstat");
+  expect(nonFinite(profile)).toEqual([]);
+});
