@@ -59,7 +59,7 @@ function fitMaps(
 ): { fit: Fits["map"]; exponent: number } {
   const tasks = runs.flatMap((run) => finishedTasks(run, "map")).map((task) => ({ task, bytes: splitBytes(task) }));
   const startup = fitStartup(base);
-  const records = jobTotal(base, "map", (task) => task.counters.MAP_OUTPUT_RECORDS ?? 0) / base.maps;
+  const records = jobTotal(base, "map", (task) => task.counters.MAP_OUTPUT_RECORDS ?? 0) / Math.max(1, base.maps);
   const table = combiner ? null : tableExponent(base);
   const held = fitHeld(
     tasks,

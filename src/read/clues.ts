@@ -31,4 +31,4 @@ export function counterClues(counters: Counters): Clue[] {
 }
 
 /** The major version in `1.8.0_472` or `17.0.15+6`. */
-export const jdkMajor = (version: string): number => parseInt(version.replace(/^1\./, ""), 10);
+export const jdkMajor = (version: string): number => parseInt(version.replace(/^1\.(?=\d)/, ""), 10);

@@ -55,7 +55,7 @@ export function readConsole(text: string): History[] {
   for (const [at, whole] of lines.entries()) {
     const line = whole.replace(PREFIX, "").trim();
     const failed = FAILED_ATTEMPT.exec(line)?.[1];
-    const jobId = failed || CLIENT.test(line) ? jobIdIn(failed ?? /job_\w+/.exec(line)![0]) : null;
+    const jobId = failed || CLIENT.test(line) ? jobIdIn(failed ?? /job_\w*/.exec(line)![0]) : null;
     let job = jobs.at(-1);
     if (jobId)
       job =

@@ -109,7 +109,8 @@ export function readCounterLines(lines: readonly string[]): Counters {
   for (const line of lines.map((each) => each.trim().replace(/\s+/g, " ")).filter(Boolean)) {
     const [, label, digits] = /^([^=]*)= ?(-?\d{1,19}|\d{1,3}(?:,\d{3}){1,5})$/.exec(line) ?? [];
     const name = label && counterNamed(group, label.trim());
-    if (name) counters[name] ??= Number(digits!.replaceAll(",", ""));
+    // Only a user's counter can be negative.
+    if (name && !digits!.startsWith("-")) counters[name] ??= Number(digits!.replaceAll(",", ""));
     // A user's group can use Hadoop's labels, but prose or an ellipsis in a paste starts no group.
     else if (label === undefined) group = GROUPS.has(line) || /^[\w$][\w$. -]{0,200}\w$/.test(line) ? line : null;
   }

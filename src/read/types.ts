@@ -56,7 +56,7 @@ export interface RunRecord {
   name: string | null;
   /** Only a history or the console states it. */
   status: Status | null;
-  /** As the history declares them; without one, the distinct tasks seen in the logs. */
+  /** As the history declares them; where it declares none, the distinct tasks seen. */
   maps: number;
   reduces: number;
   uber: boolean;

@@ -146,3 +146,15 @@ test(
     await fc.assert(property, { seed: SEED, numRuns: RUNS, endOnFailure: true });
   },
 );
+
+test.each([
+  ["a count of no maps beside a map", SEEDS[1][0], '"totalMaps":1', '"totalMaps":0'],
+  ["a negative counter", one(job, /^console/), /(?<=Map output records=)\d+/, "-1"],
+  ["a job with no number", one(job, /^console/), /(?<=Running job: job_)\w+/, ""],
+  ["half a Java version", one(job, /yarn-logs/), /(?<=java\.version: 1\.)8/g, "-1"],
+])("%s gives a result with finite figures", async (_, seed, from, to) => {
+  const text = textOf(seed).replace(from, to);
+  expect(text).not.toBe(textOf(seed));
+  const profile = await readProfile([file(seed.name, text)]);
+  expect(nonFinite([profile, estimate(profile, { input: "100x" })])).toEqual([]);
+});
