@@ -1,4 +1,4 @@
-// A part's rows as typed arrays. Each is built when it is first read, since few programs read all sixty.
+// A part's rows as typed arrays. Each is built when it is first read, since few programs read them all.
 import { Column } from "../../assembly/layout.ts";
 import { columnOf, type TaskResults } from "../kernel/results.ts";
 import type { SweepPart } from "./part.ts";

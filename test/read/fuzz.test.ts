@@ -4,6 +4,7 @@ import { gzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { filesOf } from "../../bench/lab/records.ts";
 import { diagnose, estimate, HeapcastError, readProfile } from "../../src/index.ts";
+import { jdkMajor } from "../../src/read/clues.ts";
 import { nonFinite } from "../fixtures/samples.ts";
 import { file, fixtureFiles, jhist, textOf, xml } from "./files.ts";
 
@@ -151,10 +152,13 @@ test.each([
   ["a count of no maps beside a map", SEEDS[1][0], '"totalMaps":1', '"totalMaps":0'],
   ["a negative counter", one(job, /^console/), /(?<=Map output records=)\d+/, "-1"],
   ["a job with no number", one(job, /^console/), /(?<=Running job: job_)\w+/, ""],
-  ["half a Java version", one(job, /yarn-logs/), /(?<=java\.version: 1\.)8/g, "-1"],
 ])("%s gives a result with finite figures", async (_, seed, from, to) => {
   const text = textOf(seed).replace(from, to);
   expect(text).not.toBe(textOf(seed));
   const profile = await readProfile([file(seed.name, text)]);
   expect(nonFinite([profile, estimate(profile, { input: "100x" })])).toEqual([]);
+});
+
+test("half a Java version is still a number", () => {
+  expect(["1.", "1.8.0_472", "17."].map(jdkMajor)).toEqual([1, 8, 17]);
 });
