@@ -1,4 +1,5 @@
 // The state of four heaps as the collectors' models step through a task. All sizes are MB.
+import { clear } from "../job";
 import { jvm, Jvm } from "../lanes";
 import { add, least, most, pick, unless } from "../simd";
 
@@ -79,7 +80,7 @@ export const run = changetype<Run>(memory.data(offsetof<Run>(), 8));
 const SAVED = memory.data(offsetof<Heap>(), 16);
 
 export function clearHeap(): void {
-  for (let at: usize = 0; at < offsetof<Heap>(); at += 16) v128.store(changetype<usize>(h) + at, f32x4.splat(0));
+  clear(changetype<usize>(h), offsetof<Heap>());
 }
 
 export function notePeaks(): void {
