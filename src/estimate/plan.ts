@@ -127,7 +127,8 @@ export function planSweep(profiles: readonly Profile[], settings: SweepSettings)
   const keys = DIMENSIONS.filter(
     (key) => rest[key] !== undefined && !(key === "xmxMB" && (overridden || rest[key] === null)),
   );
-  const lists = keys.map((key) => ({ key, values: (Array.isArray(rest[key]) ? rest[key] : [rest[key]]) as Value[] }));
+  // Copies, since rows and columns are built from them after the call has returned.
+  const lists = keys.map((key) => ({ key, values: ([] as Value[]).concat(rest[key] as Value | Value[]) }));
   const dimensions = paired ? inStep(lists) : lists;
   const shared: Settings = Object.fromEntries(
     Object.entries(rest).filter(([key, value]) => value !== undefined && !DIMENSIONS.includes(key as Dimension)),

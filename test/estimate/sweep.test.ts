@@ -89,6 +89,14 @@ test.each([
   }
 });
 
+test("a result has a row for each combination, and does not follow later changes to the lists", () => {
+  const sortMB = [...GRID.sortMB];
+  const result = sweep(words, { ...GRID, sortMB });
+  sortMB.fill(1);
+  expect([result.length, result.columns.map.rssMB.length]).toEqual([16, 16]);
+  expect([result.row(0).sortMB, result.columns.sortMB[0]]).toEqual([100, 100]);
+});
+
 test("a column is built once, and the columns can be cloned", () => {
   const { columns } = sweep(words, GRID);
   expect(columns.map.rssMB).toBe(columns.map.rssMB);
