@@ -1,11 +1,12 @@
 // What programs and stored files of an earlier release rely on. Add to these lists, and never take from them.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { estimate, recommend } from "../src/index.ts";
 import { loadProfile } from "../src/node/index.ts";
 import { heapcast } from "./cli/heapcast.ts";
 import { ROOT } from "./node/scratch.ts";
+import { publicShapes } from "./public-shapes.ts";
 
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
 const PUBLIC = JSON.parse(read("test/fixtures/public.json"));
@@ -18,6 +19,31 @@ test.each(Object.entries(PUBLIC.exports))(
     expect(exported.sort()).toEqual(names);
   },
 );
+
+describe("the public types", () => {
+  const released = new Set(read("test/fixtures/public-shapes.txt").trimEnd().split("\n"));
+  const shapes = new Set(publicShapes());
+  const pathOf = (line) => line.slice(0, line.indexOf(": "));
+  const paths = new Set([...released].map(pathOf));
+  const added = [...shapes].filter((line) => !released.has(line));
+
+  test("keep every field, argument and value that was released", () => {
+    expect(released.size).toBeGreaterThan(1000);
+    expect([...released].filter((line) => !shapes.has(line))).toEqual([]);
+  });
+
+  test("give no released field a null, or another primitive type, that it did not have", () => {
+    const widened = added.filter((line) => paths.has(pathOf(line)) && /: (null|undefined|string|number)$/.test(line));
+    expect(widened).toEqual([]);
+  });
+
+  test("require no new argument, and no new field of what a caller writes", () => {
+    const isCall = (line) => [...paths].some((path) => path.startsWith(line.slice(0, line.indexOf("(") + 1)));
+    const written = /^\w+ (?:\w*(?:Settings|Options|File)|ClusterNode|PropertyRecord)\.\w+:/;
+    const required = added.filter((line) => written.test(line) || (/^[^?]*\(\d\)(\.\w+)?:/.test(line) && isCall(line)));
+    expect(required.filter((line) => !paths.has(pathOf(line)))).toEqual([]);
+  });
+});
 
 test.each(Object.entries(PUBLIC.flags))("`%s` has the flags that it had", (command, flags) => {
   expect(heapcast(["help", command]).stdout.match(/(?<=^ {2}(?:-\w, )?)--?[\w-]+/gm)).toEqual(
