@@ -17,12 +17,12 @@ const entries = {
   ...library,
   "workers.browser": "src/workers/browser.ts",
   // No user imports these. They keep what an estimate needs apart from the readers, so that a bundler can drop those.
-  "chunks/model": "src/estimate/index.ts",
-  "chunks/diagnose": "src/advise/diagnose/index.ts",
-  "chunks/formats": "src/advise/formats.ts",
-  "chunks/site-file": "src/advise/site-file.ts",
-  "chunks/profile": "src/profile/index.ts",
-  "chunks/cluster": "src/read/cluster.ts",
+  "chunks/model": "src/sweep/index.ts",
+  "chunks/diagnose": "src/diagnose/index.ts",
+  "chunks/formats": "src/export/formats.ts",
+  "chunks/site-file": "src/export/site-file.ts",
+  "chunks/profile": "src/fit/read-profile.ts",
+  "chunks/cluster": "src/read/cluster/nodes.ts",
 };
 const NOTICES = `${OUT}/THIRD-PARTY-NOTICES.txt`;
 const RULE = `\n\n${"-".repeat(80)}\n\n`;

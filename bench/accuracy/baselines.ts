@@ -1,6 +1,6 @@
 // What one could say without heapcast.
 import { finishedTasks } from "../../src/profile/select.ts";
-import { largest } from "../../src/profile/timeline.ts";
+import { largest } from "../../src/util/collections.ts";
 import type { Case, Figure } from "./corpus.ts";
 import { fmem } from "./fmem.ts";
 

@@ -1,5 +1,5 @@
 // The corpus as cases: a sample's files, the settings of a big run of the same application, and what that run did.
-import { profileOf } from "../../src/profile/fits.ts";
+import { fitProfile } from "../../src/fit/runs.ts";
 import { readProfile, type InputFile, type Profile, type Settings } from "../../src/index.ts";
 import { PLATFORMS, type AppName, type Platform } from "../lab/apps.ts";
 import { filesOf, readRecords, type JobRecord, type Kind, type Measured, type TaskRecord } from "../lab/records.ts";
@@ -99,7 +99,7 @@ async function jobCases(): Promise<Case[]> {
     const files = filesOf(sample.id);
     const [run] = (await readProfile(files.filter((file) => file.name.endsWith(".jhist")))).runs;
     const profiles = {
-      totals: profileOf([{ ...run!, evidence: ["console"], tasks: [] }]),
+      totals: fitProfile([{ ...run!, evidence: ["console"], tasks: [] }]),
       jobs: await readProfile(files),
       history: await readProfile(files.filter((file) => !file.name.includes("container_"))),
     };

@@ -162,7 +162,7 @@ function fit(cases: Case[]): TuningValues {
 const cases = (await loadCases()).filter(
   (one) => ["tasks", "jobs"].includes(one.source) && APP_NAMES.includes(one.app),
 );
-const tuningFile = new URL("../../src/kernel/tuning.ts", import.meta.url);
+const tuningFile = new URL("../../src/constants/fitted.ts", import.meta.url);
 const shipped = fit(cases);
 writeFileSync(
   tuningFile,

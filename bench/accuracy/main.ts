@@ -2,8 +2,8 @@
 // `--check` writes nothing, and fails if a figure is worse than in baseline.json. `--accept` rewrites that file too.
 import { readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
+import { TUNING } from "../../src/constants/fitted.ts";
 import type { TuningValues } from "../../src/kernel/job.ts";
-import { TUNING } from "../../src/kernel/tuning.ts";
 import { errorBars, predictedAgainstMeasured } from "./charts.ts";
 import { groupBy, loadCases, type Case } from "./corpus.ts";
 import { paperMatrix } from "./paper-matrix.ts";

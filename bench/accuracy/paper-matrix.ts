@@ -1,12 +1,12 @@
 // FMEM's own experiment: every sample configuration that ran, against every big one that ran.
 import { relativeError } from "../../src/estimate/evaluate.ts";
-import { planSweep } from "../../src/estimate/plan.ts";
-import { partResult } from "../../src/estimate/rows.ts";
-import { runPart } from "../../src/estimate/sweep.ts";
 import { readProfile, type Profile, type RelativeError } from "../../src/index.ts";
 import type { TuningValues } from "../../src/kernel/job.ts";
+import { planSweep } from "../../src/sweep/plan.ts";
+import { partResult } from "../../src/sweep/rows.ts";
+import { runPart } from "../../src/sweep/sweep.ts";
 import { gridSpecs, gridTask } from "../lab/paper-grid.ts";
-import { KINDS, filesOf, readRecords, recordId, type Kind, type TaskRecord } from "../lab/records.ts";
+import { filesOf, KINDS, readRecords, recordId, type Kind, type TaskRecord } from "../lab/records.ts";
 import { configurationXml, jobProperties, type Spec } from "../lab/spec.ts";
 import { configurationFile, FIGURES, SMALL_MB, UNCHECKED, type Figure } from "./corpus.ts";
 import { fmem } from "./fmem.ts";

@@ -1,5 +1,5 @@
 import { Column, Tuning, TUNING_AT } from "../../assembly/layout.ts";
-import { prepare } from "../../src/estimate/prepare.ts";
+import { prepare } from "../../src/engines/mapreduce/prepare.ts";
 import { packJob, readFields, writeFields, type TuningValues } from "../../src/kernel/job.ts";
 import { readerAt, type Reader, type TaskResult } from "../../src/kernel/results.ts";
 import { runGrid } from "../../src/kernel/run.ts";

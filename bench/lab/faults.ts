@@ -1,7 +1,7 @@
 // Provokes each cause on real YARN, and applies what `diagnose` advises until the job passes.
 import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { formatSettings } from "../../src/advise/formats.ts";
+import { formatSettings } from "../../src/export/formats.ts";
 import { diagnose, type FindingCause } from "../../src/index.ts";
 import { APPS, type AppName } from "./apps.ts";
 import { CLUSTER } from "./cluster.ts";

@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { loadavg } from "node:os";
 import { basename, join } from "node:path";
 import { max, mean, sum } from "simple-statistics";
-import { formatSettings } from "../../src/advise/formats.ts";
+import { formatSettings } from "../../src/export/formats.ts";
 import { APPS, DATASETS } from "./apps.ts";
 import { RESOURCE_MANAGER } from "./cluster.ts";
 import { readText } from "./measure.ts";

@@ -1,5 +1,5 @@
 import { XMS_AS_XMX } from "../../assembly/layout.ts";
-import { prepare } from "../../src/estimate/prepare.ts";
+import { prepare } from "../../src/engines/mapreduce/prepare.ts";
 import type { Profile } from "../../src/index.ts";
 import type { Job } from "../../src/kernel/job.ts";
 import { MB } from "../../test/reference/dataflow.ts";

@@ -1,11 +1,11 @@
 import { Option, type Command } from "commander";
-import { invalid } from "../errors.ts";
 import { toJson } from "../text/format.ts";
+import { optional, wholeNumber } from "../text/values.ts";
+import { invalid } from "../util/errors.ts";
 import { warn } from "./output.ts";
 import { progressBar } from "./progress.ts";
 import { outputPath, refuseOverwrite, save } from "./save.ts";
 import { readSources } from "./sources.ts";
-import { optional, wholeNumber } from "../text/values.ts";
 
 interface Flags {
   sort?: "waste" | "risk";

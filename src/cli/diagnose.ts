@@ -1,8 +1,8 @@
 import { Option, type Command } from "commander";
-import type { SettingsFormat } from "../advise/formats.ts";
-import { HeapcastError, invalid } from "../errors.ts";
-import { failCheck } from "./check.ts";
+import type { SettingsFormat } from "../export/formats.ts";
 import { toJson } from "../text/format.ts";
+import { HeapcastError, invalid } from "../util/errors.ts";
+import { failCheck } from "./check.ts";
 import { note, print, warn } from "./output.ts";
 import { addJobFlags, readSettings, warnOfUnreadProperties, type SettingFlags } from "./settings.ts";
 import { readSources } from "./sources.ts";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { HeapcastError } from "../errors.ts";
 import { toJson } from "../text/format.ts";
+import { HeapcastError } from "../util/errors.ts";
 import { print, warn } from "./output.ts";
 import { SOURCE_HELP } from "./settings.ts";
 import { ofFlag, openProfile } from "./sources.ts";

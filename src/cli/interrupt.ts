@@ -1,4 +1,4 @@
-import { HeapcastError } from "../errors.ts";
+import { HeapcastError } from "../util/errors.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 

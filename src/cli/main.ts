@@ -1,12 +1,12 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
-import { HeapcastError } from "../errors.ts";
+import { printable } from "../text/format.ts";
+import { HeapcastError } from "../util/errors.ts";
 import { addAudit } from "./audit.ts";
 import { addDiagnose } from "./diagnose.ts";
 import { addEstimate } from "./estimate.ts";
 import { addEvaluate } from "./evaluate.ts";
-import { printable } from "../text/format.ts";
 import { addMonitor } from "./monitor.ts";
 import { PipeClosed, tell } from "./output.ts";
 import { addPage } from "./page.ts";

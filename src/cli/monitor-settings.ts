@@ -1,16 +1,16 @@
 import { Layers } from "../config/layers.ts";
 import { JOB, MAP, nameIn, propertyNamed, REDUCE } from "../config/properties.ts";
 import { maskNotes } from "../config/secrets.ts";
-import type { HadoopVersion } from "../config/types.ts";
 import { guessHadoopVersion } from "../config/version.ts";
-import { HeapcastError, invalid } from "../errors.ts";
+import type { PropertyRecord } from "../model/files.ts";
+import type { HadoopVersion } from "../model/platform.ts";
 import { readProperties, readRuns } from "../read/index.ts";
-import type { PropertyRecord } from "../read/types.ts";
+import { optional, parseHadoop, parseJdk, parseProperties } from "../text/values.ts";
+import { HeapcastError, invalid } from "../util/errors.ts";
 import { addGcLogging } from "./gc-flags.ts";
 import { warn } from "./output.ts";
 import type { JobFlags } from "./settings.ts";
 import { readFlagFile, readSources } from "./sources.ts";
-import { optional, parseHadoop, parseJdk, parseProperties } from "../text/values.ts";
 
 export interface MonitorSettings {
   settings: Record<string, string>;

@@ -1,13 +1,13 @@
 import type { Command } from "commander";
-import { invalid } from "../errors.ts";
 import { recordJstat } from "../node/jstat.ts";
 import { writeWhole } from "../node/write-whole.ts";
 import { plural, toJson } from "../text/format.ts";
+import { optional, wholeNumber } from "../text/values.ts";
+import { invalid } from "../util/errors.ts";
 import { interruptible } from "./interrupt.ts";
 import { note, printAll } from "./output.ts";
 import { outputPath, save } from "./save.ts";
 import { addJobFlags, type JobFlags } from "./settings.ts";
-import { optional, wholeNumber } from "../text/values.ts";
 
 interface Flags extends JobFlags {
   json?: boolean;
@@ -60,7 +60,7 @@ async function run(sources: string[], flags: Flags): Promise<void> {
   const path = outputPath(flags.output);
   const { monitorSettings } = await import("./monitor-settings.ts");
   const { settings, notes } = await monitorSettings(sources, flags);
-  const { formatSettings } = await import("../advise/formats.ts");
+  const { formatSettings } = await import("../export/formats.ts");
   await save(path, flags.json ? toJson({ settings }) : formatSettings(settings, "flags"));
   notes.forEach(note);
 }

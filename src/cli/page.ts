@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Command } from "commander";
-import { HeapcastError } from "../errors.ts";
+import { HeapcastError } from "../util/errors.ts";
 import { withView } from "../web/saved.ts";
 import { note, print, warn } from "./output.ts";
 import { outputPath, refuseOverwrite, save } from "./save.ts";
@@ -35,7 +35,7 @@ async function report(sources: string[], flags: SettingFlags & { output?: string
   const [{ diagnose, estimate }, { profileFrom }, { shareable }, { isOneApplication }] = await Promise.all([
     import("../index.ts"),
     import("../node/profiles.ts"),
-    import("../estimate/plan.ts"),
+    import("../sweep/plan.ts"),
     import("../profile/select.ts"),
   ]);
   const { job } = flags;

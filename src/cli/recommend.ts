@@ -1,9 +1,10 @@
 import { Option, type Command } from "commander";
-import type { SettingsFormat } from "../advise/formats.ts";
-import type { RecommendSettings } from "../advise/types.ts";
-import { invalid } from "../errors.ts";
-import { failCheck } from "./check.ts";
+import type { SettingsFormat } from "../export/formats.ts";
+import type { RecommendSettings } from "../recommend/types.ts";
 import { plural, toJson } from "../text/format.ts";
+import { optional, wholeNumber } from "../text/values.ts";
+import { invalid } from "../util/errors.ts";
+import { failCheck } from "./check.ts";
 import { note, warn } from "./output.ts";
 import { outputPath, refuseOverwrite, save } from "./save.ts";
 import {
@@ -15,7 +16,6 @@ import {
   type SettingFlags,
 } from "./settings.ts";
 import { ofFlag, openProfile, readFlagFile } from "./sources.ts";
-import { optional, wholeNumber } from "../text/values.ts";
 
 interface Flags extends SettingFlags, Pick<RecommendSettings, "strategy" | "goal"> {
   nodes?: string;
@@ -37,7 +37,7 @@ Examples:
   heapcast recommend logs/ --input 2TB --strategy mnemonic --cluster nodes.txt --site-dir conf/`;
 
 async function adviceSettings(flags: Flags): Promise<RecommendSettings> {
-  const { readCluster } = await import("../read/cluster.ts");
+  const { readCluster } = await import("../read/cluster/nodes.ts");
   const sharedWith = [];
   for (const text of flags.sharedWith ?? []) {
     const [, source = text, input] = /^(.+)@([\d.]+[a-z]+)$/i.exec(text) ?? [];

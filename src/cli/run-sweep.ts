@@ -1,14 +1,15 @@
 import { setImmediate } from "node:timers/promises";
-import type { SweepPart } from "../estimate/part.ts";
-import { planSweep, type SweepPlan } from "../estimate/plan.ts";
-import { partResult } from "../estimate/rows.ts";
-import { collectorFor, runPart } from "../estimate/sweep.ts";
-import type { SweepResult, SweepSettings } from "../estimate/types.ts";
-import type { Profile } from "../profile/types.ts";
-import { Crew } from "../workers/crew.ts";
+import type { Profile } from "../fit/types.ts";
+import type { SweepSettings } from "../model/settings.ts";
+import type { SweepPart } from "../sweep/part.ts";
+import { planSweep, type SweepPlan } from "../sweep/plan.ts";
+import { partResult } from "../sweep/rows.ts";
+import { collectorFor, runPart } from "../sweep/sweep.ts";
+import type { SweepResult } from "../sweep/types.ts";
 import { partRanges, spreadParts, type FinishedPart } from "../workers/parts.ts";
-import { sweepJson, type SweepFormat } from "./format/sweep.ts";
+import { WorkerPool } from "../workers/worker-pool.ts";
 import { sweepTable } from "./format/sweep-table.ts";
+import { sweepJson, type SweepFormat } from "./format/sweep.ts";
 import { note, print, printAll } from "./output.ts";
 import { withProgress } from "./progress.ts";
 import { warnOfUnreadProperties } from "./settings.ts";
@@ -20,7 +21,7 @@ async function* runParts(plan: SweepPlan, workers: number | undefined): AsyncGen
   if (workers === 1 || (workers === undefined && plan.configurations < THREADED_FROM)) {
     let part: SweepPart | undefined;
     for (const [start, count] of partRanges(plan, 1, true)) {
-      part = runPart(plan, start, count, part?.dearest);
+      part = runPart(plan, start, count, part?.costBound);
       yield { part, done: start + count };
       // Lets a Ctrl-C and the progress bar have their turn.
       await setImmediate();
@@ -28,11 +29,11 @@ async function* runParts(plan: SweepPlan, workers: number | undefined): AsyncGen
     return;
   }
   const { nodePlatform } = await import("../workers/node-platform.ts");
-  const crew = new Crew(nodePlatform, workers);
+  const workerPool = new WorkerPool(nodePlatform, workers);
   try {
-    yield* spreadParts(crew, plan, { streamed: true });
+    yield* spreadParts(workerPool, plan, { streamed: true });
   } finally {
-    await crew.close();
+    await workerPool.close();
   }
 }
 

@@ -1,13 +1,13 @@
 import type { Command } from "commander";
 import { sum } from "simple-statistics";
 import { parseSizeMB } from "../config/units.ts";
-import { invalid } from "../errors.ts";
 import { formatBytes, plural, printable } from "../text/format.ts";
-import { MB } from "../units.ts";
+import { optional, wholeNumber } from "../text/values.ts";
+import { invalid } from "../util/errors.ts";
+import { MB } from "../util/units.ts";
 import { note, warn } from "./output.ts";
 import { outputPath, refuseOverwrite, save } from "./save.ts";
 import { readFlagFile } from "./sources.ts";
-import { optional, wholeNumber } from "../text/values.ts";
 
 interface Flags {
   size: string;
@@ -59,8 +59,8 @@ async function sampleText(sources: string[], split: string | undefined, request:
 }
 
 async function sampleListing(listing: string, { limitBytes, seed, path }: Request): Promise<void> {
-  const { readListing } = await import("../read/listing.ts");
-  const { shellQuote } = await import("../advise/formats.ts");
+  const { readListing } = await import("../read/cluster/listing.ts");
+  const { shellQuote } = await import("../export/formats.ts");
   const { drawFiles } = await import("../node/sampler.ts");
 
   const files = readListing(await readFlagFile(listing, "--input-listing")).filter((file) => file.bytes > 0);

@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
-import { HeapcastError } from "../errors.ts";
 import { writeWhole } from "../node/write-whole.ts";
+import { HeapcastError } from "../util/errors.ts";
 import { interruptible } from "./interrupt.ts";
 import { print, printAll } from "./output.ts";
 

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { parseSizeMB } from "../config/units.ts";
-import { invalid } from "../errors.ts";
-import type { Settings, SweepSettings } from "../estimate/types.ts";
+import type { Settings, SweepSettings } from "../model/settings.ts";
+import * as values from "../text/values.ts";
+import { invalid } from "../util/errors.ts";
 import { warn } from "./output.ts";
 import { readFlagFile } from "./sources.ts";
-import * as values from "../text/values.ts";
 
 const { optional, wholeNumber } = values;
 
@@ -81,11 +81,11 @@ async function fixedSettings(flags: SettingFlags): Promise<Settings> {
     nodeCores: optional(flags.nodeCores, "--node-cores", wholeNumber(1)),
   };
   if (flags.conf) {
-    const { readProperties } = await import("../read/xml.ts");
+    const { readProperties } = await import("../read/io/xml.ts");
     settings.conf = (await Promise.all(flags.conf.map((path) => readFlagFile(path, "--conf")))).map(readProperties);
   }
   if (flags.inputListing !== undefined) {
-    const { readListing } = await import("../read/listing.ts");
+    const { readListing } = await import("../read/cluster/listing.ts");
     settings.inputFiles = readListing(await readFlagFile(flags.inputListing, "--input-listing"));
   }
   return settings;

@@ -1,11 +1,11 @@
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { editSiteFile } from "../advise/site-file.ts";
-import type { MnemonicNode } from "../advise/types.ts";
-import { HeapcastError } from "../errors.ts";
+import { editSiteFile } from "../export/site-file.ts";
+import type { InputFile } from "../model/files.ts";
 import { systemCode, writeFailure } from "../node/system-error.ts";
 import { writeWhole } from "../node/write-whole.ts";
-import type { InputFile } from "../read/types.ts";
+import type { MnemonicNode } from "../recommend/types.ts";
+import { HeapcastError } from "../util/errors.ts";
 
 async function existing(path: string): Promise<InputFile | null> {
   try {

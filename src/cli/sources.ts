@@ -1,8 +1,8 @@
-import { HeapcastError } from "../errors.ts";
+import type { Profile } from "../fit/types.ts";
+import type { InputFile } from "../model/files.ts";
 import { loadFile, loadFiles, type LoadedFiles } from "../node/files.ts";
 import { readStream } from "../node/streams.ts";
-import type { Profile } from "../profile/types.ts";
-import type { InputFile } from "../read/types.ts";
+import { HeapcastError } from "../util/errors.ts";
 import { warn } from "./output.ts";
 
 let stdinTaken = false;

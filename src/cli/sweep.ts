@@ -1,9 +1,9 @@
 import { Option, type Command } from "commander";
-import { invalid } from "../errors.ts";
+import { optional, wholeNumber } from "../text/values.ts";
+import { invalid } from "../util/errors.ts";
 import type { SweepFormat } from "./format/sweep.ts";
 import { addSettingFlags, readSweepSettings, SOURCE_HELP, type SettingFlags } from "./settings.ts";
 import { openProfile } from "./sources.ts";
-import { optional, wholeNumber } from "../text/values.ts";
 
 interface Flags extends SettingFlags {
   top?: string;

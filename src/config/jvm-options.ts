@@ -1,7 +1,8 @@
 // The heap and collector flags in a JVM's options. Nothing else in them is looked at, changed or quoted.
 
-import { HeapcastError } from "../errors.ts";
-import type { Collector, JvmConfig, Setting } from "./types.ts";
+import type { Collector } from "../model/platform.ts";
+import { HeapcastError } from "../util/errors.ts";
+import type { JvmConfig, Setting } from "./types.ts";
 import { firstReference } from "./variables.ts";
 
 type NumericField = Exclude<keyof JvmConfig, "collector">;

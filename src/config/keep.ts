@@ -1,7 +1,7 @@
+import type { PropertyRecord } from "../model/files.ts";
 import { memoryFlags, optionWords } from "./jvm-options.ts";
 import { isModelProperty, propertyNamed } from "./properties.ts";
 import { isSecret, maskOption } from "./secrets.ts";
-import type { PropertyRecord } from "./types.ts";
 import { expandVariables } from "./variables.ts";
 
 /** Numbers, sizes, class names and references. A URL or a command line is none of these. */

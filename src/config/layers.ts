@@ -1,7 +1,9 @@
 // Which record gives each property its value: aliases, layers, `final` and defaults.
 
+import type { PropertyRecord } from "../model/files.ts";
+import type { HadoopVersion } from "../model/platform.ts";
 import { CLUSTER, nameIn, propertyNamed, type Property } from "./properties.ts";
-import type { HadoopVersion, PropertyRecord, Setting } from "./types.ts";
+import type { Setting } from "./types.ts";
 import { expandVariables } from "./variables.ts";
 
 const CLUSTER_PROPERTIES = new Set<Property | string>(Object.values(CLUSTER));

@@ -1,7 +1,7 @@
 // The properties that the model reads: their names in each version of Hadoop, and their defaults.
 
-import { MB } from "../units.ts";
-import type { HadoopVersion } from "./types.ts";
+import type { HadoopVersion } from "../model/platform.ts";
+import { MB } from "../util/units.ts";
 
 export interface Property {
   /** The name from Hadoop 2 on. */

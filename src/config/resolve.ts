@@ -1,8 +1,10 @@
-import { HeapcastError } from "../errors.ts";
+import type { PropertyRecord } from "../model/files.ts";
+import type { HadoopVersion } from "../model/platform.ts";
+import { HeapcastError } from "../util/errors.ts";
 import { memoryFlags, readJvmOptions } from "./jvm-options.ts";
 import { Layers } from "./layers.ts";
 import { CLUSTER, JOB, MAP, NEW_API, OLD_API, REDUCE, type Property, type TaskProperties } from "./properties.ts";
-import type { CombinerKind, HadoopVersion, JobConfig, PropertyRecord, Setting, TaskConfig } from "./types.ts";
+import type { CombinerKind, JobConfig, Setting, TaskConfig } from "./types.ts";
 import { BOOLEAN, BYTES, CLASS_NAME, FLOAT, INTEGER, parseSetting, type ValueType } from "./values.ts";
 
 /**

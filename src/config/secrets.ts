@@ -1,5 +1,5 @@
 // Secrets in a job's configuration, which are known by their names.
-import type { PropertyRecord } from "./types.ts";
+import type { PropertyRecord } from "../model/files.ts";
 
 const MASK = "********";
 

@@ -1,8 +1,4 @@
-import type { Collector, PropertyRecord } from "../read/types.ts";
-
-export type { Collector, PropertyRecord };
-
-export type HadoopVersion = 1 | 2 | 3;
+import type { Collector, HadoopVersion } from "../model/platform.ts";
 
 /** An effective value and where it came from, as in `mapreduce.task.io.sort.mb in mapred-site.xml`. */
 export interface Setting<T> {

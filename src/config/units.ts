@@ -1,7 +1,7 @@
 // Sizes as people type them on a command line. Every unit is a power of 1024.
 
-import { invalid } from "../errors.ts";
-import { MB } from "../units.ts";
+import { invalid } from "../util/errors.ts";
+import { MB } from "../util/units.ts";
 
 export type InputSize = { bytes: number } | { factor: number };
 

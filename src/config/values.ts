@@ -1,6 +1,6 @@
 // A property's text as a value, read as Hadoop's Configuration class reads it.
 
-import { HeapcastError } from "../errors.ts";
+import { HeapcastError } from "../util/errors.ts";
 import type { Setting } from "./types.ts";
 import { firstReference } from "./variables.ts";
 

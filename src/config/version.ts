@@ -1,5 +1,5 @@
-import type { Hint } from "../read/types.ts";
-import type { HadoopVersion, PropertyRecord } from "./types.ts";
+import type { PropertyRecord } from "../model/files.ts";
+import type { HadoopVersion, Hint } from "../model/platform.ts";
 
 /** In the default files of Hadoop 3 and of no 2.x release. */
 const HADOOP_3_NAMES = ["mapreduce.job.heap.memory-mb.ratio", "dfs.namenode.ec.system.default.policy"];

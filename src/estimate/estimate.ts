@@ -1,13 +1,14 @@
 import { MAP_PHASES } from "../../assembly/layout.ts";
+import { listAssumptions } from "../engines/mapreduce/assumptions.ts";
+import { effectiveSettings } from "../engines/mapreduce/effective.ts";
+import { prepare } from "../engines/mapreduce/prepare.ts";
+import type { Profile } from "../fit/types.ts";
 import { describeJob, type JobDescription } from "../kernel/run.ts";
-import type { PhaseName, Profile } from "../profile/types.ts";
-import { assumptionsOf } from "./assumptions.ts";
-import { KINDS } from "./calibrate.ts";
-import { effectiveSettings } from "./effective.ts";
-import { prepare } from "./prepare.ts";
-import { checkSettings } from "./settings.ts";
+import { checkSettings } from "../model/setting-rules.ts";
+import type { Settings } from "../model/settings.ts";
+import { TASK_KINDS, type PhaseName } from "../model/tasks.ts";
 import { summarize } from "./summary.ts";
-import type { Estimate, MapEstimate, PhaseEstimate, ReduceEstimate, Settings } from "./types.ts";
+import type { Estimate, MapEstimate, PhaseEstimate, ReduceEstimate } from "./types.ts";
 
 function rounded<T extends Record<string, number>>(figures: T): T {
   return Object.fromEntries(Object.entries(figures).map(([key, value]) => [key, Math.round(value)])) as T;
@@ -62,7 +63,7 @@ export function estimate(profile: Profile, settings: Settings = {}): Estimate {
   const { job } = prepared;
   const result = describeJob(job);
   const { detail } = result;
-  const heapChanged = KINDS.some((kind) => job[kind].xmxMB !== 0 && job[kind].xmxMB !== job[kind].configuredXmxMB);
+  const heapChanged = TASK_KINDS.some((kind) => job[kind].xmxMB !== 0 && job[kind].xmxMB !== job[kind].configuredXmxMB);
   return {
     map: mapEstimate(result),
     reduce: job.reducers > 0 ? reduceEstimate(result) : null,
@@ -75,6 +76,6 @@ export function estimate(profile: Profile, settings: Settings = {}): Estimate {
       shuffleBytes: detail.totalShuffleBytes,
     }),
     effective: effectiveSettings(prepared, result),
-    assumptions: assumptionsOf(prepared, heapChanged),
+    assumptions: listAssumptions(prepared, heapChanged),
   };
 }

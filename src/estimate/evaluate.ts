@@ -1,15 +1,16 @@
 import { mean, standardDeviation } from "simple-statistics";
-import { HeapcastError } from "../errors.ts";
+import { prepare, type Prepared } from "../engines/mapreduce/prepare.ts";
+import { distinctNames, eachRun } from "../fit/runs.ts";
+import { requireSample } from "../fit/sample.ts";
+import type { Profile } from "../fit/types.ts";
 import { describeJob } from "../kernel/run.ts";
-import { measuredTasks, isOneApplication, listRuns } from "../profile/select.ts";
-import { largest } from "../profile/timeline.ts";
-import type { Profile } from "../profile/types.ts";
-import { KINDS } from "./calibrate.ts";
-import { distinctNames, eachRun } from "./plan.ts";
-import { prepare, type Prepared } from "./prepare.ts";
-import { sampleOf } from "./sample.ts";
-import { VERDICTS } from "./summary.ts";
-import type { EvaluatedPair, Evaluation, RelativeError, ScoredFigure, Settings } from "./types.ts";
+import { VERDICTS } from "../model/causes.ts";
+import type { Settings } from "../model/settings.ts";
+import { TASK_KINDS } from "../model/tasks.ts";
+import { isOneApplication, listRuns, measuredTasks } from "../profile/select.ts";
+import { largest } from "../util/collections.ts";
+import { HeapcastError } from "../util/errors.ts";
+import type { EvaluatedPair, Evaluation, RelativeError, ScoredFigure } from "./types.ts";
 
 const FIGURES = ["oldMB", "youngMB", "heapMB", "rssMB"] as const;
 
@@ -32,7 +33,7 @@ function estimatePair(sample: Profile, big: Prepared): ReturnType<typeof describ
     nodeMemoryMB: known.ramMB ?? undefined,
     nodeCores: known.cores ?? undefined,
   };
-  const { job } = prepare(sample, platform, big.own);
+  const { job } = prepare(sample, platform, big.sampleConfig);
   const { files, splitBytes, virtualCheck } = asRun;
   const sized = (kind: "map" | "reduce"): typeof job.map => {
     const { configuredXmxMB, memoryMB } = asRun[kind];
@@ -56,7 +57,7 @@ export function evaluate(runs: {
   checkProfiles(runs.measured, "measured");
   const samples = runs.each ? runs.samples.flatMap(eachRun) : runs.samples;
   const bigRuns = runs.measured.flatMap(eachRun).map((profile) => prepare(profile, {}));
-  const sampleRuns = samples.map((sample) => sampleOf(sample).run);
+  const sampleRuns = samples.map((sample) => requireSample(sample).run);
   const allRuns = [...sampleRuns, ...bigRuns.map((big) => big.sample.run)];
   if (!isOneApplication(allRuns)) {
     throw new HeapcastError(
@@ -71,7 +72,7 @@ export function evaluate(runs: {
   const pairs = samples.flatMap((sample, s) =>
     bigRuns.flatMap((big, b) => {
       const result = estimatePair(sample, big);
-      return KINDS.filter((task) => measuredTasks(big.sample.run, task).length > 0).map((task): EvaluatedPair => {
+      return TASK_KINDS.filter((task) => measuredTasks(big.sample.run, task).length > 0).map((task): EvaluatedPair => {
         const peakMB = (figure: ScoredFigure): number | null =>
           largest(measuredTasks(big.sample.run, task).map((t) => t.peaks[figure]));
         return {
@@ -89,7 +90,7 @@ export function evaluate(runs: {
     const cure = "Give their history files or container logs.";
     throw new HeapcastError("not-enough-evidence", `The measured runs have only totals, and no task's memory. ${cure}`);
   }
-  const [map, reduce] = KINDS.map((task) =>
+  const [map, reduce] = TASK_KINDS.map((task) =>
     byFigure((figure) => {
       const scored = pairs.filter((pair) => pair.task === task && pair.real[figure] !== null);
       return relativeError(scored.map((pair) => ({ estimated: pair.estimated[figure], real: pair.real[figure]! })));

@@ -1,35 +1,8 @@
 import type { TaskResult } from "../kernel/results.ts";
-import type { Cause, Symptom, TaskSummary, Verdict } from "./types.ts";
+import { CAUSES, SYMPTOMS, VERDICTS } from "../model/causes.ts";
+import type { TaskSummary } from "./types.ts";
 
 // These three follow the enums of the same names in assembly/layout.ts.
-
-/** What a `verdict` column's numbers stand for. */
-export const VERDICTS: readonly Verdict[] = ["fits", "at-risk", "fails"];
-/** What a `symptom` column's numbers stand for. */
-export const SYMPTOMS: readonly (Symptom | null)[] = [
-  null,
-  "heap-error",
-  "gc-crawl",
-  "physical-kill",
-  "virtual-kill",
-  "refused",
-];
-/** What the bits of a `causes` column stand for, lowest first. */
-export const CAUSES: readonly Cause[] = [
-  "invalid-setting",
-  "sort-buffer-over-limit",
-  "request-above-maximum",
-  "virtual-memory-limit",
-  "sort-buffer-exceeds-heap",
-  "shuffle-buffer-exceeds-heap",
-  "side-data-in-memory",
-  "map-aggregation-in-memory",
-  "key-group-in-memory",
-  "heap-fills-container",
-  "non-heap-exceeds-container",
-  "node-overcommitted",
-  "unknown",
-];
 
 /** A task's results in whole MB and in words. */
 export function summarize(result: TaskResult): TaskSummary {

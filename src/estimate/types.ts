@@ -1,66 +1,6 @@
-import type { PhaseName } from "../profile/types.ts";
-import type { ListedFile, PropertyRecord } from "../read/types.ts";
-
-/** What to change from the sample. Whatever is left out stays as it was there. MB means MiB. */
-export interface Settings {
-  /** The big job's input: `36GB`, `1.5t`, or `10x` the sample's. */
-  input?: string;
-  /** Its files instead, so that small and unsplittable ones give the right splits. See `readListing`. */
-  inputFiles?: readonly ListedFile[];
-  splitMB?: number;
-  sortMB?: number;
-  reducers?: number;
-  /** -Xmx for both kinds of task; null keeps the sample's. */
-  xmxMB?: number | null;
-  /** -Xms for both kinds of task; null is `unset`. */
-  xmsMB?: number | null | "unset" | "xmx";
-  mapXmxMB?: number;
-  reduceXmxMB?: number;
-  /** Pins the containers. Otherwise a changed heap gets the container that Hadoop 3 would derive for it. */
-  containerMB?: number;
-  /** Hadoop configuration files, applied in order over the sample's. See `readProperties`. */
-  conf?: readonly (readonly PropertyRecord[])[];
-  /** Hadoop properties by old or new name, applied last, as `-D` is. */
-  properties?: Readonly<Record<string, string>>;
-  hadoop?: 1 | 2 | 3;
-  jdk?: number;
-  gc?: "serial" | "parallel" | "g1" | "cms";
-  nodeMemoryMB?: number;
-  nodeCores?: number;
-}
-
-type Axis = "splitMB" | "sortMB" | "reducers" | "xmxMB" | "xmsMB" | "mapXmxMB" | "reduceXmxMB" | "containerMB";
-
-/** Settings in which each dimension may be a list. The sweep is every sample against every combination. */
-export type SweepSettings = Omit<Settings, Axis> & {
-  [K in Axis]?: Settings[K] | readonly Exclude<Settings[K], undefined>[];
-} & {
-  /** Keep only this many of the configurations that fit, cheapest first. */
-  top?: number;
-  /** Make each run of a profile a sample of its own. */
-  each?: boolean;
-  /** Take the lists in step, as the columns of a table of configurations, and not in every combination. */
-  paired?: boolean;
-};
-
-export type Verdict = "fits" | "at-risk" | "fails";
-/** An open list: later releases may add to it. */
-export type Symptom = "heap-error" | "gc-crawl" | "physical-kill" | "virtual-kill" | "refused";
-/** An open list: later releases may add to it. */
-export type Cause =
-  | "invalid-setting"
-  | "sort-buffer-over-limit"
-  | "request-above-maximum"
-  | "sort-buffer-exceeds-heap"
-  | "shuffle-buffer-exceeds-heap"
-  | "key-group-in-memory"
-  | "map-aggregation-in-memory"
-  | "side-data-in-memory"
-  | "heap-fills-container"
-  | "non-heap-exceeds-container"
-  | "virtual-memory-limit"
-  | "node-overcommitted"
-  | "unknown";
+import type { Cause, Symptom, Verdict } from "../model/causes.ts";
+import type { EffectiveSetting } from "../model/settings.ts";
+import type { PhaseName } from "../model/tasks.ts";
 
 /** Each is for the worst task of its kind. */
 export interface Figures {
@@ -148,11 +88,6 @@ export interface JobTotals {
   shuffleBytes: number;
 }
 
-export interface EffectiveSetting {
-  value: number | string | boolean | null;
-  origin: string;
-}
-
 export interface Estimate {
   map: MapEstimate;
   /** Null for a map-only job. */
@@ -162,55 +97,6 @@ export interface Estimate {
   effective: Record<string, EffectiveSetting>;
   /** What had to be assumed, one sentence each, with the flag or file that would settle it. */
   assumptions: string[];
-}
-
-/** One configuration of a sweep. It carries the sweep's other settings too, so it can be passed to `estimate`. */
-export interface SweepRow extends Settings {
-  sample: string;
-  splitMB: number;
-  sortMB: number;
-  reducers: number;
-  /** Null where maps and reducers keep different heaps; each has its own `xmxMB`. */
-  xmxMB: number | null;
-  /** Containers times their running time, roughly: what `top` ranks by. */
-  costGBHours: number;
-  map: MapSummary;
-  reduce: TaskSummary | null;
-}
-
-type Ranged = "old" | "young" | "heap" | "rss" | "minHeap" | "vmem";
-
-/** One value a row. `verdict` and `symptom` index `VERDICTS` and `SYMPTOMS`; bit n of `causes` is `CAUSES[n]`. */
-export type TaskColumns = Record<keyof Figures | "tasks" | `${Ranged}${"Low" | "High"}MB`, Float32Array> & {
-  verdict: Uint8Array;
-  symptom: Uint8Array;
-  causes: Uint32Array;
-};
-
-/** A map-only row has 0 reduce tasks. In `xmxMB` and `xmsMB`, 0 stands for the row's null, and -1 for its "xmx". */
-export interface SweepColumns {
-  /** An index into `samples`. */
-  sample: Uint32Array;
-  splitMB: Float64Array;
-  sortMB: Float32Array;
-  reducers: Float32Array;
-  xmxMB: Float32Array;
-  xmsMB: Float32Array;
-  costGBHours: Float32Array;
-  map: TaskColumns & { spills: Float32Array };
-  reduce: TaskColumns;
-}
-
-export interface SweepResult {
-  /** How many were evaluated. */
-  configurations: number;
-  /** How many rows were kept: all of them, unless `top` was given. */
-  length: number;
-  samples: string[];
-  columns: SweepColumns;
-  assumptions: string[];
-  row(index: number): SweepRow;
-  rows(): IterableIterator<SweepRow>;
 }
 
 /** The four figures that FMEM's experiment scores. */

@@ -12,7 +12,7 @@ import {
   REDUCE_AT,
   TABLE_LENGTH,
 } from "../../assembly/layout.ts";
-import { HeapcastError } from "../errors.ts";
+import { HeapcastError } from "../util/errors.ts";
 import { kernel } from "./instance.ts";
 import { packJob, readFields, type Fields, type Job } from "./job.ts";
 import { resultAt, type BatchResults, type TaskResult } from "./results.ts";
@@ -77,7 +77,7 @@ function resultsOf(task: number, length: number): BatchResults {
 }
 
 /**
- * Evaluates `count` configurations from `first`, one call a batch. `take` must not run the kernel itself. With `dearest`,
+ * Evaluates `count` configurations from `first`, one call a batch. `take` must not run the kernel itself. With `costBound`,
  * a row that cannot fit at less than that cost may be left unfinished, and then its reducer reads as failing.
  */
 export function runGrid(
@@ -85,12 +85,12 @@ export function runGrid(
   first: number,
   count: number,
   take: (batch: Batch) => void,
-  dearest?: () => number,
+  costBound?: () => number,
 ): void {
   const { jobsAt, axesAt } = loadGrid(grid);
   for (let start = first; start < first + count; start += BATCH) {
     const length = Math.min(BATCH, first + count - start);
-    kernel().sweep(jobsAt, axesAt, grid.axes.length, grid.paired ?? false, start, length, dearest?.() ?? EVERY_ROW);
+    kernel().sweep(jobsAt, axesAt, grid.axes.length, grid.paired ?? false, start, length, costBound?.() ?? EVERY_ROW);
     take({ start, length, map: resultsOf(MAP_AT, length), reduce: resultsOf(REDUCE_AT, length) });
   }
 }

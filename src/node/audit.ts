@@ -1,15 +1,15 @@
 // Walks a history folder twice on the workers: every history for its figures, then a few of each job for advice.
 import { sum } from "simple-statistics";
-import type { RunFacts } from "../advise/audit/facts.ts";
-import { auditedJob, recurringJobs, rounded } from "../advise/audit/jobs.ts";
-import type { Review } from "../advise/audit/review.ts";
-import type { Audit } from "../advise/audit/types.ts";
-import { HeapcastError } from "../errors.ts";
-import { groupBy, uniqueBy } from "../read/collections.ts";
+import type { RunFacts } from "../audit/facts.ts";
+import { auditedJob, recurringJobs, rounded } from "../audit/jobs.ts";
+import type { Review } from "../audit/review.ts";
+import type { Audit } from "../audit/types.ts";
+import type { InputFile } from "../model/files.ts";
 import { baseName, jobIdIn } from "../read/names.ts";
-import type { InputFile } from "../read/types.ts";
-import { Crew } from "../workers/crew.ts";
+import { groupBy, uniqueBy } from "../util/collections.ts";
+import { HeapcastError } from "../util/errors.ts";
 import type { PoolOptions, SweepOptions } from "../workers/types.ts";
+import { WorkerPool } from "../workers/worker-pool.ts";
 import { checkSources, findSources, readFound } from "./files.ts";
 import { fetchJob, isHttp } from "./history-server.ts";
 import { inLanes } from "./lanes.ts";
@@ -35,7 +35,7 @@ export async function auditFiles(
   options: AuditOptions,
 ): Promise<Audit> {
   const { workers, signal, onProgress } = options;
-  const crew = new Crew((await import("../workers/node-platform.ts")).nodePlatform, workers);
+  const workerPool = new WorkerPool((await import("../workers/node-platform.ts")).nodePlatform, workers);
   const warnings: string[] = [];
   const files: Unit = [
     ...(await findSources(
@@ -55,7 +55,7 @@ export async function auditFiles(
 
   const progress = { done: 0, total: units.length };
   async function each<T>(items: T[], about: (item: T) => string, work: (item: T) => Promise<void>): Promise<void> {
-    await inLanes(items, 4 * crew.size, async (item) => {
+    await inLanes(items, 4 * workerPool.size, async (item) => {
       await work(item).catch((error: unknown) => {
         if (!(error instanceof HeapcastError) || error.code === "aborted") throw error;
         warnings.push(error.message.includes(about(item)) ? skipped(error) : `${about(item)}: ${skipped(error)}`);
@@ -74,7 +74,7 @@ export async function auditFiles(
       async (unit) => {
         const histories = await load(unit.filter((file) => !isConfiguration(file)));
         if (histories.length === 0) throw new HeapcastError("not-enough-evidence", "its job's history is missing.");
-        const surveyed = await crew.run(({ service }) => service.survey(histories), signal);
+        const surveyed = await workerPool.run(({ service }) => service.summarizeRuns(histories), signal);
         for (const facts of surveyed.facts) runs.push({ ...facts, unit });
         warnings.push(...surveyed.warnings);
       },
@@ -90,7 +90,7 @@ export async function auditFiles(
     // A folder that was copied twice holds each run twice.
     const distinct = uniqueBy(runs, ({ id, name, map }) => `${id} ${name} ${map?.hours}`);
     const recurring = recurringJobs(distinct);
-    const telling = [...new Set(recurring.flatMap((job) => Object.values(job.telling)))].filter(
+    const telling = [...new Set(recurring.flatMap((job) => Object.values(job.representative)))].filter(
       (run) => run !== undefined,
     );
     progress.total += telling.length;
@@ -99,7 +99,7 @@ export async function auditFiles(
       (run) => `The advice for ${run.id}`,
       async (run) => {
         const own = [...site, ...(await load(run.unit))];
-        reviews.set(run, await crew.run(({ service }) => service.review(own, run.id, run.lacksMemory), signal));
+        reviews.set(run, await workerPool.run(({ service }) => service.review(own, run.id, run.lacksMemory), signal));
       },
     );
     const jobs = recurring.map((job) => auditedJob(job, (run) => reviews.get(run) ?? null));
@@ -112,7 +112,7 @@ export async function auditFiles(
       warnings: warnings.sort(),
     };
   } finally {
-    await crew.close();
+    await workerPool.close();
   }
 }
 

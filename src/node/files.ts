@@ -1,9 +1,9 @@
 import { closeSync, createReadStream, openSync, readSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
-import { HeapcastError } from "../errors.ts";
-import type { LargeFile } from "../read/stream.ts";
-import type { InputFile } from "../read/types.ts";
-import { MB } from "../units.ts";
+import type { InputFile } from "../model/files.ts";
+import type { LargeFile } from "../read/io/stream.ts";
+import { HeapcastError } from "../util/errors.ts";
+import { MB } from "../util/units.ts";
 import { fetchJob, isHttp } from "./history-server.ts";
 import type { HttpOptions } from "./http.ts";
 import { FILE_LIMIT_MB, readStream, tooLarge } from "./streams.ts";
@@ -43,8 +43,8 @@ function* piecesOf(path: string): Generator<Uint8Array> {
 async function openFound(file: FoundFile): Promise<InputFile | LargeFile> {
   if (!file.regular || file.sizeBytes <= PIECE_MB * MB) return readFound(file);
   const [{ isPlainJhist }, { ByteStream }] = await Promise.all([
-    import("../read/jhist.ts"),
-    import("../read/stream.ts"),
+    import("../read/mapreduce/jhist.ts"),
+    import("../read/io/stream.ts"),
   ]);
   const large = { name: file.path, bytes: new Uint8Array(0), pieces: () => piecesOf(file.path) };
   return isPlainJhist(new ByteStream(large)) ? large : readFound(file);

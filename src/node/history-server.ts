@@ -1,7 +1,7 @@
 // Collects one job from a live History Server: its REST replies, and some tasks' logs where it serves those.
-import { HeapcastError } from "../errors.ts";
-import { fieldsOf, listOf, type Fields } from "../read/fields.ts";
-import type { InputFile } from "../read/types.ts";
+import type { InputFile } from "../model/files.ts";
+import { fieldsOf, listOf, type Fields } from "../read/io/json.ts";
+import { HeapcastError } from "../util/errors.ts";
 import { client, type HttpOptions } from "./http.ts";
 import { inLanes } from "./lanes.ts";
 

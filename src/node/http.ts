@@ -1,6 +1,6 @@
 // Requests to one server, with time-outs and retries. No message repeats a URL's login or query.
 import { setTimeout as sleep } from "node:timers/promises";
-import { HeapcastError } from "../errors.ts";
+import { HeapcastError } from "../util/errors.ts";
 import { readStream } from "./streams.ts";
 
 export interface HttpOptions {

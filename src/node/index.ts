@@ -1,3 +1,3 @@
-export type * from "../advise/audit/types.ts";
+export type * from "../audit/types.ts";
 export { audit, type AuditOptions } from "./audit.ts";
 export { loadProfile, saveProfile, type LoadOptions } from "./profiles.ts";

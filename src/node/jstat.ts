@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { HeapcastError } from "../errors.ts";
+import { HeapcastError } from "../util/errors.ts";
 import { systemCode } from "./system-error.ts";
 
 const HEADER = /^\s*Timestamp\s/;

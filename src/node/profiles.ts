@@ -1,6 +1,6 @@
-import { HeapcastError } from "../errors.ts";
-import { reopenProfile } from "../profile/reopen.ts";
-import type { Profile } from "../profile/types.ts";
+import { reopenProfile } from "../fit/reopen.ts";
+import type { Profile } from "../fit/types.ts";
+import { HeapcastError } from "../util/errors.ts";
 import { checkSources, loadFiles, type LoadedFiles } from "./files.ts";
 import type { HttpOptions } from "./http.ts";
 import { writeWhole } from "./write-whole.ts";
@@ -13,7 +13,7 @@ export interface LoadOptions extends HttpOptions {
 /** Builds a profile from files that are already in memory, keeping the warnings from loading them. */
 export async function profileFrom({ files, warnings }: LoadedFiles, options?: LoadOptions): Promise<Profile> {
   const profile =
-    reopenProfile(files, options?.job) ?? (await (await import("../profile/index.ts")).readProfile(files, options));
+    reopenProfile(files, options?.job) ?? (await (await import("../fit/read-profile.ts")).readProfile(files, options));
   return { ...profile, warnings: [...warnings, ...profile.warnings] };
 }
 

@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import type { ListedFile } from "../read/types.ts";
+import type { ListedFile } from "../model/files.ts";
 import { shuffled } from "./shuffle.ts";
 import { readFailure } from "./system-error.ts";
 import { afterFirstNewline, afterLastNewline, withFile } from "./text-files.ts";

@@ -1,6 +1,6 @@
-import { HeapcastError } from "../errors.ts";
-import type { InputFile } from "../read/types.ts";
-import { MB } from "../units.ts";
+import type { InputFile } from "../model/files.ts";
+import { HeapcastError } from "../util/errors.ts";
+import { MB } from "../util/units.ts";
 import { reading } from "./system-error.ts";
 
 /** A little under the longest string that V8 can make, since most formats are read as text. */

@@ -1,4 +1,4 @@
-import { HeapcastError } from "../errors.ts";
+import { HeapcastError } from "../util/errors.ts";
 
 /** The code of an operating system error, such as `ENOENT`. */
 export function systemCode(error: unknown): string | undefined {

@@ -1,5 +1,5 @@
 import { open, type FileHandle } from "node:fs/promises";
-import { HeapcastError } from "../errors.ts";
+import { HeapcastError } from "../util/errors.ts";
 import { reading } from "./system-error.ts";
 import { findFiles, refuseUrl, type FoundFile } from "./walk.ts";
 

@@ -1,4 +1,5 @@
-import type { Counters, TaskKind } from "../read/types.ts";
+import type { TaskKind } from "../model/tasks.ts";
+import type { Counters } from "../read/types.ts";
 
 /** Records that a task's combiner runs removed. Both counters sum over all runs, so their difference does too. */
 export function combinedAway(counters: Counters): number {

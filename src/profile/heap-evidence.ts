@@ -1,8 +1,9 @@
 import { mean } from "simple-statistics";
 import type { AttemptRecord } from "../read/types.ts";
-import { MB } from "../units.ts";
+import { largest } from "../util/collections.ts";
+import { MB } from "../util/units.ts";
 import { EXIT_WASTE, FRAMEWORK_MB, START_WASTE } from "./priors.ts";
-import { largest, uptimeSeconds, type Collection, type Timeline } from "./timeline.ts";
+import { uptimeSeconds, type Collection, type Timeline } from "./timeline.ts";
 import type { HeapEvidence } from "./types.ts";
 
 /** Live data below this, beyond the framework's, is buffers and noise rather than something that user code holds. */

@@ -1,8 +1,9 @@
 import { max, mean, min } from "simple-statistics";
+import type { PhaseName } from "../model/tasks.ts";
 import type { AttemptRecord } from "../read/types.ts";
 import { combinedAway } from "./counters.ts";
 import { uptimeSeconds, type Timeline } from "./timeline.ts";
-import type { PhaseName, PhaseProfile, Spread } from "./types.ts";
+import type { PhaseProfile, Spread } from "./types.ts";
 
 type Flow = [records: number | null | undefined, bytes: number | null | undefined];
 

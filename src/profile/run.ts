@@ -1,10 +1,11 @@
 import { guessHadoopVersion, keepModelProperties, readJvmOptions, resolveConfig } from "../config/index.ts";
 import type { JobConfig } from "../config/types.ts";
-import type { PropertyRecord, RunRecord } from "../read/types.ts";
-import { MB } from "../units.ts";
+import type { PropertyRecord } from "../model/files.ts";
+import type { RunRecord } from "../read/types.ts";
+import { largest } from "../util/collections.ts";
+import { MB } from "../util/units.ts";
 import { startupMB } from "./priors.ts";
 import { profileTask } from "./task.ts";
-import { largest } from "./timeline.ts";
 import type { ObservedPlatform, RunProfile } from "./types.ts";
 
 function observePlatform(run: RunRecord, site: PropertyRecord[]): ObservedPlatform {

@@ -1,6 +1,6 @@
 import { keepModelProperties } from "../config/index.ts";
-import { HeapcastError } from "../errors.ts";
 import type { SavedProfile } from "../read/types.ts";
+import { HeapcastError } from "../util/errors.ts";
 import type { RunProfile } from "./types.ts";
 
 /** Returns where a value breaks the format, or null. */

@@ -1,5 +1,5 @@
-import { HeapcastError } from "../errors.ts";
-import type { TaskKind } from "../read/types.ts";
+import type { TaskKind } from "../model/tasks.ts";
+import { HeapcastError } from "../util/errors.ts";
 import { runConfig } from "./run.ts";
 import { meanTasks } from "./totals.ts";
 import type { RunProfile, TaskProfile } from "./types.ts";

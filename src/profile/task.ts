@@ -1,10 +1,11 @@
 import { sum } from "simple-statistics";
 import type { AttemptRecord, Counters } from "../read/types.ts";
-import { MB } from "../units.ts";
+import { largest } from "../util/collections.ts";
+import { MB } from "../util/units.ts";
 import { bytesRead } from "./counters.ts";
 import { heapEvidence } from "./heap-evidence.ts";
 import { taskPhases } from "./phases.ts";
-import { heapTimeline, largest } from "./timeline.ts";
+import { heapTimeline } from "./timeline.ts";
 import type { TaskProfile } from "./types.ts";
 
 /** What an attempt's own files may not say about its job. */

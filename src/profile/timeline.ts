@@ -1,5 +1,6 @@
 import type { AttemptRecord, GcLog, Jstat, JstatRow } from "../read/types.ts";
-import { MB } from "../units.ts";
+import { largest } from "../util/collections.ts";
+import { MB } from "../util/units.ts";
 
 /** One collection, from a GC log or inferred between two jstat rows. Sizes are MB; times are JVM uptime. */
 export interface Collection {
@@ -36,10 +37,6 @@ export interface Timeline {
 const EDEN_SHARE = 0.87;
 
 const toMB = (bytes: number | null): number | null => (bytes === null ? null : bytes / MB);
-
-export function largest(values: (number | null | undefined)[]): number | null {
-  return values.reduce<number | null>((most, value) => (value == null ? most : Math.max(most ?? value, value)), null);
-}
 
 function fromGcLog(gc: GcLog, lastSeconds: number | null): Omit<Timeline, "startMs" | "exactClock"> {
   let allocatedMB = 0;

@@ -1,6 +1,7 @@
 // The mean map and the mean reducer of a job that left only its totals. They are derived when needed, and never stored.
-import type { Counters, TaskKind } from "../read/types.ts";
-import { MB } from "../units.ts";
+import type { TaskKind } from "../model/tasks.ts";
+import type { Counters } from "../read/types.ts";
+import { MB } from "../util/units.ts";
 import { bytesRead } from "./counters.ts";
 import type { RunProfile, TaskProfile } from "./types.ts";
 

@@ -1,20 +1,29 @@
-import { HeapcastError } from "../errors.ts";
-import { isAggregated, splitAggregated } from "./aggregated.ts";
-import { uniqueBy } from "./collections.ts";
-import { findContainers } from "./containers.ts";
-import { contentOf, fingerprintOf, type Content } from "./content.ts";
-import { CUT_SHORT, CUT_TOO_SHORT, FORMATS, history, piecesOf, type Piece, type Report } from "./formats.ts";
-import { isPlainJhist, readJhist } from "./jhist.ts";
-import { joinRuns } from "./join.ts";
+import type { InputFile, PropertyRecord } from "../model/files.ts";
+import { uniqueBy } from "../util/collections.ts";
+import { HeapcastError } from "../util/errors.ts";
+import { findContainers } from "./assemble/containers.ts";
+import {
+  CUT_SHORT,
+  CUT_TOO_SHORT,
+  FORMATS,
+  history,
+  piecesOf,
+  type ParsedFile,
+  type Report,
+} from "./assemble/formats.ts";
+import { joinRuns } from "./assemble/join.ts";
+import { errorFor, warningsFor, type Problem } from "./assemble/problems.ts";
+import { buildRun } from "./assemble/run.ts";
+import { contentOf, fingerprintOf, type Content } from "./io/content.ts";
+import { ByteStream } from "./io/stream.ts";
+import { splitPaste } from "./io/xml.ts";
+import { isPlainJhist, readJhist } from "./mapreduce/jhist.ts";
 import { baseName } from "./names.ts";
-import { errorFor, warningsFor, type Problem } from "./problems.ts";
-import { buildRun } from "./run.ts";
-import { ByteStream } from "./stream.ts";
-import type { InputFile, PropertyRecord, ReadResult, RunRecord } from "./types.ts";
-import { splitPaste } from "./xml.ts";
+import type { ReadResult, RunRecord } from "./types.ts";
+import { isAggregated, splitAggregated } from "./yarn/aggregated.ts";
 
-export { readListing } from "./listing.ts";
-export { readProperties } from "./xml.ts";
+export { readListing } from "./cluster/listing.ts";
+export { readProperties } from "./io/xml.ts";
 export type * from "./types.ts";
 
 /** What YARN, Hadoop and file managers leave beside the logs. */
@@ -23,7 +32,7 @@ const ROUTINE_FILE =
 const WANTED = "Give a job's .jhist file, its _conf.xml, its container logs or its console output.";
 
 /** A log or a paste, as text. */
-export type Passage = Pick<Content, "name" | "text">;
+export type LogText = Pick<Content, "name" | "text">;
 
 /** Reads any mix of a job's files. Throws only if none is usable; any other problem is a warning. */
 export function readRuns(files: readonly InputFile[]): ReadResult {
@@ -37,7 +46,7 @@ export function readRuns(files: readonly InputFile[]): ReadResult {
 /** The same, leaving the problems to the caller. `onPassage` is given each file that is not structured data. */
 export function readFiles(
   files: readonly InputFile[],
-  onPassage?: (passage: Passage) => void,
+  onPassage?: (passage: LogText) => void,
 ): Omit<ReadResult, "warnings"> & { problems: Problem[] } {
   const problems: Problem[] = [];
   const pieces = files.flatMap((file) => readPieces(file, problems, onPassage));
@@ -57,7 +66,7 @@ export function readFiles(
   return { runs, siteProperties, savedProfiles, problems };
 }
 
-function readPieces(file: InputFile, problems: Problem[], onPassage?: (passage: Passage) => void): Piece[] {
+function readPieces(file: InputFile, problems: Problem[], onPassage?: (passage: LogText) => void): ParsedFile[] {
   const reportOn =
     (name: string): Report =>
     (code, text) => {
@@ -82,14 +91,14 @@ function readPieces(file: InputFile, problems: Problem[], onPassage?: (passage: 
   }
 }
 
-function streamedHistory(stream: ByteStream, report: Report): Piece[] {
+function streamedHistory(stream: ByteStream, report: Report): ParsedFile[] {
   const finding = history(readJhist(stream), stream, report);
   if (stream.cutShort) report("malformed-input", finding ? CUT_SHORT : CUT_TOO_SHORT);
   return finding ? [{ ...finding, file: stream.name, fingerprint: stream.name }] : [];
 }
 
-function recognise(content: Content, report: Report, onPassage?: (passage: Passage) => void): Piece[] {
-  const pieces: Piece[] = [];
+function recognise(content: Content, report: Report, onPassage?: (passage: LogText) => void): ParsedFile[] {
+  const pieces: ParsedFile[] = [];
   let [recognised, structured] = [false, false];
   for (const format of FORMATS) {
     if (!format.recognises(content.text)) continue;
@@ -110,7 +119,7 @@ function recognise(content: Content, report: Report, onPassage?: (passage: Passa
 
 /** One job's configuration must not pass for the site's, where it would change the settings of other jobs. */
 function leftOverProperties(
-  pieces: readonly Piece<"configuration">[],
+  pieces: readonly ParsedFile<"configuration">[],
   runs: readonly RunRecord[],
   problems: Problem[],
 ): PropertyRecord[] {

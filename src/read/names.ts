@@ -1,6 +1,6 @@
 // Paths, and the ids that Hadoop gives to jobs, attempts and containers.
 
-import type { TaskKind } from "./types.ts";
+import type { TaskKind } from "../model/tasks.ts";
 
 const JOB_NUMBER = String.raw`(?:local\d{0,12}|\d{1,15})_\d{1,9}`;
 export const ATTEMPT_ID = String.raw`attempt_${JOB_NUMBER}_[mr]_\d{1,9}_\d{1,9}`;

@@ -1,11 +1,8 @@
 // What the readers find in a run's files. Sizes are bytes and clock times are epoch milliseconds unless the name says
 // otherwise. `null` means that the files do not say.
-
-export interface InputFile {
-  /** A path with `/` or `\` separators, or a bare file name. */
-  name: string;
-  bytes: Uint8Array;
-}
+import type { PropertyRecord } from "../model/files.ts";
+import type { Collector, Hint } from "../model/platform.ts";
+import type { TaskKind } from "../model/tasks.ts";
 
 export interface ReadResult {
   runs: RunRecord[];
@@ -20,35 +17,12 @@ export interface SavedProfile {
   json: unknown;
 }
 
-/** One Hadoop property as written: no `${var}` expansion and no renaming. */
-export interface PropertyRecord {
-  name: string;
-  value: string;
-  /** Where heapcast read it: a file's base name, or the flag, such as `-D`. */
-  origin: string;
-  final?: boolean;
-  /** Where Hadoop says that it got the value: the base name in the first `<source>`, such as `mapred-default.xml`. */
-  source?: string;
-}
-
-export interface ListedFile {
-  path: string;
-  bytes: number;
-}
-
 export type Status = "SUCCEEDED" | "FAILED" | "KILLED";
-export type TaskKind = "map" | "reduce";
 /** A Rumen trace and a History Server's replies count as `history`. Later releases may add kinds. */
 export type EvidenceKind = "history" | "console" | "configuration" | "task-log" | "gc-log" | "jstat" | "node-log";
 
 /** Keyed by Hadoop's enum names, such as MAP_OUTPUT_BYTES, HDFS_BYTES_READ and BYTES_READ. User counters are dropped. */
 export type Counters = Record<string, number>;
-
-/** Something that the files show about the platform, and what showed it. */
-export interface Hint<T> {
-  value: T;
-  origin: string;
-}
 
 export interface RunRecord {
   /** `job_…`, or `job_unknown` where no file names it. Two runs from different folders can share an id. */
@@ -184,7 +158,6 @@ export interface FetchedSegment {
   destination: "memory" | "disk";
 }
 
-export type Collector = "serial" | "parallel" | "g1" | "cms" | "other";
 export type GcKind = "young" | "mixed" | "full" | "remark" | "cleanup";
 
 export interface GcLog {
@@ -263,16 +236,4 @@ export interface JstatRow {
   youngSeconds: number | null;
   fullCollections: number | null;
   fullSeconds: number | null;
-}
-
-/** One worker node. */
-export interface ClusterNode {
-  /** Letters, digits, dots, dashes and underscores: it names the node's folder. */
-  name: string;
-  /** What its tasks may use together. */
-  memoryMB: number;
-  /** How many reducers it runs at once: usually one a core. */
-  slots: number;
-  /** Its part of the input, as a weight beside the other nodes'. The default is 1. */
-  inputShare?: number;
 }

@@ -1,5 +1,5 @@
 // A diagnosis in words, for the command line and the page alike.
-import type { Diagnosis, Finding } from "../advise/diagnose/types.ts";
+import type { Diagnosis, Finding } from "../diagnose/types.ts";
 import { formatCount } from "./format.ts";
 import { CAUSE_TITLES } from "./words.ts";
 

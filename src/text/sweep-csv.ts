@@ -1,7 +1,7 @@
 // CSV straight from a sweep's columns to bytes. Row objects and strings would take far longer than the sweep itself.
 
-import type { SweepColumns, SweepResult, TaskColumns } from "../estimate/types.ts";
-import { CAUSES, SYMPTOMS, VERDICTS } from "../estimate/summary.ts";
+import { CAUSES, SYMPTOMS, VERDICTS } from "../model/causes.ts";
+import type { SweepColumns, SweepResult, TaskColumns } from "../sweep/types.ts";
 
 const CHUNK_BYTES = 64 * 1024;
 const [COMMA, NEWLINE, ZERO] = [0x2c, 0x0a, 0x30];

@@ -1,8 +1,8 @@
 // The text of a flag as a value. Whether the value makes sense for a job is for the library to say.
 
 import { parseSizeMB } from "../config/units.ts";
-import { invalid } from "../errors.ts";
-import type { Settings } from "../estimate/types.ts";
+import type { Settings } from "../model/settings.ts";
+import { invalid } from "../util/errors.ts";
 
 export type Parser<T> = (text: string, flag: string) => T;
 

@@ -1,7 +1,6 @@
-import type { FindingCause } from "../advise/diagnose/types.ts";
-import type { Cause, Symptom, Verdict } from "../estimate/types.ts";
-import type { PhaseName } from "../profile/types.ts";
-import type { TaskKind } from "../read/types.ts";
+import type { FindingCause } from "../diagnose/types.ts";
+import type { Cause, Symptom, Verdict } from "../model/causes.ts";
+import type { PhaseName, TaskKind } from "../model/tasks.ts";
 
 /** Both kinds of task have a merge. */
 export function phaseLabel(kind: TaskKind, name: PhaseName): string {

@@ -1,6 +1,6 @@
 // The recommendation for the controls' input and platform.
-import type { Outlook, Recommendation, RecommendSettings } from "../advise/types.ts";
-import type { Settings } from "../estimate/types.ts";
+import type { Settings } from "../model/settings.ts";
+import type { JobForecast, Recommendation, RecommendSettings } from "../recommend/types.ts";
 import { formatCount, formatDuration, formatNumber, MISSING } from "../text/format.ts";
 import { optional, wholeNumber } from "../text/values.ts";
 import { createPool } from "../workers/browser.ts";
@@ -8,8 +8,8 @@ import { badge, bullets, card, coalesced, errorText, field, fill, h, select, tab
 import type { Panel, Session } from "./session.ts";
 import { settingsBox } from "./settings-box.ts";
 
-function outlookRow(label: string, { verdict, map, reduce, gbHours, seconds }: Outlook): Child[] {
-  const sizes = (task: Outlook["reduce"]): string =>
+function outlookRow(label: string, { verdict, map, reduce, gbHours, seconds }: JobForecast): Child[] {
+  const sizes = (task: JobForecast["reduce"]): string =>
     task ? `${formatCount(task.tasks)} × ${formatCount(task.containerMB || task.xmxMB)} MB` : MISSING;
   return [label, badge(verdict), sizes(map), sizes(reduce), formatNumber(gbHours), formatDuration(seconds)];
 }

@@ -1,6 +1,7 @@
 // The form of settings. An empty field leaves its setting as it was in the sample.
 import { parseSizeMB } from "../config/units.ts";
-import type { Estimate, Settings } from "../estimate/types.ts";
+import type { Estimate } from "../estimate/types.ts";
+import type { Settings } from "../model/settings.ts";
 import { parseCollector, parseHadoop, parseJdk, wholeNumber, type Parser } from "../text/values.ts";
 import { DIMENSIONS, magnitude, type DimensionKey, type Value } from "./dimensions.ts";
 import { button, errorText, field, fill, h, select } from "./dom.ts";

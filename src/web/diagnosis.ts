@@ -1,4 +1,4 @@
-import type { Diagnosis, Finding } from "../advise/diagnose/types.ts";
+import type { Diagnosis, Finding } from "../diagnose/types.ts";
 import { effectiveRows, findingTitle, summaryOf, uselessChanges } from "../text/diagnosis.ts";
 import { bullets, card, h, table } from "./dom.ts";
 import { settingsBox } from "./settings-box.ts";

@@ -1,6 +1,7 @@
 // The settings that the page lets a user vary, and the values that it offers for each.
 import { parseInputSize, parseSizeMB } from "../config/units.ts";
-import type { Estimate, Settings } from "../estimate/types.ts";
+import type { Estimate } from "../estimate/types.ts";
+import type { Settings } from "../model/settings.ts";
 import { formatBytes } from "../text/format.ts";
 import { parseXms, wholeNumber, type Parser } from "../text/values.ts";
 

@@ -1,6 +1,6 @@
 // Elements from values. Text only ever goes in as text, never as markup.
-import { HeapcastError } from "../errors.ts";
-import type { Verdict } from "../estimate/types.ts";
+import type { Verdict } from "../model/causes.ts";
+import { HeapcastError } from "../util/errors.ts";
 
 export type Child = Node | string | null | undefined | false;
 

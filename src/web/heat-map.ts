@@ -1,7 +1,9 @@
 // A figure over any two dimensions, with the cells that fail marked. A click or an arrow key selects one.
 import { cell, plot, text } from "@observablehq/plot";
-import { VERDICTS } from "../estimate/summary.ts";
-import type { Estimate, Settings, SweepRow, Verdict } from "../estimate/types.ts";
+import type { Estimate } from "../estimate/types.ts";
+import { VERDICTS, type Verdict } from "../model/causes.ts";
+import type { Settings } from "../model/settings.ts";
+import type { SweepRow } from "../sweep/types.ts";
 import { formatNumber } from "../text/format.ts";
 import { CAUSE_TITLES } from "../text/words.ts";
 import { DIMENSIONS, magnitude, type DimensionKey, type Value } from "./dimensions.ts";

@@ -1,8 +1,8 @@
 // Files from a drop, a file picker, a paste or an example.
 import EXAMPLE_FILES from "virtual:examples";
-import { HeapcastError } from "../errors.ts";
-import type { Settings } from "../estimate/types.ts";
-import type { InputFile } from "../read/types.ts";
+import type { InputFile } from "../model/files.ts";
+import type { Settings } from "../model/settings.ts";
+import { HeapcastError } from "../util/errors.ts";
 import { button, byId } from "./dom.ts";
 
 const MOST_BYTES = 2 ** 30;

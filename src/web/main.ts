@@ -1,7 +1,7 @@
 // The page: from the files that it has been given to a diagnosis and a workspace.
-import type { Settings } from "../estimate/types.ts";
-import type { Profile } from "../profile/types.ts";
-import type { InputFile } from "../read/types.ts";
+import type { Profile } from "../fit/types.ts";
+import type { InputFile } from "../model/files.ts";
+import type { Settings } from "../model/settings.ts";
 import { createPool } from "../workers/browser.ts";
 import { diagnosisView } from "./diagnosis.ts";
 import { byId, errorText, field, fill, h, select } from "./dom.ts";

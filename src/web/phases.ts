@@ -1,7 +1,7 @@
 // One kind of task: its verdict, its peaks, and its memory phase by phase against the heap and the container.
 import { barX, dot, plot, ruleX, ruleY, text } from "@observablehq/plot";
 import type { Figures, MapEstimate, ReduceEstimate } from "../estimate/types.ts";
-import type { TaskKind } from "../read/types.ts";
+import type { TaskKind } from "../model/tasks.ts";
 import { formatCount, plural } from "../text/format.ts";
 import { CAUSE_TITLES, phaseLabel, SYMPTOM_WORDS } from "../text/words.ts";
 import { badge, chartBox, fill, h } from "./dom.ts";

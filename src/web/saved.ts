@@ -1,6 +1,6 @@
-import type { Diagnosis } from "../advise/diagnose/types.ts";
-import type { Settings } from "../estimate/types.ts";
-import type { Profile } from "../profile/types.ts";
+import type { Diagnosis } from "../diagnose/types.ts";
+import type { Profile } from "../fit/types.ts";
+import type { Settings } from "../model/settings.ts";
 
 /** What the page shows of one job. A report holds it in the page's element `saved`. */
 export interface View {

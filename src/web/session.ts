@@ -1,5 +1,6 @@
-import type { Estimate, Settings } from "../estimate/types.ts";
-import type { Profile } from "../profile/types.ts";
+import type { Estimate } from "../estimate/types.ts";
+import type { Profile } from "../fit/types.ts";
+import type { Settings } from "../model/settings.ts";
 import type { Pool } from "../workers/types.ts";
 
 /** One job on the page. */

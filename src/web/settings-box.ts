@@ -1,6 +1,6 @@
 // Hadoop properties in each format, with a button that copies them.
-import { formatSettings, type SettingsFormat } from "../advise/formats.ts";
-import type { Properties } from "../advise/types.ts";
+import { formatSettings, type SettingsFormat } from "../export/formats.ts";
+import type { Properties } from "../model/files.ts";
 import { button, h, select } from "./dom.ts";
 
 const FORMATS: Record<SettingsFormat, string> = { flags: "-D flags", xml: "XML", hive: "Hive", emr: "EMR JSON" };

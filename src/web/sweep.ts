@@ -1,14 +1,15 @@
 // A sweep of any size on every core: its cheapest rows, or all of them as CSV.
-import { partResult } from "../estimate/rows.ts";
-import type { Settings, SweepResult, SweepSettings } from "../estimate/types.ts";
+import type { Settings, SweepSettings } from "../model/settings.ts";
+import { partResult } from "../sweep/rows.ts";
+import type { SweepResult } from "../sweep/types.ts";
 import { formatCount, formatNumber, plural } from "../text/format.ts";
 import { sweepCsv } from "../text/sweep-csv.ts";
 import { listOf, type Parser } from "../text/values.ts";
 import { browserPlatform } from "../workers/browser-platform.ts";
-import { Crew } from "../workers/crew.ts";
 import { spreadParts } from "../workers/parts.ts";
 import { poolOf } from "../workers/pool.ts";
 import type { SweepOptions } from "../workers/types.ts";
+import { WorkerPool } from "../workers/worker-pool.ts";
 import { DIMENSIONS, type Value } from "./dimensions.ts";
 import { button, card, errorText, field, fill, h, isAbort, table } from "./dom.ts";
 import type { Panel, Session } from "./session.ts";
@@ -27,19 +28,19 @@ const MOST_CSV_ROWS = 2_000_000;
 const FRAME_MS = 12;
 
 async function csvOf(
-  crew: Crew,
+  workerPool: WorkerPool,
   { profile }: Session,
   settings: SweepSettings,
   { signal, onProgress }: SweepOptions,
 ): Promise<Blob> {
-  const plan = await crew.run(({ service }) => service.planSweep([profile], settings), signal);
+  const plan = await workerPool.run(({ service }) => service.planSweep([profile], settings), signal);
   if (plan.configurations > MOST_CSV_ROWS) {
     throw new Error(
       `The page saves up to ${formatCount(MOST_CSV_ROWS)} rows. Give shorter lists, or use heapcast sweep --csv.`,
     );
   }
   async function* results(): AsyncGenerator<SweepResult> {
-    for await (const { part, done } of spreadParts(crew, plan, { signal, streamed: true })) {
+    for await (const { part, done } of spreadParts(workerPool, plan, { signal, streamed: true })) {
       yield partResult(plan, part);
       onProgress?.({ done, total: plan.configurations });
     }
@@ -72,8 +73,8 @@ function cheapest(session: Session, result: SweepResult): HTMLElement {
 }
 
 export function createSweep(session: Session): Panel {
-  const crew = new Crew(browserPlatform);
-  session.signal.addEventListener("abort", () => void crew.close());
+  const workerPool = new WorkerPool(browserPlatform);
+  session.signal.addEventListener("abort", () => void workerPool.close());
   let [latest, controller] = [{} as Settings, new AbortController()];
   const inputs = KEYS.map((key) => h("input", { type: "text", value: LISTS[key] }));
   const [progress, outcome] = [h("progress", { hidden: true, ariaLabel: "Progress" }), h("div", { role: "status" })];
@@ -112,9 +113,9 @@ export function createSweep(session: Session): Panel {
     if (waiting) opener?.focus({ preventScroll: true });
   }
   const find = async (settings: SweepSettings, options: SweepOptions): Promise<HTMLElement> =>
-    cheapest(session, await poolOf(crew).sweep(session.profile, { ...settings, top: TOP }, options));
+    cheapest(session, await poolOf(workerPool).sweep(session.profile, { ...settings, top: TOP }, options));
   async function save(settings: SweepSettings, options: SweepOptions): Promise<HTMLElement> {
-    const href = URL.createObjectURL(await csvOf(crew, session, settings, options));
+    const href = URL.createObjectURL(await csvOf(workerPool, session, settings, options));
     h("a", { href, download: "heapcast-sweep.csv" }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
     return h("p", {}, "Saved as heapcast-sweep.csv.");

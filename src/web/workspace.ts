@@ -1,6 +1,6 @@
 // A profile's controls, and the panels that follow them.
-import type { Settings } from "../estimate/types.ts";
-import type { Profile } from "../profile/types.ts";
+import type { Profile } from "../fit/types.ts";
+import type { Settings } from "../model/settings.ts";
 import { formatBytes, plural } from "../text/format.ts";
 import type { Pool } from "../workers/types.ts";
 import { createAdvice } from "./advice.ts";

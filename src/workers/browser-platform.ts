@@ -1,9 +1,9 @@
 import source from "./browser-worker.ts?worker-source";
-import type { Platform } from "./crew.ts";
+import type { WorkerRuntime } from "./worker-pool.ts";
 
 let scriptUrl: string | undefined;
 
-export const browserPlatform: Platform = {
+export const browserPlatform: WorkerRuntime = {
   cores: () => navigator.hardwareConcurrency || 2,
   spawn(onDeath) {
     scriptUrl ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }));

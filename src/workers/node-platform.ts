@@ -1,10 +1,10 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
-import type { Platform } from "./crew.ts";
 import source from "./node-worker.ts?worker-source";
+import type { WorkerRuntime } from "./worker-pool.ts";
 
-export const nodePlatform: Platform = {
+export const nodePlatform: WorkerRuntime = {
   cores: availableParallelism,
   spawn(onDeath) {
     // The parent's flags are not passed on: --input-type=module would make the script an ES module.

@@ -1,6 +1,6 @@
-import type { SweepPlan } from "../estimate/plan.ts";
-import type { SweepPart } from "../estimate/part.ts";
-import { abortedError, type Crew } from "./crew.ts";
+import type { SweepPart } from "../sweep/part.ts";
+import type { SweepPlan } from "../sweep/plan.ts";
+import { abortedError, type WorkerPool } from "./worker-pool.ts";
 
 /** Smaller parts spend their time on messages. */
 const MIN_PART = 1024;
@@ -29,26 +29,26 @@ export function* partRanges(
   for (let start = 0; start < configurations; start += size) yield [start, Math.min(size, configurations - start)];
 }
 
-/** Runs a sweep on the crew and yields its parts in order. Only a few run ahead of a slow consumer. */
+/** Runs a sweep on the workerPool and yields its parts in order. Only a few run ahead of a slow consumer. */
 export async function* spreadParts(
-  crew: Crew,
+  workerPool: WorkerPool,
   plan: SweepPlan,
   { signal, streamed = false }: { signal?: AbortSignal; streamed?: boolean },
 ): AsyncGenerator<FinishedPart> {
   const ahead: { result: Promise<FinishedPart>; controller: AbortController }[] = [];
-  let dearest = Infinity;
+  let costBound = Infinity;
   const cancel = (): void => ahead.forEach(({ controller }) => controller.abort());
 
   function begin(start: number, count: number): void {
     const controller = new AbortController();
-    const result = crew
+    const result = workerPool
       .run(async (member) => {
-        const outcome = await member.service.runPart(member.plan === plan ? null : plan, start, count, dearest);
+        const outcome = await member.service.runPart(member.plan === plan ? null : plan, start, count, costBound);
         member.plan = plan;
         return outcome;
       }, controller.signal)
       .then((part) => {
-        dearest = Math.min(dearest, part.dearest ?? Infinity);
+        costBound = Math.min(costBound, part.costBound ?? Infinity);
         return { part, done: start + count };
       });
     // A later part may fail while an earlier one is awaited. Its error is thrown when its turn comes.
@@ -65,10 +65,10 @@ export async function* spreadParts(
 
   signal?.addEventListener("abort", cancel);
   try {
-    for (const [start, count] of partRanges(plan, crew.size * PARTS_A_THREAD, streamed)) {
+    for (const [start, count] of partRanges(plan, workerPool.size * PARTS_A_THREAD, streamed)) {
       if (signal?.aborted) throw abortedError();
       begin(start, count);
-      if (ahead.length >= crew.size * 2) yield await next();
+      if (ahead.length >= workerPool.size * 2) yield await next();
     }
     while (ahead.length > 0) yield await next();
   } finally {

@@ -1,17 +1,17 @@
 import { transfer } from "comlink";
-import { survey } from "../advise/audit/facts.ts";
-import { review } from "../advise/audit/review.ts";
-import { HeapcastError, type ErrorCode } from "../errors.ts";
-import { partBuffers } from "../estimate/part.ts";
-import { planSweep, type SweepPlan } from "../estimate/plan.ts";
-import { runPart } from "../estimate/sweep.ts";
+import { summarizeRuns } from "../audit/facts.ts";
+import { review } from "../audit/review.ts";
 import { diagnose, estimate, readProfile, recommend } from "../index.ts";
+import { partBuffers } from "../sweep/part.ts";
+import { planSweep, type SweepPlan } from "../sweep/plan.ts";
+import { runPart } from "../sweep/sweep.ts";
+import { HeapcastError, type ErrorCode } from "../util/errors.ts";
 
 /** An error crosses between threads as plain data, since cloning would lose its class and its code. */
-export type Outcome<T> = { value: T } | { code: ErrorCode; message: string };
+export type WorkerReply<T> = { value: T } | { code: ErrorCode; message: string };
 
 function reported<A extends unknown[], T>(call: (...args: A) => T | Promise<T>, buffers?: (value: T) => ArrayBuffer[]) {
-  return async (...args: A): Promise<Outcome<T>> => {
+  return async (...args: A): Promise<WorkerReply<T>> => {
     try {
       const value = await call(...args);
       return transfer({ value }, buffers?.(value) ?? []);
@@ -30,13 +30,13 @@ export const service = {
   estimate: reported(estimate),
   recommend: reported(recommend),
   diagnose: reported(diagnose),
-  survey: reported(survey),
+  summarizeRuns: reported(summarizeRuns),
   review: reported(review),
   planSweep: reported(planSweep),
   /** A null plan means the one that this worker ran last, so that a sweep sends its plan to each worker once. */
   runPart: reported(
-    (plan: SweepPlan | null, start: number, count: number, dearest: number) =>
-      runPart((lastPlan = plan ?? lastPlan), start, count, dearest),
+    (plan: SweepPlan | null, start: number, count: number, costBound: number) =>
+      runPart((lastPlan = plan ?? lastPlan), start, count, costBound),
     partBuffers,
   ),
 };

@@ -1,8 +1,10 @@
-import type { DiagnoseOptions, Diagnosis } from "../advise/diagnose/types.ts";
-import type { Recommendation, RecommendSettings } from "../advise/types.ts";
-import type { Estimate, Settings, SweepResult, SweepSettings } from "../estimate/types.ts";
-import type { Profile } from "../profile/types.ts";
-import type { InputFile } from "../read/types.ts";
+import type { DiagnoseOptions, Diagnosis } from "../diagnose/types.ts";
+import type { Estimate } from "../estimate/types.ts";
+import type { Profile } from "../fit/types.ts";
+import type { InputFile } from "../model/files.ts";
+import type { Settings, SweepSettings } from "../model/settings.ts";
+import type { Recommendation, RecommendSettings } from "../recommend/types.ts";
+import type { SweepResult } from "../sweep/types.ts";
 
 export interface PoolOptions {
   /** The most workers to run at once. The default is one a core, up to 8. */

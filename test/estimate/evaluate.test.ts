@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { relativeError } from "../../src/estimate/evaluate.ts";
+import { fitProfile } from "../../src/fit/runs.ts";
 import { estimate, evaluate, readProfile } from "../../src/index.ts";
-import { profileOf } from "../../src/profile/fits.ts";
 import { jobSample } from "../fixtures/samples.ts";
 import { errorOf } from "../read/files.ts";
 
@@ -67,7 +67,7 @@ test("an estimate takes none of the measured run's memory", () => {
     for (const figure of FIGURES) peaks[figure] *= 3;
     heap.allocatedMB *= 3;
   }
-  const [honest, inflated] = [g1, profileOf(runs)].map(
+  const [honest, inflated] = [g1, fitProfile(runs)].map(
     (run) => evaluate({ samples: [parallel], measured: [run] }).pairs,
   );
   expect(inflated.map((pair) => pair.estimated)).toEqual(honest.map((pair) => pair.estimated));
@@ -82,7 +82,7 @@ test("a measured run without GC logs scores only RSS", async () => {
 });
 
 test("each makes a sample of every run, and measured runs always count one by one", () => {
-  const both = profileOf([...parallel.runs, ...g1.runs]);
+  const both = fitProfile([...parallel.runs, ...g1.runs]);
   expect(evaluate({ samples: [both], measured: [both] }).map.rssMB.pairs).toBe(2);
   expect(evaluate({ samples: [both], measured: [both], each: true })).toEqual(
     evaluate({ samples: [parallel, g1], measured: [parallel, g1] }),

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { prepare } from "../../src/estimate/prepare.ts";
+import { prepare } from "../../src/engines/mapreduce/prepare.ts";
 import { describeJob } from "../../src/kernel/run.ts";
 import { MB, pilotParallel, readTable } from "../fixtures/samples.ts";
 import { ROOT } from "../node/scratch.ts";

@@ -1,7 +1,7 @@
 // Random jobs: real samples under random settings, with their fitted numbers perturbed.
 import fc from "fast-check";
 import { Collector, Combiner, XMS_AS_XMX } from "../../assembly/layout.ts";
-import { prepare } from "../../src/estimate/prepare.ts";
+import { prepare } from "../../src/engines/mapreduce/prepare.ts";
 import { example, MB, pilotG1, pilotParallel, taskSample } from "../fixtures/samples.ts";
 
 const profiles = await Promise.all([

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Cause, KNOTS, Param, Symptom, TaskParam, Tuning, Verdict } from "../../assembly/layout.ts";
-import { prepare } from "../../src/estimate/prepare.ts";
+import { prepare } from "../../src/engines/mapreduce/prepare.ts";
 import { CAUSES, SYMPTOMS, VERDICTS } from "../../src/index.ts";
 import { pilotParallel } from "../fixtures/samples.ts";
 

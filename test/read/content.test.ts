@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { gzipSync } from "fflate";
 import { describe, expect, it } from "vitest";
-import { openFile } from "../../src/read/content.ts";
+import { openFile } from "../../src/read/io/content.ts";
 
 const TEXT = "Größe 1\nline 2\n";
 const open = (bytes: Uint8Array) => openFile({ name: "f", bytes });

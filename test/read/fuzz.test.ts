@@ -4,7 +4,7 @@ import { gzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { filesOf } from "../../bench/lab/records.ts";
 import { diagnose, estimate, HeapcastError, readProfile } from "../../src/index.ts";
-import { jdkMajor } from "../../src/read/clues.ts";
+import { jdkMajor } from "../../src/read/version-hints.ts";
 import { nonFinite } from "../fixtures/samples.ts";
 import { file, fixtureFiles, jhist, textOf, xml } from "./files.ts";
 

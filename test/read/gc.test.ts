@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { combineGcLogs, isGcLog, readGcLog } from "../../src/read/gc/index.ts";
+import { combineGcLogs, isGcLog, readGcLog } from "../../src/read/jvm/gc/index.ts";
 
 const K = 1024;
 const M = K * K;

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { readRuns } from "../../src/read/index.ts";
-import { readJstat } from "../../src/read/jstat.ts";
+import { readJstat } from "../../src/read/jvm/jstat.ts";
 import { errorOf, file } from "./files.ts";
 
 const HEADER = "Timestamp S0C S1C S0U S1U EC EU OC OU MC MU CCSC CCSU YGC YGCT FGC FGCT CGC CGCT GCT";

@@ -1,10 +1,10 @@
 import { expect, it } from "vitest";
-import { readGcLog } from "../../src/read/gc/index.ts";
 import { readProperties, readRuns } from "../../src/read/index.ts";
-import { readJhist } from "../../src/read/jhist.ts";
-import { readJstat } from "../../src/read/jstat.ts";
-import { readNodeLog } from "../../src/read/node-log.ts";
-import { ByteStream } from "../../src/read/stream.ts";
+import { ByteStream } from "../../src/read/io/stream.ts";
+import { readGcLog } from "../../src/read/jvm/gc/index.ts";
+import { readJstat } from "../../src/read/jvm/jstat.ts";
+import { readJhist } from "../../src/read/mapreduce/jhist.ts";
+import { readNodeLog } from "../../src/read/yarn/node-log.ts";
 import { describeShared, sharedCases, sharedFile } from "../shared-files.ts";
 import { file, syslog, textOf } from "./files.ts";
 

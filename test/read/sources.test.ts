@@ -6,7 +6,7 @@ import { filesOf } from "../../bench/lab/records.ts";
 import { estimate, readProfile, readProperties } from "../../src/index.ts";
 import { loadProfile } from "../../src/node/index.ts";
 import { readRuns } from "../../src/read/index.ts";
-import { combineJstat, readJstat } from "../../src/read/jstat.ts";
+import { combineJstat, readJstat } from "../../src/read/jvm/jstat.ts";
 import { file, textOf } from "./files.ts";
 
 const all = filesOf("every-source");

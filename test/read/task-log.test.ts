@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { classifyFailure } from "../../src/read/failure.ts";
+import { classifyFailure } from "../../src/read/failures/failure.ts";
 import { readRuns } from "../../src/read/index.ts";
 import { file, MIDNIGHT, syslog } from "./files.ts";
 

@@ -1,10 +1,10 @@
 import { stringify } from "csv-stringify/sync";
-import { byRisk } from "../../advise/audit/jobs.ts";
-import type { Audit, AuditedJob, AuditedTasks } from "../../advise/audit/types.ts";
-import { formatSettings } from "../../advise/formats.ts";
+import { byRisk } from "../../audit/jobs.ts";
+import type { Audit, AuditedJob, AuditedTasks } from "../../audit/types.ts";
+import { formatSettings } from "../../export/formats.ts";
+import { formatCount, formatNumber, MISSING, paragraph, plural, printable, sections } from "../../text/format.ts";
 import { flagLines } from "./recommend.ts";
 import { table } from "./table.ts";
-import { formatCount, formatNumber, MISSING, paragraph, plural, printable, sections } from "../../text/format.ts";
 
 const NAME_WIDTH = 36;
 const PLAIN = ["lastRun", "runs", "failedRuns", "reservedGBHours", "wastedGBHours", "risk", "fullness"] as const;

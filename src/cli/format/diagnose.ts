@@ -1,8 +1,8 @@
-import type { Diagnosis, Finding } from "../../advise/diagnose/types.ts";
+import type { Diagnosis, Finding } from "../../diagnose/types.ts";
 import { effectiveRows, findingTitle, summaryOf, uselessChanges } from "../../text/diagnosis.ts";
+import { bullets, paragraph, sections } from "../../text/format.ts";
 import { flagLines } from "./recommend.ts";
 import { table } from "./table.ts";
-import { bullets, paragraph, sections } from "../../text/format.ts";
 
 function findingText(finding: Finding): string {
   const { evidence, steps, fetch } = finding;

@@ -6,11 +6,11 @@ import type {
   ReduceDataflow,
   TaskSummary,
 } from "../../estimate/types.ts";
-import type { Profile } from "../../profile/types.ts";
-import type { TaskKind } from "../../read/types.ts";
-import { table } from "./table.ts";
+import type { Profile } from "../../fit/types.ts";
+import type { TaskKind } from "../../model/tasks.ts";
 import { bullets, formatBytes, formatCount, formatNumber, paragraph, plural, sections } from "../../text/format.ts";
 import { CAUSE_WORDS, phaseLabel, SYMPTOM_WORDS, VERDICT_WORDS } from "../../text/words.ts";
+import { table } from "./table.ts";
 
 const FIGURES: [label: string, key: keyof Figures][] = [
   ["Old generation", "oldMB"],

@@ -1,7 +1,8 @@
-import type { Fits, Growth, MemoryFit, Profile, RunProfile, TaskProfile } from "../../profile/types.ts";
-import { table } from "./table.ts";
+import type { Fits, Growth, MemoryFit, Profile } from "../../fit/types.ts";
+import type { RunProfile, TaskProfile } from "../../profile/types.ts";
 import { formatBytes, formatCount, formatNumber, MISSING, paragraph, plural, sections } from "../../text/format.ts";
 import { phaseLabel } from "../../text/words.ts";
+import { table } from "./table.ts";
 
 const TASKS_SHOWN = 8;
 const ONE_SIZE = "one size";

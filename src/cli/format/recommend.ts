@@ -1,8 +1,15 @@
-import { TASK_NAMES } from "../../advise/changes.ts";
-import { formatSettings } from "../../advise/formats.ts";
-import type { Breaking, Change, Mnemonic, Obstacle, Outlook, Properties, Recommendation } from "../../advise/types.ts";
-import type { Profile } from "../../profile/types.ts";
-import { table } from "./table.ts";
+import { formatSettings } from "../../export/formats.ts";
+import type { Profile } from "../../fit/types.ts";
+import type { Properties } from "../../model/files.ts";
+import { TASK_NAMES } from "../../recommend/changes.ts";
+import type {
+  Change,
+  Infeasibility,
+  JobForecast,
+  Mnemonic,
+  Recommendation,
+  ScaleLimit,
+} from "../../recommend/types.ts";
 import {
   bullets,
   formatBytes,
@@ -14,6 +21,7 @@ import {
   printable,
   sections,
 } from "../../text/format.ts";
+import { table } from "./table.ts";
 
 function heading({ estimate, after, settings, changes }: Recommendation, profile: Profile): string {
   const job = `${profile.runs[profile.fits?.baseRun ?? 0]?.name ?? "The job"} on ${formatBytes(estimate.totals.inputBytes)}`;
@@ -22,11 +30,11 @@ function heading({ estimate, after, settings, changes }: Recommendation, profile
   return paragraph(`${job} ${outcome} with these settings${changes.length === 0 ? ", which it has already" : ""}:`);
 }
 
-export function obstacleText({ task, causes, why }: Obstacle): string {
+export function obstacleText({ task, causes, why }: Infeasibility): string {
   return `Nothing is safe for the ${TASK_NAMES[task]}${task === "am" ? "" : "s"} (${causes.join(", ")}). ${why}`;
 }
 
-function obstacle(found: Obstacle): string {
+function obstacle(found: Infeasibility): string {
   const lines = [bullets("What would help:", found.help), bullets("What would not:", found.wontHelp)];
   return [paragraph(obstacleText(found)), ...lines.filter(Boolean)].join("\n");
 }
@@ -41,9 +49,9 @@ function change({ property, from, to, reason }: Change): string {
 function comparison({ before, after, alternatives, settings }: Recommendation): string {
   const outlooks = [before, ...(Object.keys(settings).length > 0 ? [after] : []), ...alternatives];
   const head = ["", "now", "advised", ...alternatives.map((_, index) => `option ${index + 1}`)];
-  const row = (label: string, cell: (outlook: Outlook) => string): string[] => [label, ...outlooks.map(cell)];
+  const row = (label: string, cell: (outlook: JobForecast) => string): string[] => [label, ...outlooks.map(cell)];
   const jvm = (label: string, role: "map" | "reduce" | "am"): string[][] => {
-    const sizes = ({ [role]: own }: Outlook): string =>
+    const sizes = ({ [role]: own }: JobForecast): string =>
       own ? [own.xmxMB, own.containerMB].filter(Boolean).map(formatCount).join(" / ") : MISSING;
     return before[role] ? [row(`${label} heap${before.am ? " / container" : ""}, MB`, sizes)] : [];
   };
@@ -72,7 +80,7 @@ function options({ alternatives, settings }: Recommendation): string[] {
 }
 
 function breaking({ atRiskFrom, failsFrom }: Recommendation): string {
-  const place = ({ inputBytes, task, causes }: Breaking): string =>
+  const place = ({ inputBytes, task, causes }: ScaleLimit): string =>
     `${formatBytes(inputBytes, 2)} of input (${TASK_NAMES[task]}: ${causes.join(", ")})`;
   if (!atRiskFrom) return "The present settings fit any input up to 1 PB.";
   if (!failsFrom) return paragraph(`The present settings are at risk from ${place(atRiskFrom)}.`);

@@ -1,5 +1,5 @@
 import { stringify } from "csv-stringify/sync";
-import type { SweepResult } from "../../estimate/types.ts";
+import type { SweepResult } from "../../sweep/types.ts";
 import { printable } from "../../text/format.ts";
 import { sweepCsv } from "../../text/sweep-csv.ts";
 

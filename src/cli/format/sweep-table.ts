@@ -1,8 +1,9 @@
-import type { SweepPlan } from "../../estimate/plan.ts";
-import { VERDICTS } from "../../estimate/summary.ts";
-import type { SweepResult, SweepRow, TaskSummary } from "../../estimate/types.ts";
-import { table } from "./table.ts";
+import type { TaskSummary } from "../../estimate/types.ts";
+import { VERDICTS } from "../../model/causes.ts";
+import type { SweepPlan } from "../../sweep/plan.ts";
+import type { SweepResult, SweepRow } from "../../sweep/types.ts";
 import { formatCount, formatNumber, MISSING, paragraph, plural, sections } from "../../text/format.ts";
+import { table } from "./table.ts";
 
 const ROWS_SHOWN = 1000;
 

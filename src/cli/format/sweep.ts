@@ -1,7 +1,7 @@
 // JSON, a batch of rows at a time, so that a sweep of any size needs little memory.
 
-import type { SweepPlan } from "../../estimate/plan.ts";
-import type { SweepResult } from "../../estimate/types.ts";
+import type { SweepPlan } from "../../sweep/plan.ts";
+import type { SweepResult } from "../../sweep/types.ts";
 import { escapeControls } from "../../text/format.ts";
 
 export type SweepFormat = "table" | "csv" | "json";

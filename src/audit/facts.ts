@@ -1,0 +1,79 @@
+// The few figures that an audit keeps of each run, so that thousands of them fit in memory.
+import { max, median, sum } from "simple-statistics";
+import { total } from "../fit/dataflow.ts";
+import { runsOf } from "../fit/read-profile.ts";
+import type { InputFile } from "../model/files.ts";
+import type { TaskKind } from "../model/tasks.ts";
+import { reservedMB } from "../profile/counters.ts";
+import { finishedTasks } from "../profile/select.ts";
+import type { RunProfile } from "../profile/types.ts";
+import { errorFor, warningsFor } from "../read/assemble/problems.ts";
+import { readFiles } from "../read/index.ts";
+import type { Status } from "../read/types.ts";
+import { largest } from "../util/collections.ts";
+
+export interface TaskFacts {
+  hours: number;
+  reservedMB: number | null;
+  peakMB: number | null;
+  /** The largest task's input over the median one's. */
+  skew: number;
+  /** GC time over CPU time, and records spilled over records written. */
+  gcShare: number;
+  spillsPerRecord: number;
+}
+
+export interface RunFacts extends Record<TaskKind, TaskFacts | null> {
+  id: string;
+  name: string | null;
+  status: Status | null;
+  /** Whether an attempt or the ApplicationMaster ran out of memory. */
+  lacksMemory: boolean;
+}
+
+/** A partition or a split this small cannot be skewed enough to matter. */
+const NOTABLE_BYTES = 16 * 2 ** 20;
+
+function taskFacts(run: RunProfile, kind: TaskKind): TaskFacts | null {
+  const [tasks, attempts] = [finishedTasks(run, kind), run.tasks.filter((task) => task.kind === kind)];
+  if (tasks.length + attempts.length === 0) return null;
+  const sizes = tasks.map((task) => task.inputBytes ?? task.counters.REDUCE_SHUFFLE_BYTES ?? 0);
+  const millis = run.counters[`MILLIS_${kind.toUpperCase()}S`];
+  const ratio = (above: string, below: string): number => total(tasks, above) / (total(tasks, below) || Infinity);
+  return {
+    hours: (millis ? millis / 1000 : sum(attempts.map((task) => task.seconds ?? 0))) / 3600,
+    reservedMB: reservedMB(run.counters, kind),
+    peakMB: largest(tasks.map((task) => task.peaks.rssMB)),
+    skew: max([0, ...sizes]) > NOTABLE_BYTES ? max(sizes) / Math.max(1, median(sizes)) : 1,
+    gcShare: ratio("GC_TIME_MILLIS", "CPU_MILLISECONDS"),
+    spillsPerRecord: kind === "map" ? ratio("SPILLED_RECORDS", "MAP_OUTPUT_RECORDS") : 0,
+  };
+}
+
+export interface RunSummaries {
+  facts: RunFacts[];
+  warnings: string[];
+}
+
+/** The runs in one job's files. */
+export function summarizeRuns(files: InputFile[]): RunSummaries {
+  const read = readFiles(files);
+  const refused = new Set(
+    read.runs
+      .filter((run) => /capability|exitCode: -10[34]/.test(run.diagnostics.get(run.id) ?? ""))
+      .map(({ id }) => id),
+  );
+  const facts = runsOf(read).runs.map((run) => ({
+    id: run.id,
+    name: run.name,
+    status: run.status,
+    map: taskFacts(run, "map"),
+    reduce: taskFacts(run, "reduce"),
+    lacksMemory: refused.has(run.id) || run.tasks.some(({ failure }) => failure && failure.kind !== "other"),
+  }));
+  const skipped = facts.length === 0 && read.problems.some(({ routine }) => !routine);
+  return {
+    facts,
+    warnings: skipped ? [`${errorFor(read.problems).message} It was skipped.`] : warningsFor(read.problems),
+  };
+}

@@ -1,0 +1,32 @@
+// The closer look that an audit takes at a few runs of each job, with their configuration.
+import { nameIn } from "../config/properties.ts";
+import { diagnose } from "../diagnose/index.ts";
+import type { Finding } from "../diagnose/types.ts";
+import { readProfile } from "../fit/read-profile.ts";
+import { fitProfile } from "../fit/runs.ts";
+import type { InputFile, Properties } from "../model/files.ts";
+import { rightSize, type RightSize } from "../recommend/right-size.ts";
+
+export interface Review {
+  sizes: (Omit<RightSize, "assignments"> & { settings: Properties })[];
+  /** Why it lacked memory, if it did. */
+  finding: Finding | null;
+  configured: boolean;
+}
+
+export async function review(files: InputFile[], job: string, lacksMemory: boolean): Promise<Review> {
+  const run = (await readProfile(files, { job })).runs.at(-1)!;
+  const profile = fitProfile([run]);
+  const sizes = (profile.fits ? rightSize(profile) : []).map(({ assignments, ...size }) => ({
+    ...size,
+    settings: Object.fromEntries(
+      assignments.map(({ property, value }) => [nameIn(property, run.platform.hadoop ?? 3), value]),
+    ),
+  }));
+  const findings = lacksMemory ? (await diagnose(files, { job })).findings : [];
+  return {
+    sizes,
+    finding: findings.find(({ cause }) => cause !== "not-memory") ?? null,
+    configured: run.evidence.includes("configuration"),
+  };
+}

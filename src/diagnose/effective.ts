@@ -1,0 +1,75 @@
+// Which settings decide each JVM, and which have no effect.
+import { readJvmOptions } from "../config/jvm-options.ts";
+import { CLUSTER, JOB, propertyNamed } from "../config/properties.ts";
+import { JVM_PROPERTIES } from "../config/roles.ts";
+import type { EffectiveSetting } from "../model/settings.ts";
+import type { DiagnosisContext } from "./context.ts";
+import { jvmOf } from "./jvm-sizes.ts";
+import { rolesIn } from "./preflight.ts";
+
+export function effectiveOf(context: DiagnosisContext): Record<string, EffectiveSetting> {
+  const { config, hadoop } = context;
+  const effective: Record<string, EffectiveSetting> = {};
+  for (const role of rolesIn(context)) {
+    const { xmxMB, containerMB } = jvmOf(context, role);
+    const [heap, request] =
+      role === "am" ? [config.masterXmxMB, config.masterMB] : [config[role].xmxMB, config[role].memoryMB];
+    const unstated =
+      hadoop === 3 && role !== "am" ? "derived from the container" : "the JVM's default, a quarter of the node";
+    effective[`${role}XmxMB`] = { value: xmxMB, origin: heap.value === null ? unstated : heap.origin };
+    if (hadoop === 1) continue;
+    const origin = request.value === null && heap.value !== null ? "derived from the heap" : request.origin;
+    const rounded = request.value !== null && request.value !== containerMB;
+    effective[`${role}ContainerMB`] = {
+      value: containerMB,
+      origin: rounded ? `${origin}, as the scheduler rounds it` : origin,
+    };
+  }
+  if (context.job.reducers > 0) effective.sortMB = { value: config.sortMB.value, origin: config.sortMB.origin };
+  return effective;
+}
+
+/** Two names of one property in one file or on one command line, with different values. */
+function aliasClashes({ evidence, hadoop, layers }: DiagnosisContext): string[] {
+  return evidence.layers.flatMap((records) =>
+    records.flatMap((record) => {
+      const property = propertyNamed(record.name);
+      if (!property || hadoop === 1 || record.source?.endsWith("-default.xml")) return [];
+      const { origin, value } = layers.text(property);
+      const winner = records.findLast(({ name }) => name !== record.name && origin.startsWith(`${name} `));
+      const clash =
+        winner?.origin === record.origin && value?.trim() !== record.value.trim() && record.source === winner.source;
+      return clash ? `${record.name}=${record.value} is overridden by its other name, ${origin}.` : [];
+    }),
+  );
+}
+
+/** Shared options that ask for more than the tasks' own, which replace them. A smaller heap there is only a leftover. */
+function hiddenOptions(context: DiagnosisContext): string[] {
+  const shared = context.layers.text(JOB.childOptions);
+  const sharedMB = shared.explicit ? readJvmOptions([{ ...shared, value: shared.value ?? "" }]).xmxMB.value : null;
+  return rolesIn(context).flatMap((role) => {
+    const own = context.layers.text(JVM_PROPERTIES[role].options);
+    const hidden =
+      role !== "am" && own.value !== null && (sharedMB ?? 0) > (context.config[role].xmxMB.value ?? Infinity);
+    const bothHidden = context.layers.text(JVM_PROPERTIES[role === "map" ? "reduce" : "map"].options).value !== null;
+    return hidden && bothHidden
+      ? `The -Xmx of ${shared.origin} is ignored, because ${own.origin} replaces those options.`
+      : [];
+  });
+}
+
+export function ignoredIn(context: DiagnosisContext): string[] {
+  const clusterNames = Object.values(CLUSTER).map((property) => property.name);
+  const inJob = (context.evidence.run?.properties ?? []).filter(
+    ({ name, source }) => clusterNames.includes(name) && /^(?:from command line|programm?atically)/.test(source ?? ""),
+  );
+  return [
+    ...new Set([
+      ...context.config.notes,
+      ...aliasClashes(context),
+      ...hiddenOptions(context),
+      ...inJob.map(({ name }) => `${name} does nothing in a job: YARN reads it from its own yarn-site.xml.`),
+    ]),
+  ];
+}

@@ -1,0 +1,129 @@
+// From each failure in the files to its finding.
+import { withHeap } from "../config/jvm-options.ts";
+import { CLUSTER, JOB, type Property } from "../config/properties.ts";
+import { JVM_PROPERTIES, presentOptions } from "../config/roles.ts";
+import type { PropertyRecord } from "../model/files.ts";
+import type { JvmRole } from "../model/tasks.ts";
+import type { Incident } from "../read/failures/incidents.ts";
+import { groupBy, maxBy } from "../util/collections.ts";
+import { buildContext, OBSERVED, type DiagnosisContext } from "./context.ts";
+import { buildFinding, type FindingInput } from "./finding.ts";
+import { heapError } from "./heap-errors.ts";
+import { jvmOf } from "./jvm-sizes.ts";
+import { physicalKill, virtualKill } from "./kills.ts";
+import { otherFailure } from "./other-failures.ts";
+import { requestAboveMaximum, sortOverLimit } from "./setting-causes.ts";
+import type { Finding } from "./types.ts";
+
+const ROLES = ["map", "reduce", "am"] as const;
+/** These follow from a lack of memory as often as they stand alone. */
+const SECONDARY = new Set<Incident["kind"]>(["exception", "timeout", "cluster", "os-kill", "master-kill"]);
+/** A message rounds its sizes to a tenth of their unit. */
+const isAbout = (sizeMB: number, shownMB: number): boolean => Math.abs(sizeMB - shownMB) <= (shownMB < 1024 ? 0.5 : 52);
+
+/** A size that only one kind of container has tells whose it is. The client asks only for the ApplicationMaster's. */
+function roleOf(context: DiagnosisContext, { kill, request, role, frames }: Incident): Incident["role"] {
+  const shownMB = kill?.containerMB ?? request?.requestedMB;
+  const matches = (request ? ROLES : ROLES.slice(0, 2)).filter(
+    (each) => shownMB && isAbout(jvmOf(context, each).containerMB, shownMB),
+  );
+  const stated = matches.filter((each) => each !== "am" && context.config[each].memoryMB.explicit);
+  if (!request) return role ?? (matches.length === 1 && stated.length === 1 ? stated[0]! : null);
+  const byMaster = frames.some((frame) => /RMContainer|\.allocate$/.test(frame));
+  return request.role ?? (byMaster ? (stated[0] ?? "map") : "am");
+}
+
+/** The settings that an error states. */
+function observed(context: DiagnosisContext, { kind, words, kill, request, role }: Incident): PropertyRecord[] {
+  const values: [Property, unknown][] = [[CLUSTER.maxAllocationMB, request?.largestMB]];
+  if (kind === "sort-limit") values.push([JOB.sortMB, /\d+$/.exec(words)?.[0]]);
+  if (kill?.vmemLimitMB && kill.containerMB)
+    values.push([CLUSTER.virtualRatio, (kill.vmemLimitMB / kill.containerMB).toFixed(1)]);
+  const roles: JvmRole[] = role === null ? ["map", "reduce"] : role === "client" ? [] : [role];
+  for (const each of roles) {
+    const [present, shownMB] = [jvmOf(context, each), kill?.containerMB ?? request?.requestedMB];
+    if (shownMB && !isAbout(present.containerMB, shownMB))
+      values.push([JVM_PROPERTIES[each].memoryMB, Math.round(shownMB)]);
+    const xmxMB = kill?.xmxMB === "unset" ? context.job.map.ramMB / 4 : kill?.xmxMB;
+    if (!xmxMB || (present.heapKnown && isAbout(present.xmxMB, xmxMB))) continue;
+    const options = withHeap(presentOptions(context, each) ?? "", { xmxMB: Math.round(xmxMB), xmsMB: null });
+    values.push([JVM_PROPERTIES[each].options, kill?.xmxMB === "unset" ? options.replace(/^\S+/, " ") : options]);
+  }
+  return values.flatMap(([{ name, oldName }, value]) =>
+    value ? { name: (context.hadoop === 1 && oldName) || name, value: String(value), origin: OBSERVED } : [],
+  );
+}
+
+function draftOf(context: DiagnosisContext, configured: DiagnosisContext, incident: Incident): FindingInput {
+  const { kind, role, request } = incident;
+  if (kind === "heap") return heapError(context, incident);
+  if (kind === "physical-kill") return physicalKill(context, configured, incident);
+  if (kind === "virtual-kill") return virtualKill(context, incident);
+  if (kind === "master-kill") {
+    return incident.words.endsWith("3") ? virtualKill(context, incident) : physicalKill(context, configured, incident);
+  }
+  if (kind === "sort-limit")
+    return sortOverLimit(context, { certainty: "certain", evidence: "A map refused its settings." });
+  if (request?.largestMB && request.requestedMB && role && role !== "client") {
+    return requestAboveMaximum(context, role, { certainty: "certain", evidence: "YARN refused a request." });
+  }
+  return otherFailure(context, incident);
+}
+
+const detail = ({ frames, kill, role, kind }: Incident): number =>
+  Number(role !== null) +
+  frames.length +
+  Number(Boolean(kill?.rssMB)) +
+  Number(Boolean(kill?.xmxMB)) +
+  Number(kind !== "exception");
+
+/** One account of each failure: the fullest, and of an exception its root cause. */
+function distinct(incidents: Incident[]): Incident[] {
+  const primary = incidents.filter(({ kind }) => !SECONDARY.has(kind));
+  const explained = new Set(primary.map(({ attemptId }) => attemptId));
+  const stands = ({ kind, attemptId }: Incident): boolean =>
+    !SECONDARY.has(kind) ||
+    primary.length === 0 ||
+    (attemptId !== null && !explained.has(attemptId) && !explained.has(null));
+  const named = incidents.filter(({ kind }) => kind !== "exception").map(({ attemptId }) => attemptId);
+  const kept = incidents
+    .filter(stands)
+    .filter(
+      ({ kind, attemptId }) =>
+        kind !== "exception" || (attemptId === null ? named.length === 0 : !named.includes(attemptId)),
+    );
+  const accounts = groupBy(
+    kept,
+    ({ kind, attemptId, containerId, role }) => `${kind} ${attemptId ?? containerId ?? role}`,
+  );
+  return [...accounts.values()].map((own) => (own[0]!.kind === "exception" ? own.at(-1)! : maxBy(own, detail)!));
+}
+
+/** The findings, by how many attempts each accounts for, and the context of the first. */
+export function explain(configured: DiagnosisContext): { findings: Finding[]; context: DiagnosisContext } {
+  const incidents = distinct(configured.evidence.incidents.filter(({ engine }) => engine === null));
+  const alike = groupBy(incidents, ({ kind, role, frames, kill }) =>
+    [kind, role, frames.slice(0, 12), kill?.containerMB, kill?.xmxMB, kill?.children.length].join(),
+  );
+  const explained = [...alike.values()].slice(0, 50).map((own) => {
+    const incident = { ...own[0]!, role: roleOf(configured, own[0]!) };
+    const context = buildContext(configured.evidence, observed(configured, incident));
+    const weight = own.length * (SECONDARY.has(incident.kind) ? 1 : 3);
+    return { context, finding: buildFinding(context, draftOf(context, configured, incident)), weight };
+  });
+  const groups = [...groupBy(explained, ({ finding }) => `${finding.cause} ${finding.task}`).values()].map((own) => ({
+    ...(own.find(({ finding }) => finding.certainty !== "possible") ?? own[0]!),
+    weight: own.reduce((sum, { weight }) => sum + weight, 0),
+  }));
+  // A bare report adds nothing to a fuller one.
+  const isEcho = ({ cause, task, certainty }: Finding): boolean =>
+    groups.some(({ finding: other }) =>
+      certainty === "possible"
+        ? (cause === "unknown" ? other.cause !== "unknown" : other.certainty !== "possible") &&
+          other.cause !== "not-memory" &&
+          (task === null || other.task === task)
+        : task === null && other.task !== null && other.cause === cause,
+    );
+  const ranked = groups.filter(({ finding }) => !isEcho(finding)).sort((a, b) => b.weight - a.weight);
+  return { findings: ranked.map(({ finding }) => finding), context: ranked[0]?.context ?? configured };
+}

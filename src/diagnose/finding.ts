@@ -1,0 +1,72 @@
+// A finding in the making, and the words that several causes share.
+import { CLUSTER, JOB, nameIn, type Property } from "../config/properties.ts";
+import { JVM_PROPERTIES } from "../config/roles.ts";
+import type { Properties } from "../model/files.ts";
+import type { JvmRole } from "../model/tasks.ts";
+import { inMB } from "../util/units.ts";
+import type { DiagnosisContext } from "./context.ts";
+import type { Changes } from "./jvm-sizes.ts";
+import type { Finding } from "./types.ts";
+
+export interface FindingInput extends Pick<Finding, "cause" | "task" | "certainty" | "evidence"> {
+  changes?: Changes;
+  steps?: (string | false | null)[];
+  wontHelp?: [properties: Property[], why: string];
+  fetch?: string[];
+}
+
+export const SUBJECTS = { map: "A map", reduce: "A reducer", am: "The ApplicationMaster", client: "The client" };
+export const subjectOf = (role: Finding["task"]): string => (role ? SUBJECTS[role] : "A task");
+
+export const FETCH = {
+  log: "The failed attempt's whole log, with its stack trace: yarn logs -applicationId ID",
+  configuration: "The job's _conf.xml, which the History Server shows under Configuration.",
+  history: "The job's .jhist file, or its History Server URL.",
+  tree: "The whole message of the kill, with its dump of the process tree.",
+};
+
+export const memoryOf = (...roles: JvmRole[]): Property[] =>
+  roles.flatMap((role) => [JVM_PROPERTIES[role].memoryMB, JVM_PROPERTIES[role].options]);
+
+export const TASKS_ARE_FINE: FindingInput["wontHelp"] = [
+  memoryOf("map", "reduce"),
+  "These size the tasks' own JVMs, and it is the ApplicationMaster's that is short.",
+];
+
+function cautions({ layers, config, job }: DiagnosisContext, [property, value]: Changes[number]): string[] {
+  const { final, origin } = layers.text(property);
+  const isContainer = Object.values(JVM_PROPERTIES).some(({ memoryMB }) => memoryMB === property);
+  const aboveDefault = isContainer && !config.maxAllocationMB.explicit && Number(value) > config.maxAllocationMB.value;
+  return [
+    final && `${origin} is final, so change it in that file.`,
+    Object.values(CLUSTER).includes(property) &&
+      `${property.name} is the cluster's: set it in yarn-site.xml, and restart YARN.`,
+    aboveDefault && `Check that ${CLUSTER.maxAllocationMB.name} allows ${inMB(Number(value))}.`,
+    isContainer &&
+      Number(value) > (job.nodeManagerMB || Infinity) &&
+      `A node offers only ${inMB(job.nodeManagerMB)}, so raise ${CLUSTER.nodeManagerMB.name} too.`,
+    property === JOB.sortMB && "If the job's code or its tool sets the sort buffer itself, change it there.",
+  ].filter((step) => typeof step === "string");
+}
+
+export function buildFinding(
+  context: DiagnosisContext,
+  { changes = [], steps = [], wontHelp, fetch = [], ...rest }: FindingInput,
+): Finding {
+  const named = (name: (property: Property) => string): Properties =>
+    Object.fromEntries(changes.map(([property, value]) => [name(property), String(value)]));
+  const useless = (wontHelp?.[0] ?? []).filter(
+    (property) => property.versions[0] <= context.hadoop && !changes.some(([changed]) => changed === property),
+  );
+  return {
+    ...rest,
+    settings: named((property) => property.name),
+    hadoop1Settings: context.hadoop === 1 ? named((property) => nameIn(property, 1)) : null,
+    steps: [...new Set([...steps, ...changes.flatMap((change) => cautions(context, change))])].filter(
+      (step) => typeof step === "string",
+    ),
+    wontHelp: useless.map((property) => property.name),
+    whyNot: useless.length > 0 ? wontHelp![1] : null,
+    fetch,
+  };
+}

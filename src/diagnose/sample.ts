@@ -1,0 +1,35 @@
+// What the job's finished tasks, or a sample run beside it, show of what its code holds.
+import { oneFile } from "../engines/mapreduce/input.ts";
+import { prepare } from "../engines/mapreduce/prepare.ts";
+import { summarize } from "../estimate/summary.ts";
+import { jobTotal, splitBytes } from "../fit/dataflow.ts";
+import { fitProfile } from "../fit/runs.ts";
+import { describeJob } from "../kernel/run.ts";
+import type { Cause } from "../model/causes.ts";
+import type { TaskKind } from "../model/tasks.ts";
+import { isOneApplication } from "../profile/select.ts";
+import type { DiagnosisContext } from "./context.ts";
+import { jvmOf } from "./jvm-sizes.ts";
+
+const HELD: readonly Cause[] = ["side-data-in-memory", "map-aggregation-in-memory", "key-group-in-memory"];
+
+/** The heap that the failed job's worst task needs, and what overruns its own. Null unless GC evidence shows held data. */
+export function seenInSample(
+  context: DiagnosisContext,
+  kind: TaskKind,
+): { heapMB: number; cause: Cause | null } | null {
+  const { run, runs, options } = context.evidence;
+  const profile = fitProfile(runs.filter((other) => !run || isOneApplication([run, other])));
+  if (profile.fits?.evidence !== "gc") return null;
+  if (profile.fits[kind].held.value === 0 && (kind === "map" || profile.fits.hotKeyHeld === 0)) return null;
+
+  const { job } = prepare(profile, { hadoop: context.hadoop, jdk: options.jdk, gc: options.gc }, context.config);
+  const fromSplits = (run?.maps ?? 0) * describeJob(job).detail.splitBytes;
+  const inputBytes = (run && jobTotal(run, "map", splitBytes)) || fromSplits;
+  const files = inputBytes > 0 ? oneFile(inputBytes) : job.files;
+  const result = describeJob({ ...job, files, [kind]: { ...job[kind], xmxMB: jvmOf(context, kind).xmxMB } })[kind];
+  return {
+    heapMB: result.minHeapHighMB,
+    cause: summarize(result).causes.find((cause) => HELD.includes(cause)) ?? null,
+  };
+}

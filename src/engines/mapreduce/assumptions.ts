@@ -1,0 +1,118 @@
+import { TASK_KINDS } from "../../model/tasks.ts";
+import { finishedTasks } from "../../profile/select.ts";
+import { MB } from "../../util/units.ts";
+import { isUnsplittable } from "./input.ts";
+import { ASSUMED_COMPRESSION } from "./job.ts";
+import type { Prepared } from "./prepare.ts";
+
+type Notes = (string | false | null | undefined | 0)[];
+
+const COLLECTOR_NAMES = { serial: "Serial", parallel: "Parallel", g1: "G1", cms: "CMS" };
+const GC_LOGS = "GC logs would settle it: see `heapcast monitor`.";
+
+function aboutPlatform({
+  sample: { run },
+  settings,
+  known,
+  platform,
+  targetConfig,
+  job,
+  calibration,
+}: Prepared): Notes {
+  const defaultLimits =
+    job.hadoop > 1 && !targetConfig.minAllocationMB.explicit && !targetConfig.maxAllocationMB.explicit;
+  return [
+    !settings.hadoop &&
+      !run.platform.hadoop &&
+      "Hadoop 3 is assumed. Give --hadoop, or the job's whole configuration XML.",
+    !known.jdk && `JDK ${platform.jdk} is assumed. Give --jdk, or the container logs.`,
+    !known.collector &&
+      `The ${COLLECTOR_NAMES[platform.collector]} collector is assumed, as it suits the sample's counters best. Give --gc, or GC logs.`,
+    !known.ramMB &&
+      `Nodes are assumed to have ${platform.ramMB / 1024} GB, which sets the initial heap. Give --node-memory.`,
+    TASK_KINDS.some((kind) => targetConfig[kind].collector.value === "other") &&
+      !settings.gc &&
+      "The job's collector is not modelled, and is treated as G1.",
+    settings.jdk &&
+      settings.jdk > 8 !== calibration.platform.jdk > 8 &&
+      "Garbage and held data are as on the sample's JDK, though strings take half the room from JDK 9. Run the sample on the new JDK.",
+    defaultLimits &&
+      `YARN is assumed to grant ${job.minAllocationMB} to ${job.maxAllocationMB} MB, in steps of ${job.allocationStepMB}. Give yarn-site.xml with --conf.`,
+    calibration.virtualCheckOff &&
+      !job.virtualCheck &&
+      "The virtual-memory check is taken to be off, since the sample ran over its limit. Give -D yarn.nodemanager.vmem-check-enabled.",
+    job.virtualCheck &&
+      !targetConfig.virtualCheck.explicit &&
+      "The virtual-memory check is assumed to be on, as by default. Give -D yarn.nodemanager.vmem-check-enabled=false if it is not.",
+  ];
+}
+
+function aboutEvidence({ sample: { run, fits }, job, calibration }: Prepared): Notes {
+  const reducersRan = finishedTasks(run, "reduce").length > 0;
+  const oneSize = fits.mapOutputBytes.basis === "prior" && fits.mapOutputBytes.value > 0;
+  return [
+    fits.evidence === "totals" &&
+      "The sample has only the job's totals, so its tasks are taken to be alike, and skew is guessed. Give its .jhist file.",
+    !run.evidence.includes("configuration") &&
+      "Settings that the sample's files do not show are Hadoop's defaults. Add the job's configuration XML.",
+    !fits.map.garbageSeen &&
+      `The garbage rate is inferred from resident memory, and user code is assumed to hold little. ${GC_LOGS}`,
+    fits.map.garbageSeen &&
+      !fits.map.heldSeen &&
+      "No collection ran while the sample's maps did, so they are assumed to hold little. Run the sample with a smaller heap.",
+    job.reducers > 0 &&
+      !reducersRan &&
+      "No reducer finished in the sample, so reducers are assumed to be typical. Give a run in which one did.",
+    job.reducers > 0 &&
+      fits.hotKeyHeld === 0 &&
+      fits.hotKeyHeldHigh > 0.01 &&
+      "Reducers were not seen to keep a key's values, but the top of their ranges allows for it, since that can pass between two collections. A sample with a small reducer heap, such as -Xmx100m, would show it.",
+    job.reducers > 1 &&
+      run.reduces === 1 &&
+      "Skew is guessed from the number of keys, since the sample had one reducer. Run it with several.",
+    oneSize &&
+      "How output and held data grow with a split is taken from one split size. A second sample with another would fit it.",
+    job.compressionRatio !== 1 &&
+      !fits.compressionRatio &&
+      `Map output is assumed to compress to ${ASSUMED_COMPRESSION * 100}%, which changes no memory figure. Run the sample with compression.`,
+    finishedTasks(run, "map").every((task) => !task.inputBytes) &&
+      "The sample's maps read no file, so each is counted as one 128 MB split. Give --input as a multiple, such as 10x.",
+    calibration.shape.splitBytes > 0 &&
+      job.splitBytes === calibration.shape.splitBytes &&
+      `Splits are ${calibration.shape.splitBytes / MB} MB, as the sample's maps show. Give --split to change that.`,
+  ];
+}
+
+function aboutInput({ sample: { run }, settings, calibration }: Prepared): Notes {
+  const listed = settings.inputFiles;
+  return [
+    !listed &&
+      settings.input === undefined &&
+      "The input is the sample's own. Give --input or --input-listing for the big job's.",
+    !listed &&
+      calibration.shape.files &&
+      "The input is assumed to come in files like the sample's, each of which was one split. Give --input-listing for the real ones.",
+    listed &&
+      run.platform.compressedInput !== null &&
+      listed.some(isUnsplittable) !== run.platform.compressedInput &&
+      "A stored byte is assumed to hold as much as in the sample, though only one of the two inputs is compressed. Sample the real files.",
+  ];
+}
+
+/** `heapChanged` is whether any configuration's heap differs from the sample's. */
+export function listAssumptions(prepared: Prepared, heapChanged: boolean): string[] {
+  const { job, targetConfig } = prepared;
+  const derived =
+    heapChanged &&
+    job.hadoop > 1 &&
+    !job.map.containerMB &&
+    `A changed heap gets the container that Hadoop 3 would derive for it (heap / ${job.heapRatio}). Give --container to pin it.`;
+  const notes = [
+    ...aboutInput(prepared),
+    derived,
+    ...aboutPlatform(prepared),
+    ...aboutEvidence(prepared),
+    ...targetConfig.notes,
+  ];
+  return notes.filter((note) => typeof note === "string");
+}

@@ -1,2 +1,0 @@
-export { estimate } from "./estimate.ts";
-export { sweep } from "./sweep.ts";

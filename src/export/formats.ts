@@ -1,0 +1,38 @@
+// Settings as text to paste.
+import XMLBuilder from "fast-xml-builder";
+import type { Properties } from "../model/files.ts";
+import { HeapcastError } from "../util/errors.ts";
+
+const SETTINGS_FORMATS = ["flags", "xml", "hive", "emr"] as const;
+export type SettingsFormat = (typeof SETTINGS_FORMATS)[number];
+
+/** No format takes a control character, and a line break would end a Hive statement. */
+const oneLine = (text: string): string => text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, " ");
+
+export function shellQuote(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${oneLine(word).replaceAll("'", `'\\''`)}'`;
+}
+
+const WRITERS: Record<SettingsFormat, (entries: [name: string, value: string][]) => string> = {
+  flags: (entries) => entries.map(([name, value]) => `-D ${shellQuote(`${name}=${value}`)}`).join(" "),
+  xml: (entries) => {
+    const configuration = { property: entries.map(([name, value]) => ({ name, value })) };
+    return `<?xml version="1.0" encoding="UTF-8"?>\n${new XMLBuilder({ format: true }).build({ configuration }).trim()}`;
+  },
+  // Hive ends a statement at a semicolon, unless a backslash comes before it.
+  hive: (entries) =>
+    entries
+      .map(([name, value]) => `SET ${`${name}=${value}`.replaceAll(";", "\\;").replace(/\\$/, "\\ ")};`)
+      .join("\n"),
+  emr: (entries) =>
+    JSON.stringify([{ Classification: "mapred-site", Properties: Object.fromEntries(entries) }], null, 2),
+};
+
+/** Hadoop properties as `-D` flags for a shell, a configuration file, Hive statements, or EMR's configuration JSON. */
+export function formatSettings(settings: Readonly<Properties>, format: SettingsFormat): string {
+  if (!SETTINGS_FORMATS.includes(format)) {
+    throw new HeapcastError("invalid-setting", `format (--format) must be one of ${SETTINGS_FORMATS.join(", ")}.`);
+  }
+  const entries = Object.entries(settings).map(([name, value]): [string, string] => [oneLine(name), oneLine(value)]);
+  return `${WRITERS[format](entries)}\n`;
+}

@@ -1,0 +1,53 @@
+import { keepModelProperties } from "../config/index.ts";
+import type { InputFile } from "../model/files.ts";
+import { profileRun } from "../profile/run.ts";
+import { openSaved } from "../profile/saved.ts";
+import { selectJob } from "../profile/select.ts";
+import type { RunProfile } from "../profile/types.ts";
+import { readRuns } from "../read/index.ts";
+import type { ReadResult } from "../read/types.ts";
+import { HeapcastError } from "../util/errors.ts";
+import { fitProfile } from "./runs.ts";
+import type { Profile } from "./types.ts";
+
+export interface ReadOptions {
+  /** Keep only the runs with this job id or name. */
+  job?: string;
+}
+
+export function checkFiles(files: readonly InputFile[], call: string): void {
+  if (Array.isArray(files) && files.every((file) => typeof file?.name === "string" && ArrayBuffer.isView(file.bytes)))
+    return;
+  throw new HeapcastError(
+    "invalid-setting",
+    `${call} takes a list of { name, bytes }, with each file's bytes in a Uint8Array.`,
+  );
+}
+
+/** The runs of saved profiles and of raw files, with the warnings that the former were saved with. */
+export function runsOf(read: Omit<ReadResult, "warnings">): { runs: RunProfile[]; warnings: string[] } {
+  const saved = read.savedProfiles.map(openSaved);
+  const site = keepModelProperties(read.siteProperties);
+  const savedRuns = saved
+    .flatMap((profile) => profile.runs)
+    .map((run) => ({ ...run, siteProperties: [...run.siteProperties, ...site] }));
+  const runs = [...savedRuns, ...read.runs.map((run) => profileRun(run, read.siteProperties))];
+  return { runs, warnings: saved.flatMap((profile) => profile.warnings) };
+}
+
+/** Profiles the runs in these files, which may be of any format that heapcast reads. */
+export async function readProfile(files: readonly InputFile[], options: ReadOptions = {}): Promise<Profile> {
+  checkFiles(files, "readProfile");
+  const read = readRuns([...files]);
+  const { runs, warnings: savedWarnings } = runsOf(read);
+  if (runs.length === 0) {
+    const names = files.length === 1 ? files[0]!.name : `${files[0]?.name} and the other files`;
+    const cure = "Add the job's .jhist file or its container logs.";
+    throw new HeapcastError(
+      "not-enough-evidence",
+      `There is no run of a job in ${names}. ${[...read.warnings, cure].join(" ")}`,
+    );
+  }
+  const warnings = [...savedWarnings, ...read.warnings];
+  return fitProfile(options.job === undefined ? runs : selectJob(runs, options.job), warnings);
+}

@@ -1,0 +1,26 @@
+// The short way to a saved profile. The readers take longer to load than an estimate takes to make.
+import type { InputFile } from "../model/files.ts";
+import { openSaved } from "../profile/saved.ts";
+import { selectJob } from "../profile/select.ts";
+import { extentOf, MOST_NESTING } from "../read/io/json.ts";
+import { fitProfile } from "./runs.ts";
+import type { Profile } from "./types.ts";
+
+const OPENING = '{\n  "formatVersion":';
+
+function jsonIn({ bytes }: InputFile): unknown {
+  if (String.fromCharCode(...bytes.subarray(0, OPENING.length)) !== OPENING) return null;
+  try {
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return extentOf(text, 0).depth > MOST_NESTING ? null : JSON.parse(text);
+  } catch {
+    return null;
+  }
+}
+
+/** What `readProfile` gives for one file that is spelled as heapcast saves it. Null for any other files. */
+export function reopenProfile(files: readonly InputFile[], job: string | undefined): Profile | null {
+  const json = files.length === 1 ? jsonIn(files[0]!) : null;
+  const { runs = [], warnings } = json ? openSaved({ name: files[0]!.name, json }) : {};
+  return runs.length === 0 ? null : fitProfile(job === undefined ? runs : selectJob(runs, job), warnings);
+}

@@ -1,0 +1,74 @@
+import type { RunProfile } from "../profile/types.ts";
+
+/** What heapcast keeps of one or more runs. It is plain JSON; `null` means that the files do not say. */
+export interface Profile {
+  formatVersion: 1;
+  runs: RunProfile[];
+  /**
+   * How the application grows with its input. Null if the runs are of several applications, or if no map succeeded.
+   * It is derived from `runs`, and fitted afresh whenever a saved profile is opened.
+   */
+  fits: Fits | null;
+  /** What was skipped or cut short in the files. */
+  warnings: string[];
+}
+
+/** A quantity that is `value` at `atBytes` of input, and grows as input to the power `exponent`. */
+export interface Growth {
+  atBytes: number;
+  value: number;
+  exponent: number;
+  /** `fitted` takes runs or tasks of different sizes; one size gives a `prior`. */
+  basis: "prior" | "fitted";
+}
+
+export interface Fits {
+  /** The run whose settings and platform are the defaults of an estimate. */
+  baseRun: number;
+  /** Whether the memory fits rest on GC logs or jstat, or on each task's counters. Later releases may add levels. */
+  evidence: "gc" | "counters" | "totals";
+  inputBytes: number;
+  /** One map's output by the size of its split, before the combiner. */
+  mapOutputRecords: Growth;
+  mapOutputBytes: Growth;
+  /** Records that a combiner leaves, by the records that it is given: `[in, out]` knots. Null without a combiner. */
+  combinerYield: [number, number][] | null;
+  /** Distinct keys by map output records, as knots. */
+  keyGroups: [number, number][];
+  /** The width of a shuffled record with its framing, and how much of that is left after compression. */
+  shuffleRecordBytes: number;
+  compressionRatio: number | null;
+  reduceOutputPerGroup: number;
+  /** The key groups of a reducer whose partition is `reduce.garbage.atBytes`, and the share of its garbage that they make. */
+  reducerGroups: number;
+  groupGarbageShare: number;
+  /** The share of the shuffle that no number of reducers divides, and the most that it may plausibly be. */
+  hotKeyShare: number;
+  hotKeyShareHigh: number;
+  /** MB that a reducer holds of the hot key's group for each MB of the whole shuffle, and the most that it may. */
+  hotKeyHeld: number;
+  hotKeyHeldHigh: number;
+  /** The largest partition over the mean one, in the base run. */
+  skew: number;
+  map: MemoryFit;
+  reduce: MemoryFit;
+}
+
+/** Memory figures are in MB. A map's growth is by its split, and a reducer's by its partition. */
+export interface MemoryFit {
+  /** Whether GC evidence showed the garbage, and the held data. Otherwise they are priors. */
+  garbageSeen: boolean;
+  heldSeen: boolean;
+  startupMB: number;
+  startupCollects: boolean;
+  frameworkMB: number;
+  garbage: Growth;
+  pressureMB: number;
+  /** What user code holds, and the most that it may plausibly hold. An exponent of 0 is side data. */
+  held: Growth;
+  heldHigh: Growth;
+  /** The garbage made while side data loads; 0 where the held data grows to the end. */
+  heldSpanMB: number;
+  startupSeconds: number;
+  secondsPerMB: number;
+}

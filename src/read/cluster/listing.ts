@@ -1,0 +1,47 @@
+// The output of `hdfs dfs -ls -R`.
+
+import type { InputFile, ListedFile } from "../../model/files.ts";
+import { HeapcastError } from "../../util/errors.ts";
+import { linesOf, openFile } from "../io/content.ts";
+import { sizeBytes } from "../io/numbers.ts";
+import { folderOf, sharedDepth } from "../names.ts";
+
+const PERMISSIONS = /^\s*([-dl])[-rwxsStT]{9}/;
+/** Read from the size on, because an owner or group can be blank or hold spaces. */
+const SIZE_AND_PATH = /\s(\d{1,19}(?:[.,]\d{1,3})?(?: ?[KMGTPE])?)\s{1,16}\d{4}-\d\d-\d\d \d\d:\d\d\s(.+)$/i;
+const CURE = "Make it with: hdfs dfs -ls -R INPUT > listing.txt";
+
+/** The files that FileInputFormat would read: none whose name, or whose folder's, starts with `_` or `.`. */
+export function readListing(file: InputFile): ListedFile[] {
+  const { name, text, cutShort } = openFile(file);
+  if (cutShort) throw new HeapcastError("malformed-input", `${name}: is cut short, so files are missing. ${CURE}`);
+  if (text.trim() === "") throw new HeapcastError("empty-input", `${name}: is empty. ${CURE}`);
+
+  const files: ListedFile[] = [];
+  let root: string[] | undefined;
+  let lineNumber = 0;
+  for (const line of linesOf(text)) {
+    lineNumber++;
+    const type = PERMISSIONS.exec(line)?.[1];
+    if (!type) continue;
+    const [, size, path] = SIZE_AND_PATH.exec(line.trimEnd()) ?? [];
+    if (!size || !path) {
+      throw new HeapcastError("malformed-input", `${name}: line ${lineNumber} has no size, date and path. ${CURE}`);
+    }
+    const folder = folderOf(path);
+    root = folder.slice(0, sharedDepth(root ?? folder, folder));
+    if (type === "-") files.push({ path, bytes: sizeBytes(size) });
+  }
+  if (!root) throw new HeapcastError("unknown-format", `${name}: is not a file listing. ${CURE}`);
+
+  // The listed folder is the job's input whatever its own name is.
+  const depth = root.length;
+  const visible = files.filter(({ path }) => {
+    const belowRoot = [...folderOf(path).slice(depth), path.slice(path.lastIndexOf("/") + 1)];
+    return !belowRoot.some((part) => /^[_.]/.test(part));
+  });
+  if (visible.length === 0) {
+    throw new HeapcastError("empty-input", `${name}: lists only folders and hidden files. ${CURE}`);
+  }
+  return visible;
+}

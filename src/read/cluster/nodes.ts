@@ -1,0 +1,49 @@
+// A cluster file: one line a node, with its name, memory, reduce slots and, if the nodes differ, share of the input.
+
+import type { ClusterNode, InputFile } from "../../model/files.ts";
+import { HeapcastError } from "../../util/errors.ts";
+import { openFile } from "../io/content.ts";
+
+export const NODE_NAME = /^\w[\w.-]{0,252}$/;
+const CURE = "Write one line a node, with its name, memory and slots, as in: worker-1 64g 8";
+const UNITS_MB: Record<string, number> = { "": 1, m: 1, g: 1024, t: 1024 ** 2 };
+
+/** Cells are separated by semicolons or tabs, where a comma may be a decimal one, or else by commas or spaces. */
+function cellsOf(line: string): string[] {
+  const plain = line.replaceAll('"', "").replace(/(\d) (?=(?:[mgt]i?b?|%)(?:[\s,;]|$))/gi, "$1");
+  const cells = /[;\t]/.test(plain) ? plain.replaceAll(",", ".").split(/[;\s]+/) : plain.split(/[,\s]+/);
+  return cells.filter(Boolean);
+}
+
+export function readCluster(file: InputFile): ClusterNode[] {
+  const { name: fileName, text, cutShort } = openFile(file);
+  const refuse = (problem: string): HeapcastError => new HeapcastError("malformed-input", `${fileName}: ${problem}`);
+  if (cutShort) throw refuse("is cut short, so nodes are missing. Copy it again.");
+
+  const nodes = new Map<string, ClusterNode>();
+  for (const [index, line] of text.split("\n").entries()) {
+    const cells = cellsOf(line.replace(/#.*/, ""));
+    const [name = "", memory = "", slots = "", share = "1"] = cells;
+    const isHeader = nodes.size === 0 && (/^sep=/.test(name) || (cells.length > 1 && !/\d/.test(line)));
+    if (cells.length === 0 || isHeader) continue;
+
+    const [, amount, unit = ""] = /^(\d+(?:\.\d+)?)(?:([mgt])i?b?)?$/i.exec(memory) ?? [];
+    const memoryMB = Math.floor(Number(amount) * UNITS_MB[unit.toLowerCase()]!);
+    const inputShare = Number(share.replace(/%$/, ""));
+    const faults = {
+      "has a name that cannot name a folder": !NODE_NAME.test(name),
+      "repeats a node": nodes.has(name),
+      "needs a memory of 256 MB or more (a bare size is MB)": !(memoryMB >= 256),
+      "needs a whole number of slots, 1 or more": !(Number.isInteger(Number(slots)) && Number(slots) >= 1),
+      "has a share of the input that is not a number, 0 or more": !(inputShare >= 0 && inputShare < Infinity),
+      "has more than four values": cells.length > 4,
+    };
+    const fault = Object.entries(faults).find(([, found]) => found)?.[0];
+    if (fault) throw refuse(`line ${index + 1} ${fault}. ${CURE}`);
+    nodes.set(name, { name, memoryMB, slots: Number(slots), ...(cells.length > 3 && { inputShare }) });
+  }
+  if (nodes.size === 0) throw new HeapcastError("empty-input", `${fileName}: lists no node. ${CURE}`);
+  const shared = [...nodes.values()].filter((node) => node.inputShare !== undefined).length;
+  if (shared > 0 && shared < nodes.size) throw refuse("only some nodes have a share of the input. Give all, or none.");
+  return [...nodes.values()];
+}

@@ -1,0 +1,111 @@
+// A file's bytes a piece at a time, with gzip undone.
+
+import { Gunzip } from "fflate";
+import type { InputFile } from "../../model/files.ts";
+import { HeapcastError } from "../../util/errors.ts";
+import { MB } from "../../util/units.ts";
+
+/** A file on disk that is too large to hold. Its `bytes` are empty. */
+export interface LargeFile extends InputFile {
+  pieces(): Iterable<Uint8Array>;
+}
+
+/** fflate yields nothing from a chunk in which it fails, so small chunks save more of a damaged file. */
+const GZIP_CHUNK_BYTES = 16 * 1024;
+/** A browser or a log shipper can compress a `.gz` again. */
+const MOST_LAYERS = 3;
+/** No log shrinks this much, once it is large. */
+const MOST_RATIO = 400;
+const RATIO_FROM_BYTES = 32 * MB;
+const SMALLEST_GZIP_BYTES = 20;
+const HEAD_BYTES = 16;
+
+export function joined(pieces: readonly Uint8Array[]): Uint8Array {
+  if (pieces.length === 1) return pieces[0]!;
+  const bytes = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, 0));
+  pieces.reduce((offset, piece) => (bytes.set(piece, offset), offset + piece.length), 0);
+  return bytes;
+}
+
+function* slices(pieces: Iterable<Uint8Array>, size: number): Generator<Uint8Array> {
+  for (const piece of pieces) for (let at = 0; at < piece.length; at += size) yield piece.subarray(at, at + size);
+}
+
+export class ByteStream {
+  readonly name: string;
+  /** The first bytes, at least 16 if there are that many. */
+  head: Uint8Array = new Uint8Array(0);
+  /** The gzip stream ended early or is damaged. It is known once all has been read. */
+  cutShort = false;
+  #rest: Iterator<Uint8Array>;
+  #storedBytes = 0;
+
+  constructor(file: InputFile | LargeFile) {
+    this.name = file.name;
+    this.#rest = ("pieces" in file ? file.pieces() : [file.bytes])[Symbol.iterator]();
+    this.#peek();
+    for (let layer = 0; layer < MOST_LAYERS && this.head[0] === 0x1f && this.head[1] === 0x8b; layer++) {
+      this.#rest = this.#inflate(this.#all(this.head, this.#rest), layer === 0);
+      this.#peek();
+    }
+  }
+
+  /** Can be read once. It refuses to go past `limitMB`. */
+  *pieces(limitMB: number): Generator<Uint8Array> {
+    let length = 0;
+    for (const piece of this.#all(this.head, this.#rest)) {
+      if ((length += piece.length) > limitMB * MB) throw this.tooLarge(`holds more than ${limitMB} MB`);
+      yield piece;
+    }
+  }
+
+  /** The same in pieces that are small enough to decode as text. */
+  slices(limitMB: number): Generator<Uint8Array> {
+    return slices(this.pieces(limitMB), MB);
+  }
+
+  tooLarge(what: string): HeapcastError {
+    return new HeapcastError("too-large", `${this.name}: ${what}. Leave it out, or use a smaller sample run.`);
+  }
+
+  *#all(head: Uint8Array, rest: Iterator<Uint8Array>): Generator<Uint8Array> {
+    yield head;
+    for (let next = rest.next(); !next.done; next = rest.next()) yield next.value;
+  }
+
+  #peek(): void {
+    const first: Uint8Array[] = [];
+    for (let length = 0, next; length < HEAD_BYTES && !(next = this.#rest.next()).done; length += next.value.length) {
+      first.push(next.value);
+    }
+    this.head = joined(first);
+  }
+
+  *#inflate(compressed: Iterable<Uint8Array>, stored: boolean): Generator<Uint8Array> {
+    const ready: Uint8Array[] = [];
+    const gunzip = new Gunzip((piece) => ready.push(piece));
+    const push = (chunk: Uint8Array, last: boolean): boolean => {
+      try {
+        gunzip.push(chunk, last);
+        return true;
+      } catch {
+        this.cutShort = true;
+        return false;
+      }
+    };
+    let [inBytes, outBytes] = [0, 0];
+    for (const chunk of slices(compressed, GZIP_CHUNK_BYTES)) {
+      inBytes += chunk.length;
+      if (stored) this.#storedBytes = inBytes;
+      if (!push(chunk, false)) return yield* ready;
+      outBytes += ready.reduce((length, piece) => length + piece.length, 0);
+      if (outBytes > Math.max(RATIO_FROM_BYTES, MOST_RATIO * this.#storedBytes)) {
+        throw this.tooLarge(`unpacks to over ${MOST_RATIO} times its size, which no log does`);
+      }
+      yield* ready.splice(0);
+    }
+    push(new Uint8Array(0), true);
+    this.cutShort ||= inBytes < SMALLEST_GZIP_BYTES;
+    yield* ready;
+  }
+}

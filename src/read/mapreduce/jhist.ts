@@ -1,0 +1,146 @@
+// A .jhist file is a line naming its encoding, a line with the Avro schema, and then the job's events.
+
+import { HeapcastError } from "../../util/errors.ts";
+import { decodeAvro } from "../io/avro.ts";
+import { countOf, fieldsOf, listOf, textOf, timeOf, type Fields } from "../io/json.ts";
+import { joined, type ByteStream } from "../io/stream.ts";
+import { jobIdIn } from "../names.ts";
+import type { Counters, Status } from "../types.ts";
+import { versionHint } from "../version-hints.ts";
+import { hadoopCounters } from "./counters.ts";
+import { attemptIn, emptyHistory, endAttempt, statusOf, type History } from "./history.ts";
+
+const JOB_ENDINGS = new Map<unknown, Status>([
+  ["JOB_FINISHED", "SUCCEEDED"],
+  ["JOB_FAILED", "FAILED"],
+  ["JOB_ERROR", "FAILED"],
+  ["JOB_KILLED", "KILLED"],
+]);
+
+export const isJhist = (text: string): boolean => /^\s*Avro-(?:Json|Binary)\b/.test(text);
+
+/** As Hadoop wrote it, so that it can be read as it comes. */
+export const isPlainJhist = ({ head }: ByteStream): boolean =>
+  /^Avro-(?:Json|Binary)\r?\n/.test(new TextDecoder().decode(head.subarray(0, 16)));
+
+/** The history of 100,000 tasks is about 1 GB as JSON, and each attempt takes some 4 KB of memory. */
+const MOST_MB = 4096;
+const MOST_ATTEMPTS = 400_000;
+const LONGEST_LINE = 32 * 2 ** 20;
+/** After this many lines in a row with no event, the rest is not a history. */
+const MOST_BAD_LINES = 1000;
+
+export function readJhist(stream: ByteStream): History & { events: number } {
+  const binary = stream.head[5] === "B".charCodeAt(0);
+  const history = { ...emptyHistory(), events: 0 };
+  history.hints.push(
+    binary
+      ? versionHint("hadoop", 3, "likely", "the binary history file, Hadoop 3's default")
+      : versionHint("hadoop", 2, "possible", "the JSON history file, Hadoop 2's default"),
+  );
+  for (const value of (binary ? binaryEvents : jsonEvents)(stream.slices(MOST_MB))) {
+    const { type, event } = fieldsOf(value);
+    if (typeof type === "string") applyEvent(history, type, unwrap(event));
+    else history.damaged = true;
+    history.events++;
+    if (history.attempts.size > MOST_ATTEMPTS) throw stream.tooLarge(`holds more than ${MOST_ATTEMPTS} attempts`);
+  }
+  return history;
+}
+
+/** Both decoders yield null in place of what they cannot read. */
+function* binaryEvents(pieces: Generator<Uint8Array>): Generator<unknown> {
+  let bytes: Uint8Array = new Uint8Array(0);
+  const endOfSchema = (): number => bytes.indexOf(0x0a, bytes.indexOf(0x0a) + 1);
+  for (let next; endOfSchema() < 0 && bytes.length < 2 ** 20 && !(next = pieces.next()).done;)
+    bytes = joined([bytes, next.value]);
+  try {
+    const schema = new TextDecoder().decode(bytes.subarray(bytes.indexOf(0x0a) + 1, Math.max(endOfSchema(), 0)));
+    yield* decodeAvro(schema, bytes.subarray(endOfSchema() + 1), pieces);
+  } catch (error) {
+    if (error instanceof HeapcastError) throw error;
+    yield null;
+  }
+}
+
+function* linesIn(pieces: Iterable<Uint8Array>): Generator<string> {
+  const decoder = new TextDecoder();
+  let open = "";
+  for (const piece of pieces) {
+    const lines = decoder.decode(piece, { stream: true }).split("\n");
+    lines[0] = open + lines[0];
+    open = lines.pop()!;
+    yield* lines;
+    if (open.length > LONGEST_LINE) break;
+  }
+  yield open;
+}
+
+function* jsonEvents(pieces: Iterable<Uint8Array>): Generator<unknown> {
+  let [headerLines, badLines] = [2, 0];
+  for (const line of linesIn(pieces)) {
+    if (++badLines > MOST_BAD_LINES) return yield null;
+    if (line.trim() === "" || headerLines-- > 0) continue;
+    try {
+      yield JSON.parse(line);
+      if (line.includes('"type"')) badLines = 0;
+    } catch {
+      yield null;
+    }
+  }
+}
+
+function applyEvent(history: History, type: string, event: Fields): void {
+  history.jobId ??= jobIdIn(textOf(event.jobid) ?? textOf(event.taskid) ?? "");
+  const attemptStep = /^(?:MAP|REDUCE)_ATTEMPT_(\w+)$/.exec(type)?.[1];
+  if (attemptStep) {
+    applyAttemptEvent(history, attemptStep, event);
+  } else if (type === "AM_STARTED") {
+    history.masterContainerIds.add(textOf(event.containerId) ?? "");
+  } else if (type === "JOB_SUBMITTED") {
+    history.jobName = textOf(event.jobName);
+  } else if (type === "JOB_INITED") {
+    history.maps = countOf(event.totalMaps);
+    history.reduces = countOf(event.totalReduces);
+    history.uber = event.uberized === true;
+  } else if (JOB_ENDINGS.has(type)) {
+    history.status = event.jobStatus === "KILLED" ? "KILLED" : (JOB_ENDINGS.get(type) ?? null);
+    history.totalCounters = countersOf(event.totalCounters);
+    // Avro's JSON wraps a string that may be null.
+    const diagnostics = textOf(event.diagnostics) ?? textOf(fieldsOf(event.diagnostics).string);
+    if (diagnostics) history.diagnostics.set(history.jobId ?? "", diagnostics);
+  }
+}
+
+function applyAttemptEvent(history: History, step: string, event: Fields): void {
+  const attempt = attemptIn(history, textOf(event.attemptId));
+  if (!attempt) return;
+
+  if (step === "STARTED") {
+    attempt.startMs = timeOf(event.startTime);
+    attempt.containerId = textOf(event.containerId);
+    return;
+  }
+  // A map that has finished fails later if its output is lost. That event must not erase what the first recorded.
+  attempt.finishMs ??= timeOf(event.finishTime);
+  attempt.mapFinishMs ??= timeOf(event.mapFinishTime);
+  attempt.shuffleFinishMs ??= timeOf(event.shuffleFinishTime);
+  attempt.sortFinishMs ??= timeOf(event.sortFinishTime);
+  attempt.counters = { ...countersOf(event.counters), ...attempt.counters };
+  if (attempt.physMemKbytes.length === 0) {
+    attempt.physMemKbytes = listOf(event.physMemKbytes).map((value) => countOf(value) ?? -1);
+  }
+  endAttempt(history, attempt, step === "FINISHED" ? "SUCCEEDED" : statusOf(step), textOf(event.error) ?? "");
+}
+
+function countersOf(value: unknown): Counters | null {
+  const groups = listOf(unwrap(value).groups).map(fieldsOf);
+  return hadoopCounters(groups.map((group) => [group.name, group.counts]));
+}
+
+/** Avro's JSON encoding wraps a union's record in an object whose one key is the record's type. */
+function unwrap(value: unknown): Fields {
+  const fields = fieldsOf(value);
+  const values = Object.values(fields);
+  return values.length === 1 ? fieldsOf(values[0]) : fields;
+}

@@ -1,0 +1,138 @@
+// Replies of the History Server's REST API, as JSON or XML. Each tells part of one job.
+
+import { XMLParser } from "fast-xml-parser";
+import type { PropertyRecord } from "../../model/files.ts";
+import { groupBy } from "../../util/collections.ts";
+import { countOf, fieldsOf, jsonObjects, listOf, textOf, timeOf, type Fields } from "../io/json.ts";
+import { checkXmlSize, unescapeXml } from "../io/xml.ts";
+import { baseName, jobIdIn } from "../names.ts";
+import type { Counters } from "../types.ts";
+import { hadoopCounters } from "./counters.ts";
+import { attemptIn, countTasks, emptyHistory, endAttempt, statusOf, type History } from "./history.ts";
+
+/** One job, task or attempt, or its counters. */
+export interface Reply {
+  about: keyof typeof APPLY;
+  jobId: string;
+  fields: Fields;
+}
+
+export interface Replies {
+  replies: Reply[];
+  configurations: { jobId: string | null; properties: PropertyRecord[] }[];
+  damaged: boolean;
+}
+
+const ROOTS = "jobs?|conf|jobCounters|jobAttempts|tasks?|taskAttempts?|jobTask(?:Attempt)?Counters";
+const JSON_REPLY = new RegExp(String.raw`^(?:.{0,200}[$#>] )?[ \t]*\{\s*"(?:${ROOTS})"\s*:\s*\{`, "m");
+const XML_REPLY = new RegExp(String.raw`^\s*(?:<\?xml[^>]{0,200}>\s*)?<(?:${ROOTS})[ >]`);
+
+export const isReply = (text: string): boolean => JSON_REPLY.test(text) || XML_REPLY.test(text);
+
+function countersOf(groups: unknown, valueKey = "value"): Counters | null {
+  return hadoopCounters(
+    listOf(groups)
+      .map(fieldsOf)
+      .map((group) => [group.counterGroupName, group.counter]),
+    valueKey,
+  );
+}
+
+const APPLY = {
+  job(history: History, job: Fields): void {
+    history.jobName = textOf(job.name);
+    history.status = statusOf(job.state);
+    history.maps = countOf(job.mapsTotal);
+    history.reduces = countOf(job.reducesTotal);
+    history.uber = String(job.uberized) === "true";
+    if (job.diagnostics) history.diagnostics.set(history.jobId!, String(job.diagnostics));
+  },
+  jobCounters(history: History, { counterGroup }: Fields): void {
+    history.totalCounters = countersOf(counterGroup, "totalCounterValue");
+  },
+  task(history: History, task: Fields): void {
+    const attempt = attemptIn(history, textOf(task.successfulAttempt));
+    if (!attempt) return;
+    attempt.status = "SUCCEEDED";
+    attempt.startMs = timeOf(task.startTime);
+    attempt.finishMs = timeOf(task.finishTime);
+  },
+  taskAttempt(history: History, fields: Fields): void {
+    const attempt = attemptIn(history, textOf(fields.id));
+    if (!attempt) return;
+    attempt.containerId = textOf(fields.assignedContainerId);
+    attempt.startMs = timeOf(fields.startTime);
+    attempt.finishMs = timeOf(fields.finishTime);
+    attempt.shuffleFinishMs = timeOf(fields.shuffleFinishTime);
+    attempt.sortFinishMs = timeOf(fields.mergeFinishTime);
+    endAttempt(history, attempt, statusOf(fields.state), textOf(fields.diagnostics) ?? "");
+  },
+  /** A task's counters are its successful attempt's. */
+  jobTaskCounters(history: History, { id, taskCounterGroup }: Fields): void {
+    const prefix = String(id).replace(/^task/, "attempt");
+    const tries = Array.from({ length: 10 }, (_, number) => history.attempts.get(`${prefix}_${number}`));
+    const attempt = tries.findLast((each) => each?.status === "SUCCEEDED") ?? attemptIn(history, `${prefix}_0`);
+    APPLY.jobTaskAttemptCounters(history, { id: attempt?.id, taskAttemptCounterGroup: taskCounterGroup });
+  },
+  jobTaskAttemptCounters(history: History, { id, taskAttemptCounterGroup }: Fields): void {
+    const attempt = attemptIn(history, textOf(id));
+    if (!attempt) return;
+    attempt.counters = countersOf(taskAttemptCounterGroup) ?? attempt.counters;
+    attempt.status ??= history.status === "SUCCEEDED" ? "SUCCEEDED" : null;
+  },
+};
+
+function parseXml(file: string, text: string): Fields | null {
+  checkXmlSize(file, text);
+  const options = { parseTagValue: false, processEntities: false, ignoreDeclaration: true };
+  try {
+    const parser = new XMLParser({ ...options, tagValueProcessor: (_, value) => unescapeXml(value) });
+    return parser.parse(text.trim(), true) as Fields;
+  } catch {
+    return null;
+  }
+}
+
+function configurationOf(conf: Fields, file: string): Replies["configurations"][number] {
+  const properties = listOf(conf.property).map((each): PropertyRecord => {
+    const { name, value = "", source } = fieldsOf(each);
+    const first = textOf(listOf(source)[0]);
+    return {
+      name: String(name),
+      value: String(value),
+      origin: baseName(file),
+      ...(first && { source: baseName(first) }),
+    };
+  });
+  return { jobId: jobIdIn(textOf(conf.path) ?? ""), properties };
+}
+
+export function readReplies(file: string, text: string): Replies {
+  const found: Replies = { replies: [], configurations: [], damaged: false };
+  for (const document of XML_REPLY.test(text) ? [parseXml(file, text)] : jsonObjects(text)) {
+    found.damaged ||= document === null;
+    const [root = "", body] = Object.entries(document ?? {})[0] ?? [];
+    if (root === "conf") found.configurations.push(configurationOf(fieldsOf(body), file));
+    const about = root.replace(/^(job|task|taskAttempt)s$/, "$1");
+    if (!Object.hasOwn(APPLY, about)) continue;
+    for (const fields of listOf(about === root ? body : fieldsOf(body)[about]).map(fieldsOf)) {
+      const number = /^(?:job|task|attempt)_(\d+_\d+(?:_\d+)?)(?:_[mr]_|$)/.exec(textOf(fields.id) ?? "")?.[1];
+      if (number) found.replies.push({ about: about as Reply["about"], jobId: `job_${number}`, fields });
+    }
+  }
+  return found;
+}
+
+/** One history for each job. The more specific a reply, the later it is applied. */
+export function historiesOf(replies: readonly Reply[]): History[] {
+  const order = Object.keys(APPLY);
+  return [...groupBy(replies, (reply) => reply.jobId)].map(([jobId, own]) => {
+    const history = emptyHistory(jobId);
+    own.sort((a, b) => order.indexOf(a.about) - order.indexOf(b.about));
+    for (const { about, fields } of own) APPLY[about](history, fields);
+    // A job that fails records no totals of its maps' work.
+    history.status ??= history.totalCounters?.MAP_INPUT_RECORDS ? "SUCCEEDED" : null;
+    if (history.totalCounters) countTasks(history);
+    return history;
+  });
+}

@@ -1,0 +1,76 @@
+// The figures in YARN's two refusals: a container that it killed, and one that it would not grant.
+
+import { MB } from "../../util/units.ts";
+import { sizeBytes } from "../io/numbers.ts";
+import { attemptIdIn } from "../names.ts";
+import { USAGE } from "./node-log.ts";
+
+export interface Kill {
+  rssMB: number | null;
+  containerMB: number | null;
+  vmemMB: number | null;
+  vmemLimitMB: number | null;
+  /** The rest is from the dump of the process tree. `unset` is a whole command line with no -Xmx. */
+  xmxMB: number | "unset" | null;
+  attemptId: string | null;
+  ofMaster: boolean;
+  /** Processes beside the task's JVM and its shell. */
+  children: { name: string; rssMB: number }[];
+}
+
+export interface Request {
+  role: "map" | "reduce" | null;
+  /** Null where it was cores that were refused, or where the message is cut. */
+  requestedMB: number | null;
+  largestMB: number | null;
+  ofCores: boolean;
+}
+
+const PAGE_MB = 4096 / MB;
+const PROCESS = /\|-\s+\d+\s+\d+\s+\d+\s+\d+\s+\(([\w.+-]{1,40})\)\s+\d+\s+\d+\s+\d+\s+(\d+)((?:(?!\|-)[^])*)/g;
+const MAIN_CLASS = /\.(?:YarnChild|Child|MRAppMaster)\s/;
+const sizeMB = (text: string | undefined): number | null => (text === undefined ? null : sizeBytes(text) / MB);
+
+/** `text` starts at the words of the kill. */
+export function readKill(text: string): Kill {
+  const own = text.split(/\sContainer \[pid=/, 1)[0]!;
+  const [, rss, limit, vmem, vmemLimit] = new RegExp(USAGE, "i").exec(own) ?? [];
+  // A TaskTracker counts only virtual memory.
+  const [, taskBytes, taskLimitBytes] = /Current usage ?: (\d+)bytes\. Limit ?: (\d+)bytes/.exec(own) ?? [];
+  const processes = [...own.matchAll(PROCESS)].map(([, name = "", pages, command = ""]) => ({
+    name,
+    rssMB: Number(pages) * PAGE_MB,
+    command,
+  }));
+  const jvms = processes.filter(({ name }) => name === "java");
+  const jvm = jvms.find(({ command }) => MAIN_CLASS.test(command)) ?? jvms[0];
+  const command = (jvm ?? processes.find((each) => each.command.includes("/java ")))?.command ?? "";
+  const xmx = [...command.matchAll(/\s-Xmx(\d{1,15}[kmg]?)\b/gi)].at(-1)?.[1];
+  return {
+    rssMB: sizeMB(rss),
+    containerMB: sizeMB(limit),
+    vmemMB: sizeMB(vmem ?? taskBytes),
+    vmemLimitMB: sizeMB(vmemLimit ?? taskLimitBytes),
+    xmxMB: sizeMB(xmx) ?? (MAIN_CLASS.test(command) && !/\.\.\.|\u2026/.test(command) ? "unset" : null),
+    attemptId: attemptIdIn(/Child\s+\S+\s+\d+\s+(\w+)/.exec(command)?.[1] ?? ""),
+    ofMaster: command.includes("MRAppMaster"),
+    children: processes
+      .filter((each) => each !== jvm && !/^(?:ba|da)?sh$/.test(each.name))
+      .map(({ name, rssMB }) => ({ name, rssMB })),
+  };
+}
+
+const REQUESTED = /(?:requestedMemory=|Requested resource=<memory:|ResourceReq(?:ues)?t:\s*(?:<memory:)?)\s*(\d+)/;
+const LARGEST = /(?:maxMemory=|maximum allowed allocation=<memory:|maxContainerCapability:\s*(?:<memory:)?)\s*(\d+)/;
+
+export function readRequest(text: string): Request {
+  const [requestedMB, largestMB] = [REQUESTED, LARGEST].map((pattern) => Number(pattern.exec(text)?.[1]) || null);
+  const kind = /\b(MAP|REDUCE)\s+capability/.exec(text)?.[1];
+  const ofCores = requestedMB && largestMB ? requestedMB <= largestMB : /virtual cores|\[vcores\]/.test(text);
+  return {
+    role: kind ? (kind === "MAP" ? "map" : "reduce") : null,
+    requestedMB: ofCores ? null : requestedMB!,
+    largestMB: largestMB!,
+    ofCores,
+  };
+}

@@ -1,0 +1,105 @@
+// Each change that the optimiser advises, with its reason.
+import { memoryFlags, optionWords, readJvmOptions } from "../config/jvm-options.ts";
+import { nameIn } from "../config/properties.ts";
+import { presentOptions } from "../config/roles.ts";
+import type { Job } from "../kernel/job.ts";
+import { describeJob, type JobDescription } from "../kernel/run.ts";
+import type { JvmRole, TaskKind } from "../model/tasks.ts";
+import { masterHeapMB } from "../sizing/master.ts";
+import { inMB, MB } from "../util/units.ts";
+import type { Assignment } from "./assignments.ts";
+import type { Tunable } from "./pins.ts";
+import type { TuningProblem } from "./problem.ts";
+import type { Change } from "./types.ts";
+
+export const TASK_NAMES = { map: "map", reduce: "reducer", am: "ApplicationMaster" };
+export const HOT_KEY = "More reducers will not help: one key's values all go to one reducer.";
+
+const times = (count: number): string => (count === 1 ? "once" : `${count} times`);
+
+/** Options are the same if they give the same JVM, however they spell its heap. */
+function meaningOf(options: string): string {
+  const jvm = Object.values(readJvmOptions([{ value: options, origin: "the JVM options", explicit: true }]));
+  const others = optionWords(options).filter((word) => memoryFlags(word).length === 0);
+  return JSON.stringify([jvm.map((setting) => setting.value), others]);
+}
+
+/** The assignments that change something, with what each replaces. */
+export function listChanges(
+  problem: TuningProblem,
+  assignments: Assignment[],
+  reasonFor: (tunable: Tunable) => string,
+): Change[] {
+  const { layers, targetConfig, baseline, settings } = problem;
+  return assignments.flatMap(({ tunable, property, value: to }) => {
+    const role = /^(map|reduce|am)(?:Xmx|Container)$/.exec(tunable)?.[1] as JvmRole | undefined;
+    const stated = property.jvmOptions ? presentOptions(problem, role!) : layers.text(property).value?.trim();
+    const from = !stated || stated === "-1" ? null : stated;
+    const same = property.jvmOptions ? meaningOf(from ?? "") === meaningOf(to) : Number(from) === Number(to);
+    // Stating the size that Hadoop would derive changes nothing.
+    const derived =
+      role && role !== "am" && from === null && !problem.pins.has(tunable) && settings.xmxMB == null
+        ? [String(baseline[role].containerMB), `-Xmx${baseline[role].xmxMB}m`]
+        : [];
+    if ((same && from !== null) || derived.includes(to)) return [];
+    const pin = problem.pins.get(tunable);
+    return {
+      property: nameIn(property, targetConfig.hadoop),
+      from,
+      to,
+      reason: pin ? `Pinned by ${pin}.` : reasonFor(tunable),
+    };
+  });
+}
+
+function heapReason(job: Job, result: JobDescription, kind: TaskKind): string {
+  const needs = `The worst ${TASK_NAMES[kind]} needs a heap of up to ${inMB(result[kind].minHeapHighMB)}`;
+  const withoutGroup = describeJob({ ...job, hotKeyHeld: 0, hotKeyHeldHigh: 0 })[kind].minHeapHighMB;
+  const rest =
+    job.hadoop > 1 ? "This is the largest that is safe in its container." : "This is the cheapest that is safe.";
+  if (withoutGroup > result[kind].minHeapHighMB / 2) return `${needs}. ${rest}`;
+  return `${needs}, most of it ${job.hotKeyHeld > 0 ? "for" : "in case it keeps"} the hot key's values. ${HOT_KEY} ${rest}`;
+}
+
+function containerReason(job: Job, result: JobDescription, kind: TaskKind): string {
+  const { rssFullMB, vmemHighMB, containerMB } = result[kind];
+  const needs = `A full heap and the JVM around it take up to ${inMB(rssFullMB)}`;
+  const virtualBinds = job.virtualCheck && vmemHighMB / job.virtualRatio > rssFullMB;
+  if (virtualBinds) return `${needs}, but the virtual-memory check counts ${inMB(vmemHighMB)} of address space.`;
+  return containerMB <= job.minAllocationMB ? `${needs}, and YARN grants no less.` : `${needs}.`;
+}
+
+/** `job` is the plan's, with the caution that it was searched under. */
+export function optimiserReasons({ baseline }: TuningProblem, job: Job): (tunable: Tunable) => string {
+  const result = describeJob(job);
+  const { map, detail } = result;
+  const tasks = map.tasks + job.reducers;
+  const partition = inMB(detail.shuffleBytes / MB);
+  const ofMaster = `For ${tasks.toLocaleString("en-US")} tasks the ApplicationMaster needs a heap of ${inMB(masterHeapMB(tasks))}`;
+  const ofShuffle = `Fetched map outputs then take at most ${inMB(detail.memoryLimitBytes / MB)} of the heap`;
+  const reasons: Partial<Record<Tunable, () => string>> = {
+    splitBytes: () =>
+      `${map.tasks} maps in place of ${baseline.map.tasks}, ` +
+      (map.tasks < baseline.map.tasks ? "so fewer JVMs start." : "so each holds and sorts less, and more run at once."),
+    sortMB: () =>
+      `A map spills ${times(map.spills)}` +
+      (job.sortMB < baseline.phases[0]!.bufferMB
+        ? ", and the buffer leaves room in a smaller heap."
+        : ", and merges less."),
+    reducers: () =>
+      job.reducers > baseline.reduce.tasks
+        ? `The largest partition falls to ${partition}, so reducers merge less and end sooner.`
+        : `Fewer JVMs start, and the largest partition is ${partition}.`,
+    shuffleInputPercent: () => `${ofShuffle}, which is safe beside everything else.`,
+    shuffleLimitPercent: () => "Large map outputs go straight to disk, so none overruns the heap.",
+    shuffleMergePercent: () => "Hadoop needs the merge threshold above the limit for one map output.",
+    reduceInputPercent: () => "The reduce function gets the whole heap.",
+    mapXmx: () => heapReason(job, result, "map"),
+    reduceXmx: () => heapReason(job, result, "reduce"),
+    mapContainer: () => containerReason(job, result, "map"),
+    reduceContainer: () => containerReason(job, result, "reduce"),
+    amContainer: () => `${ofMaster}, and this is the smallest container that holds it safely.`,
+    amXmx: () => `${ofMaster}. This is the largest that is safe in its container.`,
+  };
+  return (tunable) => reasons[tunable]!();
+}

@@ -1,0 +1,49 @@
+// The dataflow settings that the optimiser tries. Each list starts with the present value.
+import type { Job } from "../../kernel/job.ts";
+import { geometricSteps } from "../../util/collections.ts";
+import { MB } from "../../util/units.ts";
+import { PERCENTS, type Percent, type Pins } from "../pins.ts";
+import type { TuningProblem } from "../problem.ts";
+
+/** In the order of the kernel's stages. */
+export const DIMENSIONS = ["splitBytes", "sortMB", "reducers", ...PERCENTS] as const;
+export type Dimension = (typeof DIMENSIONS)[number];
+
+/** A split of many blocks is read mostly from other nodes, which the time model does not see. */
+const SPLITS_MB = [16, 32, 64, 128, 256, 512];
+const SORTS_MB = [16, 32, 50, 100, 150, 200, 300, 400, 600, 800, 1200, 2000];
+const MOST_REDUCER_COUNTS = 14;
+/** Finer than this, a reducer is all start-up. */
+const SMALLEST_PARTITION_MB = 16;
+const MOST_REDUCERS = 20_000;
+
+function reducerCounts({ baseline, nodes }: TuningProblem, job: Job): number[] {
+  const shuffleMB = baseline.detail.totalShuffleBytes / job.compressionRatio / MB;
+  const most = Math.min(MOST_REDUCERS, Math.max(2, Math.ceil(shuffleMB / SMALLEST_PARTITION_MB)));
+  const slots = nodes.reduce((sum, node) => sum + node.count * node.slots, 0);
+  // A count above one wave fills its last wave.
+  const inWaves = (count: number): number => (count > slots ? Math.round(count / slots) * slots : count);
+  const counts = geometricSteps(1, most, Math.max(1.4, most ** (1 / MOST_REDUCER_COUNTS))).map(inWaves);
+  return [...counts, Math.min(slots, most)].sort((a, b) => a - b);
+}
+
+/** Hadoop's defaults, then ever less of the heap. The merge threshold changes only if Hadoop would refuse it. */
+function percents(job: Job): Record<Percent, number[]> {
+  const mergeIsValid = job.shuffleMergePercent > 0.25 && job.shuffleMergePercent <= 1;
+  return {
+    shuffleInputPercent: [0.7, 0.5, 0.3, 0.15],
+    shuffleLimitPercent: job.hadoop > 1 ? [0.1] : [],
+    shuffleMergePercent: mergeIsValid ? [] : [0.66],
+    reduceInputPercent: [0],
+  };
+}
+
+/** Whether a job has reducers at all is for its code to say. */
+export function searchSpace(problem: TuningProblem, job: Job, pins: Pins): Record<Dimension, number[]> {
+  const others: Partial<Record<Dimension, number[]>> = {
+    splitBytes: SPLITS_MB.map((sizeMB) => sizeMB * MB).filter((bytes) => bytes !== problem.baseline.detail.splitBytes),
+    ...(job.reducers > 0 && { sortMB: SORTS_MB, reducers: reducerCounts(problem, job), ...percents(job) }),
+  };
+  const values = (name: Dimension): number[] => [...new Set([job[name], ...((!pins.has(name) && others[name]) || [])])];
+  return Object.fromEntries(DIMENSIONS.map((name) => [name, values(name)])) as Record<Dimension, number[]>;
+}

@@ -1,0 +1,59 @@
+// The settings that advice must leave alone.
+import type { Layers } from "../config/layers.ts";
+import { JVM_PROPERTIES } from "../config/roles.ts";
+import type { Setting } from "../config/types.ts";
+import type { Prepared } from "../engines/mapreduce/prepare.ts";
+import { flagOf } from "../model/setting-rules.ts";
+import type { Settings } from "../model/settings.ts";
+import type { JvmRole } from "../model/tasks.ts";
+import { HeapcastError } from "../util/errors.ts";
+
+export const PERCENTS = [
+  "shuffleInputPercent",
+  "shuffleLimitPercent",
+  "shuffleMergePercent",
+  "reduceInputPercent",
+] as const;
+export type Percent = (typeof PERCENTS)[number];
+export type Tunable = "splitBytes" | "sortMB" | "reducers" | Percent | `${JvmRole}${"Xmx" | "Xms" | "Container"}`;
+
+/** What pins each tunable, in words: `--xmx`, or `the final mapreduce.job.reduces in mapred-site.xml`. */
+export type Pins = ReadonlyMap<Tunable, string>;
+
+export function findPins({ settings, targetConfig }: Prepared, layers: Layers): Pins {
+  const pins = new Map<Tunable, string>();
+  const pin = (tunable: Tunable, keys: (keyof Settings)[], values: Setting<unknown>[]): void => {
+    const key = keys.find((name) => (name === "xmsMB" ? settings[name] !== undefined : settings[name] != null));
+    const final = values.find((value) => value.final);
+    if (key && final) {
+      const problem = `${flagOf(key)} cannot be advised, because ${final.origin} is final.`;
+      throw new HeapcastError("invalid-setting", `${problem} Leave it out, or change that file.`);
+    }
+    const defined = values.find((value) => value.origin.endsWith(" from -D"));
+    const label = key ? flagOf(key) : final ? `the final ${final.origin}` : defined?.origin;
+    if (label) pins.set(tunable, label);
+  };
+
+  const blockIsDefined = targetConfig.blockBytes.final ? [] : [targetConfig.blockBytes];
+  pin(
+    "splitBytes",
+    ["splitMB"],
+    [targetConfig.splitMinBytes, targetConfig.splitMaxBytes, targetConfig.requestedMaps, ...blockIsDefined],
+  );
+  pin("sortMB", ["sortMB"], [targetConfig.sortMB]);
+  pin("reducers", ["reducers"], [targetConfig.reducers]);
+  for (const percent of PERCENTS) pin(percent, [], [targetConfig[percent]]);
+  // Options from -D pin only the heap flags that they hold; final ones pin their absence too.
+  const finalOptions = (role: JvmRole): Setting<unknown>[] =>
+    [layers.text(JVM_PROPERTIES[role].options)].filter((options) => options.final);
+  for (const kind of ["map", "reduce"] as const) {
+    const { xmxMB, xmsMB, memoryMB } = targetConfig[kind];
+    pin(`${kind}Xmx`, [`${kind}XmxMB`, "xmxMB"], [...finalOptions(kind), xmxMB]);
+    pin(`${kind}Xms`, ["xmsMB"], [...finalOptions(kind), xmsMB]);
+    // Under final options with no -Xmx, Hadoop 3 would move the heap with the container.
+    pin(`${kind}Container`, ["containerMB"], [memoryMB, ...(xmxMB.value === null ? finalOptions(kind) : [])]);
+  }
+  pin("amXmx", [], [...finalOptions("am"), targetConfig.masterXmxMB]);
+  pin("amContainer", [], [targetConfig.masterMB]);
+  return pins;
+}

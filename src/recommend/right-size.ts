@@ -1,0 +1,71 @@
+// The heap and container that a run's tasks need on its own input, with its splits, buffers and reducers as they are.
+import { Verdict } from "../../assembly/layout.ts";
+import { largestPeakMB } from "../fit/platform.ts";
+import type { Profile } from "../fit/types.ts";
+import { describeJob } from "../kernel/run.ts";
+import { TASK_KINDS, type TaskKind } from "../model/tasks.ts";
+import { grantedMB, largestContainerMB, neededMB } from "../sizing/containers.ts";
+import { taskAssignments, withoutFinal, type Assignment } from "./assignments.ts";
+import { jvmsToTry } from "./candidate-jvms.ts";
+import { listChanges } from "./changes.ts";
+import { defineProblem, type TuningProblem } from "./problem.ts";
+import { withSafetyMargins, type SafetyMargins } from "./safety-margins.ts";
+
+interface Size {
+  xmxMB: number;
+  /** The container, or in Hadoop 1 the heap. */
+  reservedMB: number;
+}
+
+export interface RightSize {
+  kind: TaskKind;
+  present: Size;
+  advised: Size;
+  /** The fullest task's resident memory. Without it nothing is advised. */
+  peakMB: number | null;
+  assignments: Assignment[];
+}
+
+/** A task that filled this much of its container is one late collection from a kill. */
+export const NEAR_FULL = 0.9;
+
+function sized(problem: TuningProblem, { job, pins }: SafetyMargins, kind: TaskKind): RightSize {
+  const own = problem.baseline[kind];
+  const present = { xmxMB: Math.round(own.xmxMB), reservedMB: own.containerMB || Math.round(own.xmxMB) };
+  const peakMB = largestPeakMB(problem.sample.run, kind, "rssMB");
+  const withJvm = (jvm: object): typeof job => ({ ...job, [kind]: { ...job[kind], ...jvm } });
+  const isSafe = (jvm: { xmxMB: number }): boolean => {
+    const { verdict, minHeapHighMB } = describeJob(withJvm(jvm))[kind];
+    return verdict === Verdict.fits && minHeapHighMB <= jvm.xmxMB;
+  };
+  const smaller = jvmsToTry(problem, job, pins, kind)
+    .filter(({ xmxMB, containerMB }) => (containerMB || xmxMB) < present.reservedMB)
+    .sort((a, b) => a.containerMB - b.containerMB || a.xmxMB - b.xmxMB);
+  // The run has shown that its heap is enough, whatever the model allows for.
+  const [fullMB = 0] = neededMB(job, kind, [own.xmxMB]);
+  const nearFull = own.containerMB > 0 && (peakMB ?? 0) >= NEAR_FULL * own.containerMB;
+  const wantedMB = Math.ceil(Math.max(fullMB, nearFull ? peakMB! / NEAR_FULL + 1 : 0));
+  const [containerMB = 0] = grantedMB(job, [Math.min(wantedMB, largestContainerMB(job))]);
+  const sameHeap =
+    !pins.has(`${kind}Container`) && (nearFull ? containerMB > own.containerMB : containerMB < own.containerMB);
+  const jvm = (nearFull ? null : smaller.find(isSafe)) ?? (sameHeap ? { xmxMB: own.xmxMB, containerMB } : null);
+  if (!jvm || peakMB === null) return { kind, present, advised: present, peakMB, assignments: [] };
+
+  const all = withoutFinal(problem, taskAssignments(problem, withJvm(jvm), kind));
+  const changed = new Set(listChanges(problem, all, () => "").map((change) => change.to));
+  // Hadoop 3 would move a heap that is not stated with its container.
+  const assignments = all.filter(({ value }) => changed.has(value) || problem.targetConfig[kind].xmxMB.value === null);
+  return {
+    kind,
+    present,
+    advised: { xmxMB: Math.round(jvm.xmxMB), reservedMB: jvm.containerMB || jvm.xmxMB },
+    peakMB,
+    assignments,
+  };
+}
+
+export function rightSize(profile: Profile): RightSize[] {
+  const problem = defineProblem(profile, {});
+  const margins = withSafetyMargins(problem);
+  return TASK_KINDS.filter((kind) => problem.baseline[kind].tasks > 0).map((kind) => sized(problem, margins, kind));
+}

@@ -1,0 +1,2 @@
+export { estimate } from "../estimate/estimate.ts";
+export { sweep } from "./sweep.ts";

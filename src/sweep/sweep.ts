@@ -1,0 +1,71 @@
+import type { Profile } from "../fit/types.ts";
+import { putBatch, putResults } from "../kernel/results.ts";
+import { runGrid } from "../kernel/run.ts";
+import type { SweepSettings } from "../model/settings.ts";
+import { HeapcastError } from "../util/errors.ts";
+import { Cheapest } from "./cheapest.ts";
+import { emptyPart, type SweepPart } from "./part.ts";
+import { planSweep, type SweepPlan } from "./plan.ts";
+import { partResult } from "./rows.ts";
+import type { SweepResult } from "./types.ts";
+
+/** A row that shares no result takes 240 bytes, and as much again in the columns. */
+const MOST_ROWS = 10_000_000;
+
+function checkFitsMemory({ top, configurations }: SweepPlan): void {
+  if (top !== null || configurations <= MOST_ROWS) return;
+  const cure = "Keep only the cheapest with top (--top), stream them with --csv, or give shorter lists.";
+  throw new HeapcastError(
+    "too-large",
+    `${configurations} configurations are more than the ${MOST_ROWS} that can be kept. ${cure}`,
+  );
+}
+
+function runAll(plan: SweepPlan, start: number, count: number): SweepPart {
+  const part = emptyPart(start, count);
+  runGrid(plan.grid, start, count, ({ start: first, map, reduce }) => {
+    putBatch(part.map, first - start, map);
+    putBatch(part.reduce, first - start, reduce);
+  });
+  return part;
+}
+
+function runTop(plan: SweepPlan, start: number, count: number, cheapest: Cheapest): SweepPart {
+  runGrid(
+    plan.grid,
+    start,
+    count,
+    (batch) => cheapest.add({ ...batch, indexes: null }),
+    () => cheapest.costBound,
+  );
+  return { ...cheapest.part(), costBound: cheapest.costBound };
+}
+
+/**
+ * Evaluates a stretch of a sweep. With `top`, the part holds only the stretch's cheapest rows that fit, and an earlier
+ * part's `costBound` spares it work.
+ */
+export function runPart(plan: SweepPlan, start: number, count: number, costBound?: number): SweepPart {
+  return plan.top === null ? runAll(plan, start, count) : runTop(plan, start, count, new Cheapest(plan.top, costBound));
+}
+
+/** Joins a sweep's parts, which come in order. */
+export function collectorFor(plan: SweepPlan): { add(part: SweepPart): void; part(): SweepPart } {
+  if (plan.top !== null) return new Cheapest(plan.top);
+  checkFitsMemory(plan);
+  const whole = emptyPart(0, plan.configurations);
+  return {
+    add({ start, map, reduce }) {
+      putResults(whole.map, start, map);
+      putResults(whole.reduce, start, reduce);
+    },
+    part: () => whole,
+  };
+}
+
+/** Estimates every sample under every combination of the settings' lists. */
+export function sweep(profiles: Profile | readonly Profile[], settings: SweepSettings = {}): SweepResult {
+  const plan = planSweep([profiles].flat(), settings);
+  checkFitsMemory(plan);
+  return partResult(plan, runPart(plan, 0, plan.configurations));
+}

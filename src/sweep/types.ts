@@ -1,0 +1,51 @@
+import type { Figures, MapSummary, TaskSummary } from "../estimate/types.ts";
+import type { Settings } from "../model/settings.ts";
+
+/** One configuration of a sweep. It carries the sweep's other settings too, so it can be passed to `estimate`. */
+export interface SweepRow extends Settings {
+  sample: string;
+  splitMB: number;
+  sortMB: number;
+  reducers: number;
+  /** Null where maps and reducers keep different heaps; each has its own `xmxMB`. */
+  xmxMB: number | null;
+  /** Containers times their running time, roughly: what `top` ranks by. */
+  costGBHours: number;
+  map: MapSummary;
+  reduce: TaskSummary | null;
+}
+
+type Ranged = "old" | "young" | "heap" | "rss" | "minHeap" | "vmem";
+
+/** One value a row. `verdict` and `symptom` index `VERDICTS` and `SYMPTOMS`; bit n of `causes` is `CAUSES[n]`. */
+export type TaskColumns = Record<keyof Figures | "tasks" | `${Ranged}${"Low" | "High"}MB`, Float32Array> & {
+  verdict: Uint8Array;
+  symptom: Uint8Array;
+  causes: Uint32Array;
+};
+
+/** A map-only row has 0 reduce tasks. In `xmxMB` and `xmsMB`, 0 stands for the row's null, and -1 for its "xmx". */
+export interface SweepColumns {
+  /** An index into `samples`. */
+  sample: Uint32Array;
+  splitMB: Float64Array;
+  sortMB: Float32Array;
+  reducers: Float32Array;
+  xmxMB: Float32Array;
+  xmsMB: Float32Array;
+  costGBHours: Float32Array;
+  map: TaskColumns & { spills: Float32Array };
+  reduce: TaskColumns;
+}
+
+export interface SweepResult {
+  /** How many were evaluated. */
+  configurations: number;
+  /** How many rows were kept: all of them, unless `top` was given. */
+  length: number;
+  samples: string[];
+  columns: SweepColumns;
+  assumptions: string[];
+  row(index: number): SweepRow;
+  rows(): IterableIterator<SweepRow>;
+}

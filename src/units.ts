@@ -1,2 +1,0 @@
-/** In bytes. Throughout, MB means MiB. */
-export const MB = 2 ** 20;
