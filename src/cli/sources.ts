@@ -21,7 +21,8 @@ async function readStdin(): Promise<InputFile> {
 /** Names the flag in any refusal of what it gave. */
 export function ofFlag<T>(flag: string, reading: Promise<T>): Promise<T> {
   return reading.catch((error: unknown) => {
-    throw error instanceof HeapcastError ? new HeapcastError(error.code, `${flag}: ${error.message}`) : error;
+    if (!(error instanceof HeapcastError)) throw error;
+    throw new HeapcastError(error.code, `${flag}: ${error.message}`, { setting: error.setting });
   });
 }
 

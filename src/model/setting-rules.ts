@@ -81,8 +81,8 @@ const RULES: Record<keyof SweepSettings, Rule> = {
 /** What a sweep's row holds besides its settings. */
 const ROW_KEYS = ["sample", "costGBHours", "map", "reduce"];
 
-function refuse(message: string): never {
-  throw new HeapcastError("invalid-setting", message);
+export function refuse(message: string, setting?: string): never {
+  throw new HeapcastError("invalid-setting", message, { setting });
 }
 
 function check(settings: object, lists: boolean, rules: Record<string, Rule> = RULES): void {
@@ -90,19 +90,20 @@ function check(settings: object, lists: boolean, rules: Record<string, Rule> = R
   for (const [key, value] of Object.entries(settings)) {
     if (value === undefined || ROW_KEYS.includes(key)) continue;
     const rule = Object.hasOwn(rules, key) ? rules[key] : null;
-    if (!rule) refuse(`There is no setting named ${key}. The settings are ${Object.keys(rules).join(", ")}.`);
+    if (!rule) refuse(`There is no setting named ${key}. The settings are ${Object.keys(rules).join(", ")}.`, key);
     const listed = rule.axis && Array.isArray(value);
-    if (listed && !lists) refuse(`${key} (${rule.flag}) takes one value here. Use sweep for a list.`);
-    if (listed && value.length === 0) refuse(`${key} (${rule.flag}) is an empty list. Give a value, or leave it out.`);
+    if (listed && !lists) refuse(`${key} (${rule.flag}) takes one value here. Use sweep for a list.`, key);
+    if (listed && value.length === 0)
+      refuse(`${key} (${rule.flag}) is an empty list. Give a value, or leave it out.`, key);
     for (const one of listed ? (value as unknown[]) : [value]) {
       if (rule.accepts(one)) continue;
       const given =
         isObject(one) || key === "properties" ? "" : `, not ${typeof one === "string" ? `"${one}"` : String(one)}`;
-      refuse(`${key} (${rule.flag}) must be ${rule.wanted}${given}.`);
+      refuse(`${key} (${rule.flag}) must be ${rule.wanted}${given}.`, key);
     }
   }
   if (settings.input !== undefined && settings.inputFiles !== undefined) {
-    refuse("Give input (--input) or inputFiles (--input-listing), not both.");
+    refuse("Give input (--input) or inputFiles (--input-listing), not both.", "input");
   }
 }
 

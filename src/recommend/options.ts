@@ -1,8 +1,7 @@
 import type { ClusterNode } from "../model/files.ts";
-import { between, checkSettings, listOf, oneOf, whole, type Rule } from "../model/setting-rules.ts";
+import { between, checkSettings, listOf, oneOf, refuse, whole, type Rule } from "../model/setting-rules.ts";
 import type { Settings } from "../model/settings.ts";
 import { NODE_NAME } from "../read/cluster/nodes.ts";
-import { HeapcastError } from "../util/errors.ts";
 import type { RecommendSettings } from "./types.ts";
 
 const isNode = ({ name, memoryMB, slots, inputShare = 1 }: Record<string, unknown>): boolean =>
@@ -32,14 +31,12 @@ const RULES: Record<Exclude<keyof RecommendSettings, keyof Settings>, Rule> = {
 export function estimateSettings(settings: RecommendSettings): Settings {
   checkSettings(settings, RULES);
   const { strategy, goal, nodes, cluster, sharedWith, ...rest } = settings;
-  const conflicts = {
-    "Give nodes (--nodes) or cluster (--cluster), not both.": nodes && cluster,
-    "Mnemonic has no goal (--goal). Leave it out, or use the optimiser.": strategy === "mnemonic" && goal,
-    "Only Mnemonic uses sharedWith (--shared-with). Add --strategy mnemonic.":
-      strategy !== "mnemonic" && sharedWith?.length,
-  };
-  const conflict = Object.entries(conflicts).find(([, found]) => found)?.[0];
-  if (conflict) throw new HeapcastError("invalid-setting", conflict);
+  if (nodes && cluster) refuse("Give nodes (--nodes) or cluster (--cluster), not both.", "nodes");
+  if (strategy === "mnemonic" && goal)
+    refuse("Mnemonic has no goal (--goal). Leave it out, or use the optimiser.", "goal");
+  if (strategy !== "mnemonic" && sharedWith?.length) {
+    refuse("Only Mnemonic uses sharedWith (--shared-with). Add --strategy mnemonic.", "sharedWith");
+  }
   // A task may land on any node, so the smallest one judges it.
   const smallestMB = cluster?.reduce((least, node) => Math.min(least, node.memoryMB), Infinity);
   return { ...rest, nodeMemoryMB: rest.nodeMemoryMB ?? smallestMB };

@@ -19,10 +19,13 @@ export type ErrorCode =
 export class HeapcastError extends Error {
   override readonly name = "HeapcastError";
   readonly code: ErrorCode;
+  /** The key of the setting at fault, such as `xmxMB`, where one is. */
+  declare readonly setting?: string;
 
-  constructor(code: ErrorCode, message: string) {
+  constructor(code: ErrorCode, message: string, { setting }: { setting?: string } = {}) {
     super(message);
     this.code = code;
+    if (setting !== undefined) this.setting = setting;
   }
 }
 

@@ -3,6 +3,7 @@ import { parseSizeMB } from "../config/units.ts";
 import type { Estimate } from "../estimate/types.ts";
 import type { Settings } from "../model/settings.ts";
 import { parseCollector, parseHadoop, parseJdk, wholeNumber, type Parser } from "../text/values.ts";
+import { HeapcastError } from "../util/errors.ts";
 import { DIMENSIONS, magnitude, type DimensionKey, type Value } from "./dimensions.ts";
 import { button, errorText, field, fill, h, select } from "./dom.ts";
 
@@ -129,8 +130,8 @@ export function createControls(initial: Settings, onChange: () => void): Control
       }
     },
     blame(error) {
-      const entry = entries.get(/^\w+(?= \(--)/.exec(error instanceof Error ? error.message : "")?.[0] ?? "");
-      if (entry) mark(entry, (error as Error).message.replace(/^\w+ \(--[\w-]+\)/, "This"));
+      const entry = error instanceof HeapcastError && entries.get(error.setting ?? "");
+      if (entry) mark(entry, error.message.replace(/^\w+ \(--[\w-]+\)/, "This"));
       else fill(general, errorText(error));
     },
   };

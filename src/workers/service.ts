@@ -7,8 +7,8 @@ import { planSweep, type SweepPlan } from "../sweep/plan.ts";
 import { runPart } from "../sweep/sweep.ts";
 import { HeapcastError, type ErrorCode } from "../util/errors.ts";
 
-/** An error crosses between threads as plain data, since cloning would lose its class and its code. */
-export type WorkerReply<T> = { value: T } | { code: ErrorCode; message: string };
+/** An error crosses between threads as plain data, since cloning would lose its class and its fields. */
+export type WorkerReply<T> = { value: T } | { code: ErrorCode; message: string; setting?: string };
 
 function reported<A extends unknown[], T>(call: (...args: A) => T | Promise<T>, buffers?: (value: T) => ArrayBuffer[]) {
   return async (...args: A): Promise<WorkerReply<T>> => {
@@ -16,7 +16,7 @@ function reported<A extends unknown[], T>(call: (...args: A) => T | Promise<T>, 
       const value = await call(...args);
       return transfer({ value }, buffers?.(value) ?? []);
     } catch (error) {
-      if (error instanceof HeapcastError) return { code: error.code, message: error.message };
+      if (error instanceof HeapcastError) return { code: error.code, message: error.message, setting: error.setting };
       return { code: "worker-failed", message: `A worker failed: ${String(error)}` };
     }
   };

@@ -55,7 +55,7 @@ export class WorkerPool {
   constructor(platform: WorkerRuntime, size = Math.min(platform.cores(), MAX_DEFAULT_WORKERS)) {
     if (!Number.isInteger(size) || size < 1 || size > MAX_WORKERS) {
       const message = `workers (--workers) must be a whole number from 1 to ${MAX_WORKERS}.`;
-      throw new HeapcastError("invalid-setting", message);
+      throw new HeapcastError("invalid-setting", message, { setting: "workers" });
     }
     this.#platform = platform;
     this.size = size;
@@ -129,7 +129,7 @@ export class WorkerPool {
     try {
       const outcome = await job.call(slot);
       if ("value" in outcome) job.resolve(outcome.value);
-      else job.reject(new HeapcastError(outcome.code, outcome.message));
+      else job.reject(new HeapcastError(outcome.code, outcome.message, { setting: outcome.setting }));
     } catch {
       // The platform's own message would quote the value, which may hold a secret.
       job.reject(new HeapcastError("invalid-setting", "The arguments could not be sent to a worker. Pass plain data."));

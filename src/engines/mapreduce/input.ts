@@ -77,7 +77,9 @@ export function inputFiles(settings: Settings, sampleBytes: number, shape: Input
   const size = settings.input === undefined ? { factor: 1 } : parseInputSize(settings.input, "--input");
   const bytes = Math.max(1, "bytes" in size ? size.bytes : size.factor * sampleBytes);
   if (bytes > MOST_BYTES)
-    throw new HeapcastError("invalid-setting", "input (--input) is above 1024 PB. Give a smaller size.");
+    throw new HeapcastError("invalid-setting", "input (--input) is above 1024 PB. Give a smaller size.", {
+      setting: "input",
+    });
   const scaled = shape.files?.map((group) => ({ ...group, count: (group.count * bytes) / sampleBytes }));
   return scaled && scaled.reduce((sum, group) => sum + group.count, 0) >= 1 ? scaled : oneFile(bytes);
 }
