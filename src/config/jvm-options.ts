@@ -2,6 +2,7 @@
 
 import type { Collector } from "../model/platform.ts";
 import { HeapcastError } from "../util/errors.ts";
+import { MB, unitBytes } from "../util/units.ts";
 import type { JvmConfig, Setting } from "./types.ts";
 import { firstReference } from "./variables.ts";
 
@@ -131,9 +132,7 @@ function readValue(word: string, [prefix, target]: (typeof FLAGS)[number], origi
       : `Write a whole number, as in ${prefix}${isSize ? "1536m" : "2"}.`;
     throw new HeapcastError("invalid-setting", `${origin}: the JVM cannot read ${word}. ${cure}`);
   }
-  const value = isSize
-    ? Number(digits) * 1024 ** (["", "k", "m", "g", "t"].indexOf(unit.toLowerCase()) - 2)
-    : Number(digits);
+  const value = isSize ? (Number(digits) * unitBytes(unit)) / MB : Number(digits);
   // For these, zero asks the JVM to choose.
   return value === 0 && ["xmsMB", "regionMB", "gcThreads"].includes(target) ? null : value;
 }

@@ -1,6 +1,7 @@
 // A property's text as a value, read as Hadoop's Configuration class reads it.
 
 import { HeapcastError } from "../util/errors.ts";
+import { unitBytes } from "../util/units.ts";
 import type { Setting } from "./types.ts";
 import { firstReference } from "./variables.ts";
 
@@ -22,8 +23,7 @@ export const INTEGER: ValueType<number> = {
 export const BYTES: ValueType<number> = {
   parse(text) {
     const [, digits, unit = ""] = /^(\d{1,19})([kmgtpe]?)$/i.exec(text) ?? [];
-    const power = unit === "" ? 0 : "kmgtpe".indexOf(unit.toLowerCase()) + 1;
-    return digits === undefined ? undefined : Number(digits) * 1024 ** power;
+    return digits === undefined ? undefined : Number(digits) * unitBytes(unit);
   },
   expected: "a number of bytes, or a size such as 128m",
 };

@@ -12,7 +12,7 @@ function observePlatform(run: RunRecord, site: PropertyRecord[]): ObservedPlatfo
   const logs = run.attempts.flatMap((attempt) => attempt.gc ?? []);
   const flags = readJvmOptions([{ value: logs[0]?.flags.join(" ") ?? "", origin: "the GC log", explicit: true }]);
   const machineBytes = largest(logs.map((log) => log.machineMemoryBytes));
-  const compressed = run.attempts.flatMap((attempt) => attempt.log?.splitCompressed ?? []);
+  const compressed = run.attempts.flatMap((attempt) => attempt.log?.unsplittable ?? []);
   return {
     hadoop: (guessHadoopVersion(run.properties) ?? run.hadoop ?? guessHadoopVersion(site))?.value ?? null,
     jdk: run.jdk?.value ?? null,

@@ -101,8 +101,8 @@ export interface TaskLog {
   yarnChild: boolean;
   /** Summed over the pieces of a combined split. */
   splitBytes: number | null;
-  /** Whether the split's file name ends in a codec's extension. */
-  splitCompressed: boolean | null;
+  /** Whether the split is of a file that cannot be split, by its codec's suffix. */
+  unsplittable: boolean | null;
   sortMB: number | null;
   /** In Hadoop 1, the data buffer's soft limit. */
   softLimitBytes: number | null;

@@ -41,9 +41,9 @@ describe("a map's log", () => {
     ["Paths:/in/a:0+10,/in/b.bz2:0+20Locations:host:;", 30, true],
     ["Number of splits :1\nTotal Length = 42", 42, null],
     ["org.example.Split@1b2c", null, null],
-  ])("reads the split %s", (split, splitBytes, splitCompressed) => {
+  ])("reads the split %s", (split, splitBytes, unsplittable) => {
     const { log } = attemptIn(syslog(`MapTask: Processing split: ${split}`));
-    expect(log).toMatchObject({ splitBytes, splitCompressed });
+    expect(log).toMatchObject({ splitBytes, unsplittable });
   });
 
   it("keeps Hadoop's counters and not the user's of the same name", () => {

@@ -4,6 +4,7 @@ import { splitBytes } from "../../fit/dataflow.ts";
 import type { Sample } from "../../fit/sample.ts";
 import type { InputFiles, Job } from "../../kernel/job.ts";
 import { describeJob } from "../../kernel/run.ts";
+import { isSplittable } from "../../model/codecs.ts";
 import type { ListedFile } from "../../model/files.ts";
 import type { Settings } from "../../model/settings.ts";
 import { finishedTasks } from "../../profile/select.ts";
@@ -18,8 +19,6 @@ export interface InputShape {
   files: InputFiles[] | null;
 }
 
-/** Text in these codecs is one split a file. bzip2 and container formats can be cut. */
-const UNSPLITTABLE = /\.(gz|deflate|snappy|lz4|zst|lzo|lzo_deflate)$/;
 const USUAL_SPLITS_MB = [128, 64, 256, 32, 512, 1024];
 const MOST_BYTES = 2 ** 60;
 
@@ -65,7 +64,7 @@ export function inputShape({ run, fits }: Sample, job: Job): InputShape {
 }
 
 export function isUnsplittable(file: ListedFile): boolean {
-  return UNSPLITTABLE.test(file.path);
+  return !isSplittable(file.path);
 }
 
 /** The big job's files. A size is taken to come in files like the sample's. */

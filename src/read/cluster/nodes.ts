@@ -2,14 +2,14 @@
 
 import type { ClusterNode, InputFile } from "../../model/files.ts";
 import { HeapcastError } from "../../util/errors.ts";
+import { MB, unitBytes } from "../../util/units.ts";
 import { openFile } from "../io/content.ts";
 
 export const NODE_NAME = /^\w[\w.-]{0,252}$/;
 const CURE = "Write one line a node, with its name, memory and slots, as in: worker-1 64g 8";
-const UNITS_MB: Record<string, number> = { "": 1, m: 1, g: 1024, t: 1024 ** 2 };
 
 /** Cells are separated by semicolons or tabs, where a comma may be a decimal one, or else by commas or spaces. */
-function cellsOf(line: string): string[] {
+function splitCells(line: string): string[] {
   const plain = line.replaceAll('"', "").replace(/(\d) (?=(?:[mgt]i?b?|%)(?:[\s,;]|$))/gi, "$1");
   const cells = /[;\t]/.test(plain) ? plain.replaceAll(",", ".").split(/[;\s]+/) : plain.split(/[,\s]+/);
   return cells.filter(Boolean);
@@ -22,13 +22,13 @@ export function readCluster(file: InputFile): ClusterNode[] {
 
   const nodes = new Map<string, ClusterNode>();
   for (const [index, line] of text.split("\n").entries()) {
-    const cells = cellsOf(line.replace(/#.*/, ""));
+    const cells = splitCells(line.replace(/#.*/, ""));
     const [name = "", memory = "", slots = "", share = "1"] = cells;
     const isHeader = nodes.size === 0 && (/^sep=/.test(name) || (cells.length > 1 && !/\d/.test(line)));
     if (cells.length === 0 || isHeader) continue;
 
-    const [, amount, unit = ""] = /^(\d+(?:\.\d+)?)(?:([mgt])i?b?)?$/i.exec(memory) ?? [];
-    const memoryMB = Math.floor(Number(amount) * UNITS_MB[unit.toLowerCase()]!);
+    const [, amount, unit = "m"] = /^(\d+(?:\.\d+)?)(?:([mgt])i?b?)?$/i.exec(memory) ?? [];
+    const memoryMB = Math.floor((Number(amount) * unitBytes(unit)) / MB);
     const inputShare = Number(share.replace(/%$/, ""));
     const faults = {
       "has a name that cannot name a folder": !NODE_NAME.test(name),

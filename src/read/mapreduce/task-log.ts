@@ -1,5 +1,6 @@
 // What a task's log entries say about its sort buffer, spills, shuffle and merges.
 
+import { isSplittable } from "../../model/codecs.ts";
 import type { TaskKind } from "../../model/tasks.ts";
 import type { TaskLog } from "../types.ts";
 import { readCounterLines } from "./counters.ts";
@@ -12,8 +13,6 @@ interface Found extends LogEntry {
 }
 
 type Rule = [pattern: RegExp, apply: (log: TaskLog, found: Found) => void];
-
-const COMPRESSED_NAME = /\.(?:gz|bz2|deflate|snappy|lz4|lzo|lzo_deflate|zst)$/i;
 
 const MAP_RULES: Rule[] = [
   [/^Processing split: /, readSplit],
@@ -113,7 +112,7 @@ export function buildTaskLog(files: readonly Syslog[], kind: TaskKind): TaskLog 
 function readSplit(log: TaskLog, { message, more }: Found): void {
   for (const piece of message.matchAll(/:\d{1,19}\+(\d{1,19})/g)) {
     log.splitBytes = (log.splitBytes ?? 0) + Number(piece[1]);
-    log.splitCompressed ||= COMPRESSED_NAME.test(message.slice(Math.max(0, piece.index - 16), piece.index));
+    log.unsplittable ||= !isSplittable(message.slice(Math.max(0, piece.index - 16), piece.index));
   }
   const total = /^Total Length = (\d{1,19})/.exec(more[0] ?? "");
   if (total) log.splitBytes = Number(total[1]);
@@ -149,7 +148,7 @@ function emptyTaskLog(firstMs: number | null, lastMs: number | null): TaskLog {
     lastMs,
     yarnChild: false,
     splitBytes: null,
-    splitCompressed: null,
+    unsplittable: null,
     sortMB: null,
     softLimitBytes: null,
     bufferMs: null,
