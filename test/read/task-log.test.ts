@@ -38,7 +38,8 @@ describe("a map's log", () => {
   it.each([
     ["hdfs://nn:8020/in/a b.txt:134217728+1000", 1000, false],
     ["s3a://bucket/a.gz:0+77", 77, true],
-    ["Paths:/in/a:0+10,/in/b.bz2:0+20Locations:host:;", 30, true],
+    ["Paths:/in/a:0+10,/in/b.lz4:0+20Locations:host:;", 30, true],
+    ["/in/b.bz2:0+20", 20, false],
     ["Number of splits :1\nTotal Length = 42", 42, null],
     ["org.example.Split@1b2c", null, null],
   ])("reads the split %s", (split, splitBytes, unsplittable) => {
