@@ -2,7 +2,7 @@
 import type { InputFile } from "../model/files.ts";
 import { openSaved } from "../profile/saved.ts";
 import { selectJob } from "../profile/select.ts";
-import { extentOf, MOST_NESTING } from "../read/io/json.ts";
+import { measureJson, MOST_NESTING } from "../read/io/json.ts";
 import { fitProfile } from "./runs.ts";
 import type { Profile } from "./types.ts";
 
@@ -12,7 +12,7 @@ function jsonIn({ bytes }: InputFile): unknown {
   if (String.fromCharCode(...bytes.subarray(0, OPENING.length)) !== OPENING) return null;
   try {
     const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    return extentOf(text, 0).depth > MOST_NESTING ? null : JSON.parse(text);
+    return measureJson(text, 0).depth > MOST_NESTING ? null : JSON.parse(text);
   } catch {
     return null;
   }

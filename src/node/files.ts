@@ -46,7 +46,7 @@ async function openFound(file: FoundFile): Promise<InputFile | LargeFile> {
     import("../read/mapreduce/jhist.ts"),
     import("../read/io/stream.ts"),
   ]);
-  const large = { name: file.path, bytes: new Uint8Array(0), pieces: () => piecesOf(file.path) };
+  const large = { name: file.path, bytes: new Uint8Array(0), chunks: () => piecesOf(file.path) };
   return isPlainJhist(new ByteStream(large)) ? large : readFound(file);
 }
 

@@ -1,6 +1,6 @@
 // Collects one job from a live History Server: its REST replies, and some tasks' logs where it serves those.
 import type { InputFile } from "../model/files.ts";
-import { fieldsOf, listOf, type Fields } from "../read/io/json.ts";
+import { asFields, asList, type Fields } from "../read/io/json.ts";
 import { HeapcastError } from "../util/errors.ts";
 import { client, type HttpOptions } from "./http.ts";
 import { inLanes } from "./lanes.ts";
@@ -33,7 +33,7 @@ function parseUrl(source: string): { base: URL; jobId: string } {
 function parse(bytes: Uint8Array | null, ...keys: string[]): Fields[] {
   try {
     const reply: unknown = JSON.parse(new TextDecoder().decode(bytes ?? undefined));
-    return listOf(keys.reduce((value, key) => fieldsOf(value)[key], reply)).map(fieldsOf);
+    return asList(keys.reduce((value, key) => asFields(value)[key], reply)).map(asFields);
   } catch {
     return [];
   }

@@ -1,4 +1,5 @@
-import type { AttemptRecord, GcLog, Jstat, JstatRow } from "../read/types.ts";
+import type { GcLog, Jstat, JstatRow } from "../read/jvm/types.ts";
+import type { AttemptRecord } from "../read/types.ts";
 import { largest } from "../util/collections.ts";
 import { MB } from "../util/units.ts";
 

@@ -2,19 +2,20 @@ import type { InputFile, PropertyRecord } from "../model/files.ts";
 import { uniqueBy } from "../util/collections.ts";
 import { HeapcastError } from "../util/errors.ts";
 import { findContainers } from "./assemble/containers.ts";
+import { FORMATS } from "./assemble/formats.ts";
+import { joinRuns } from "./assemble/join.ts";
+import { filterByKind, type ParsedFile } from "./assemble/parsed-file.ts";
+import { checkHistory } from "./assemble/parsers.ts";
 import {
   CUT_SHORT,
   CUT_TOO_SHORT,
-  FORMATS,
-  history,
-  piecesOf,
-  type ParsedFile,
-  type Report,
-} from "./assemble/formats.ts";
-import { joinRuns } from "./assemble/join.ts";
-import { errorFor, warningsFor, type Problem } from "./assemble/problems.ts";
+  errorFor,
+  warningsFor,
+  type Problem,
+  type ReportProblem,
+} from "./assemble/problems.ts";
 import { buildRun } from "./assemble/run.ts";
-import { contentOf, fingerprintOf, type Content } from "./io/content.ts";
+import { hashContent, readContent, type Content } from "./io/content.ts";
 import { ByteStream } from "./io/stream.ts";
 import { splitPaste } from "./io/xml.ts";
 import { isPlainJhist, readJhist } from "./mapreduce/jhist.ts";
@@ -24,7 +25,6 @@ import { isAggregated, splitAggregated } from "./yarn/aggregated.ts";
 
 export { readListing } from "./cluster/listing.ts";
 export { readProperties } from "./io/xml.ts";
-export type * from "./types.ts";
 
 /** What YARN, Hadoop and file managers leave beside the logs. */
 const ROUTINE_FILE =
@@ -43,32 +43,34 @@ export function readRuns(files: readonly InputFile[]): ReadResult {
   return { ...read, warnings: warningsFor(problems) };
 }
 
-/** The same, leaving the problems to the caller. `onPassage` is given each file that is not structured data. */
+/** The same, leaving the problems to the caller. `onLogText` is given each file that is not structured data. */
 export function readFiles(
   files: readonly InputFile[],
-  onPassage?: (passage: LogText) => void,
+  onLogText?: (log: LogText) => void,
 ): Omit<ReadResult, "warnings"> & { problems: Problem[] } {
   const problems: Problem[] = [];
-  const pieces = files.flatMap((file) => readPieces(file, problems, onPassage));
-  const joined = joinRuns(pieces, findContainers(pieces, problems));
-  const nodeLogs = piecesOf(pieces, "node-log");
+  const parsedFiles = files.flatMap((file) => parseFile(file, problems, onLogText));
+  const joined = joinRuns(parsedFiles, findContainers(parsedFiles, problems));
+  const nodeLogs = filterByKind(parsedFiles, "node-log");
   const runs = joined.flatMap((run) => buildRun(run, nodeLogs, problems) ?? []);
   for (const { file } of nodeLogs.filter((log) => !runs.some((run) => run.files.includes(log.file)))) {
     const text =
       "a NodeManager's log, which does not say what ran in its containers. Add the history or logs of that job.";
     problems.push({ file, code: "not-enough-evidence", text });
   }
-  const siteProperties = leftOverProperties(piecesOf(pieces, "configuration"), runs, problems);
-  const savedProfiles = uniqueBy(piecesOf(pieces, "profile"), (piece) => piece.fingerprint).map(({ file, json }) => ({
-    name: file,
-    json,
-  }));
+  const siteProperties = leftOverProperties(filterByKind(parsedFiles, "configuration"), runs, problems);
+  const savedProfiles = uniqueBy(filterByKind(parsedFiles, "profile"), (parsed) => parsed.fingerprint).map(
+    ({ file, json }) => ({
+      name: file,
+      json,
+    }),
+  );
   return { runs, siteProperties, savedProfiles, problems };
 }
 
-function readPieces(file: InputFile, problems: Problem[], onPassage?: (passage: LogText) => void): ParsedFile[] {
+function parseFile(file: InputFile, problems: Problem[], onLogText?: (log: LogText) => void): ParsedFile[] {
   const reportOn =
-    (name: string): Report =>
+    (name: string): ReportProblem =>
     (code, text) => {
       // An aggregated log holds whatever a task wrote to its log folder, and a paste whatever its author did.
       const routine = name !== file.name || ROUTINE_FILE.test(baseName(name));
@@ -78,57 +80,59 @@ function readPieces(file: InputFile, problems: Problem[], onPassage?: (passage: 
   try {
     const stream = new ByteStream(file);
     if (isPlainJhist(stream)) return streamedHistory(stream, reportOn(file.name));
-    content = contentOf(stream);
+    content = readContent(stream);
     const parts = isAggregated(content.text) ? splitAggregated(content) : splitPaste(content);
-    if (!parts) return recognise(content, reportOn(file.name), onPassage);
+    if (!parts) return recognise(content, reportOn(file.name), onLogText);
     if (content.cutShort) reportOn(file.name)("malformed-input", CUT_SHORT);
-    return parts.flatMap((part) => recognise(part, reportOn(part.name), onPassage));
+    return parts.flatMap((part) => recognise(part, reportOn(part.name), onLogText));
   } catch (error) {
     if (!(error instanceof HeapcastError)) throw error;
     reportOn(file.name)(error.code, error.message.replace(`${file.name}: `, ""));
-    if (content) onPassage?.(content);
+    if (content) onLogText?.(content);
     return [];
   }
 }
 
-function streamedHistory(stream: ByteStream, report: Report): ParsedFile[] {
-  const finding = history(readJhist(stream), stream, report);
-  if (stream.cutShort) report("malformed-input", finding ? CUT_SHORT : CUT_TOO_SHORT);
-  return finding ? [{ ...finding, file: stream.name, fingerprint: stream.name }] : [];
+function streamedHistory(stream: ByteStream, report: ReportProblem): ParsedFile[] {
+  const result = checkHistory(readJhist(stream), stream, report);
+  if (stream.cutShort) report("malformed-input", result ? CUT_SHORT : CUT_TOO_SHORT);
+  return result ? [{ ...result, file: stream.name, fingerprint: stream.name }] : [];
 }
 
-function recognise(content: Content, report: Report, onPassage?: (passage: LogText) => void): ParsedFile[] {
-  const pieces: ParsedFile[] = [];
-  let [recognised, structured] = [false, false];
+function recognise(content: Content, report: ReportProblem, onLogText?: (log: LogText) => void): ParsedFile[] {
+  const parsedFiles: ParsedFile[] = [];
+  let recognised = false;
+  let structured = false;
   for (const format of FORMATS) {
     if (!format.recognises(content.text)) continue;
-    [recognised, structured] = [true, format.structured ?? false];
-    const findings = [format.read(content, report) ?? []].flat();
-    const fingerprint = fingerprintOf(content);
-    for (const [at, finding] of findings.entries()) {
-      pieces.push({ ...finding, file: content.name, fingerprint: `${fingerprint}:${at}` });
+    recognised = true;
+    structured = format.structured ?? false;
+    const results = [format.read(content, report) ?? []].flat();
+    const fingerprint = hashContent(content);
+    for (const [at, result] of results.entries()) {
+      parsedFiles.push({ ...result, file: content.name, fingerprint: `${fingerprint}:${at}` });
     }
-    if (findings.length === 0 || !format.mixes) break;
+    if (results.length === 0 || !format.mixes) break;
   }
-  if (!structured) onPassage?.(content);
-  if (content.cutShort) report("malformed-input", pieces.length > 0 ? CUT_SHORT : CUT_TOO_SHORT);
+  if (!structured) onLogText?.(content);
+  if (content.cutShort) report("malformed-input", parsedFiles.length > 0 ? CUT_SHORT : CUT_TOO_SHORT);
   else if (content.text.trim() === "") report("empty-input", `empty. ${WANTED}`);
   else if (!recognised) report("unknown-format", `not a Hadoop file that heapcast reads. ${WANTED}`);
-  return pieces;
+  return parsedFiles;
 }
 
 /** One job's configuration must not pass for the site's, where it would change the settings of other jobs. */
 function leftOverProperties(
-  pieces: readonly ParsedFile<"configuration">[],
+  parsedFiles: readonly ParsedFile<"configuration">[],
   runs: readonly RunRecord[],
   problems: Problem[],
 ): PropertyRecord[] {
   const jobIds = new Set(runs.map((run) => run.id));
   const joined = new Set(runs.map((run) => run.properties));
   const used = new Set(
-    pieces.filter((each) => joined.has(each.configuration.properties)).map((each) => each.fingerprint),
+    parsedFiles.filter((each) => joined.has(each.configuration.properties)).map((each) => each.fingerprint),
   );
-  return uniqueBy(pieces, (piece) => piece.fingerprint).flatMap(({ file, fingerprint, configuration }) => {
+  return uniqueBy(parsedFiles, (parsed) => parsed.fingerprint).flatMap(({ file, fingerprint, configuration }) => {
     const { jobId, properties } = configuration;
     if (used.has(fingerprint) || (jobId !== null && jobIds.has(jobId))) return [];
     if (jobId === null || runs.length === 0) return properties;

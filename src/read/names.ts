@@ -24,10 +24,10 @@ export function parseAttemptId(id: string): { kind: TaskKind; taskIndex: number 
   return match && { kind: match[1] === "m" ? "map" : "reduce", taskIndex: Number(match[2]) };
 }
 
-const partsOf = (path: string): string[] => path.split(/[/\\]/).filter((part) => part !== "" && part !== ".");
+const splitPath = (path: string): string[] => path.split(/[/\\]/).filter((part) => part !== "" && part !== ".");
 
-export const baseName = (path: string): string => partsOf(path).at(-1) ?? path;
-export const folderOf = (path: string): string[] => partsOf(path).slice(0, -1);
+export const baseName = (path: string): string => splitPath(path).at(-1) ?? path;
+export const parentFolders = (path: string): string[] => splitPath(path).slice(0, -1);
 
 /** How many leading folders two paths share. */
 export function sharedDepth(a: readonly string[], b: readonly string[]): number {

@@ -42,18 +42,18 @@ test("a grid past the limit is refused before any of it is run", async () => {
   );
 });
 
-test("a binary history reads the same whatever pieces it comes in", () => {
+test("a binary history reads the same whatever chunks it comes in", () => {
   const whole = filesOf("every-source").find(({ name }) => name.endsWith(".jhist"));
   for (const size of [1, 7, 1000]) {
-    const pieces = () =>
+    const chunks = () =>
       Array.from({ length: Math.ceil(whole.bytes.length / size) }, (_, at) =>
         whole.bytes.subarray(at * size, (at + 1) * size),
       );
-    expect(readRuns([{ name: whole.name, bytes: new Uint8Array(0), pieces }])).toEqual(readRuns([whole]));
+    expect(readRuns([{ name: whole.name, bytes: new Uint8Array(0), chunks }])).toEqual(readRuns([whole]));
   }
 });
 
-test("a history that is read from disk in pieces has every task", async () => {
+test("a history that is read from disk in chunks has every task", async () => {
   const events = Array.from({ length: 3000 }, (_, index) => [
     "MAP_ATTEMPT_FINISHED",
     { attemptId: `attempt_1_0001_m_${index}_0`, state: "é".repeat(1000) },

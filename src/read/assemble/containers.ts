@@ -2,8 +2,8 @@
 
 import type { TaskKind } from "../../model/tasks.ts";
 import { groupBy, uniqueBy } from "../../util/collections.ts";
-import { attemptIdIn, containerIdIn, folderOf, jobIdIn, parseAttemptId } from "../names.ts";
-import { piecesOf, type ParsedFile } from "./formats.ts";
+import { attemptIdIn, containerIdIn, jobIdIn, parentFolders, parseAttemptId } from "../names.ts";
+import { filterByKind, type ParsedFile } from "./parsed-file.ts";
 import type { Problem } from "./problems.ts";
 
 export interface Container {
@@ -13,20 +13,20 @@ export interface Container {
   attemptId: string | null;
   containerId: string | null;
   kind: TaskKind | null;
-  pieces: ParsedFile[];
+  parsedFiles: ParsedFile[];
 }
 
 const LOG_KINDS = new Set<ParsedFile["kind"]>(["task-log", "gc-log", "jstat", "crash", "master-log"]);
 
-export function findContainers(pieces: readonly ParsedFile[], problems: Problem[]): Container[] {
+export function findContainers(parsedFiles: readonly ParsedFile[], problems: Problem[]): Container[] {
   // An id in a file's own name sets it apart within its folder, as with -Xloggc:/logs/@taskid@.gc.
   const places = groupBy(
-    pieces.filter((piece) => LOG_KINDS.has(piece.kind)),
-    ({ file }) => [folderOf(file).join("/"), attemptIdIn(file), containerIdIn(file)].join("\n"),
+    parsedFiles.filter((parsed) => LOG_KINDS.has(parsed.kind)),
+    ({ file }) => [parentFolders(file).join("/"), attemptIdIn(file), containerIdIn(file)].join("\n"),
   );
   return [...places.values()].flatMap((place) =>
     splitByAttempt(
-      uniqueBy(place, (piece) => `${piece.kind} ${piece.fingerprint}`),
+      uniqueBy(place, (parsed) => `${parsed.kind} ${parsed.fingerprint}`),
       problems,
     ),
   );
@@ -34,8 +34,8 @@ export function findContainers(pieces: readonly ParsedFile[], problems: Problem[
 
 /** A folder is usually one attempt's, but logs gathered by hand can lie side by side. */
 function splitByAttempt(place: ParsedFile[], problems: Problem[]): Container[] {
-  const logs = piecesOf(place, "task-log");
-  const master = place.find((piece) => piece.kind === "master-log");
+  const logs = filterByKind(place, "task-log");
+  const master = place.find((parsed) => parsed.kind === "master-log");
   if (master) {
     const text = "the ApplicationMaster's log, not a task's. Give the other containers' logs, or the .jhist file.";
     problems.push({ file: master.file, code: "not-enough-evidence", text, routine: true });
@@ -47,15 +47,15 @@ function splitByAttempt(place: ParsedFile[], problems: Problem[]): Container[] {
   const kinds = distinct(logs.map(({ syslog }) => syslog.kind));
   if (attempts <= 1 && kinds <= 1) return [makeContainer(place)];
 
-  for (const piece of place) {
-    if (piece.kind === "gc-log" || piece.kind === "jstat") problems.push(unmatchedLog(piece));
+  for (const parsed of place) {
+    if (parsed.kind === "gc-log" || parsed.kind === "jstat") problems.push(unmatchedLog(parsed));
   }
   return [...groupBy(logs, (log) => log.syslog.attemptId ?? log).values()].map(makeContainer);
 }
 
-function makeContainer(pieces: ParsedFile[]): Container {
-  const syslogs = piecesOf(pieces, "task-log").map((piece) => piece.syslog);
-  const file = pieces[0]?.file ?? "";
+function makeContainer(parsedFiles: ParsedFile[]): Container {
+  const syslogs = filterByKind(parsedFiles, "task-log").map((parsed) => parsed.syslog);
+  const file = parsedFiles[0]?.file ?? "";
   const attemptId = syslogs.find((log) => log.attemptId)?.attemptId ?? attemptIdIn(file);
   const containerId = containerIdIn(file);
   return {
@@ -64,7 +64,7 @@ function makeContainer(pieces: ParsedFile[]): Container {
     attemptId,
     containerId,
     kind: parseAttemptId(attemptId ?? "")?.kind ?? syslogs.find((log) => log.kind)?.kind ?? null,
-    pieces,
+    parsedFiles,
   };
 }
 

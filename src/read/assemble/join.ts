@@ -2,11 +2,11 @@
 // test cluster can hand out the same ones: files of one id are one run unless they give different accounts of one thing.
 
 import { groupBy, maxBy, uniqueBy } from "../../util/collections.ts";
-import { identityOf } from "../mapreduce/history.ts";
-import { historiesOf } from "../mapreduce/replies.ts";
-import { baseName, folderOf, jobIdIn, sharedDepth } from "../names.ts";
+import { historyKey } from "../mapreduce/history.ts";
+import { buildHistories } from "../mapreduce/replies.ts";
+import { baseName, jobIdIn, parentFolders, sharedDepth } from "../names.ts";
 import type { Container } from "./containers.ts";
-import { piecesOf, type ParsedFile } from "./formats.ts";
+import { filterByKind, type ParsedFile } from "./parsed-file.ts";
 
 export interface RunFiles {
   jobId: string | null;
@@ -22,11 +22,11 @@ interface Tree extends RunFiles {
   accounts: Map<string, string[]>;
 }
 
-export function joinRuns(pieces: readonly ParsedFile[], containers: readonly Container[]): RunFiles[] {
-  const configurations = piecesOf(pieces, "configuration").filter((piece) => piece.configuration.ofJob);
-  const configurationsByJob = groupBy(configurations, (piece) => piece.configuration.jobId);
-  const histories = accountsOf(pieces).map(historyTree);
-  const byPlace = groupBy(containers, (container) => `${container.jobId} ${rootOf(container.file).join("/")}`);
+export function joinRuns(parsedFiles: readonly ParsedFile[], containers: readonly Container[]): RunFiles[] {
+  const configurations = filterByKind(parsedFiles, "configuration").filter((parsed) => parsed.configuration.ofJob);
+  const configurationsByJob = groupBy(configurations, (parsed) => parsed.configuration.jobId);
+  const histories = selectHistories(parsedFiles).map(historyTree);
+  const byPlace = groupBy(containers, (container) => `${container.jobId} ${findRoot(container.file).join("/")}`);
   const trees = [...histories, ...[...byPlace.values()].map(containerTree)];
   adoptUnnamed(trees);
 
@@ -34,30 +34,30 @@ export function joinRuns(pieces: readonly ParsedFile[], containers: readonly Con
     const own = jobId === null ? [] : (configurationsByJob.get(jobId) ?? []);
     for (const tree of ofJob) noteConfigurations(tree, own);
     const joined = joinTrees(ofJob);
-    for (const run of joined) run.configuration = maxBy(own, (piece) => closeness(run, piece.file));
+    for (const run of joined) run.configuration = maxBy(own, (parsed) => closeness(run, parsed.file));
     return joined;
   });
 
-  for (const piece of configurationsByJob.get(null) ?? []) {
-    const run = nearestTo(folderOf(piece.file), runs);
-    if (run) run.configuration ??= piece;
+  for (const parsed of configurationsByJob.get(null) ?? []) {
+    const run = nearestTo(parentFolders(parsed.file), runs);
+    if (run) run.configuration ??= parsed;
   }
   return runs;
 }
 
 /** A job's history file says all that its History Server's replies do, and those all that its console does. */
-function accountsOf(pieces: readonly ParsedFile[]): ParsedFile<"history" | "console">[] {
-  const saved = piecesOf(pieces, "replies");
+function selectHistories(parsedFiles: readonly ParsedFile[]): ParsedFile<"history" | "console">[] {
+  const saved = filterByKind(parsedFiles, "replies");
   const files = new Map(saved.flatMap(({ replies, file }) => replies.map(({ jobId }) => [jobId, file])));
-  const served = historiesOf(saved.flatMap((piece) => piece.replies)).map((history): ParsedFile<"history"> => ({
+  const served = buildHistories(saved.flatMap((parsed) => parsed.replies)).map((history): ParsedFile<"history"> => ({
     kind: "history",
     history,
     file: files.get(history.jobId!)!,
     fingerprint: history.jobId!,
   }));
   const told = new Set<string | null>();
-  return [piecesOf(pieces, "history"), served, piecesOf(pieces, "console")].flatMap((accounts) => {
-    const fresh = uniqueBy<ParsedFile<"history" | "console">>(accounts, ({ history }) => identityOf(history)).filter(
+  return [filterByKind(parsedFiles, "history"), served, filterByKind(parsedFiles, "console")].flatMap((accounts) => {
+    const fresh = uniqueBy<ParsedFile<"history" | "console">>(accounts, ({ history }) => historyKey(history)).filter(
       ({ history }) => !told.has(history.jobId),
     );
     for (const { history } of fresh) told.add(history.jobId);
@@ -66,36 +66,38 @@ function accountsOf(pieces: readonly ParsedFile[]): ParsedFile<"history" | "cons
 }
 
 /** A file's folder, less the application, container and attempt folders at its end. */
-function rootOf(file: string): string[] {
-  const root = folderOf(file);
+function findRoot(file: string): string[] {
+  const root = parentFolders(file);
   while (/^(?:application|container|attempt)_/.test(root.at(-1) ?? "") && jobIdIn(root.at(-1) ?? "")) root.pop();
   return root;
 }
 
 /** The run that shares more folders with the path than any other does. A tie gives none, rather than a guess. */
 function nearestTo(folder: readonly string[], runs: readonly Tree[]): Tree | undefined {
-  const depthOf = (run: Tree): number => sharedDepth(run.root, folder);
-  const nearest = maxBy(runs, depthOf);
-  return nearest && runs.every((run) => run === nearest || depthOf(run) < depthOf(nearest)) ? nearest : undefined;
+  const commonDepth = (run: Tree): number => sharedDepth(run.root, folder);
+  const nearest = maxBy(runs, commonDepth);
+  return nearest && runs.every((run) => run === nearest || commonDepth(run) < commonDepth(nearest))
+    ? nearest
+    : undefined;
 }
 
 /** Higher for a file that shares more folders with the tree and, among those, for one that lies less deep. */
 function closeness(tree: Tree, file: string): number {
-  const folder = folderOf(file);
+  const folder = parentFolders(file);
   return sharedDepth(tree.root, folder) + 1 / (2 + folder.length);
 }
 
 function historyTree(history: ParsedFile<"history" | "console">): Tree {
-  return { jobId: history.history.jobId, history, containers: [], root: rootOf(history.file), accounts: new Map() };
+  return { jobId: history.history.jobId, history, containers: [], root: findRoot(history.file), accounts: new Map() };
 }
 
 function containerTree(containers: Container[]): Tree {
   const accounts = new Map<string, string[]>();
-  for (const { attemptId, containerId, pieces } of containers) {
-    const logs = piecesOf(pieces, "task-log").map((piece) => piece.fingerprint);
+  for (const { attemptId, containerId, parsedFiles } of containers) {
+    const logs = filterByKind(parsedFiles, "task-log").map((parsed) => parsed.fingerprint);
     for (const id of [attemptId, containerId]) if (id !== null && logs.length > 0) accounts.set(id, logs);
   }
-  return { jobId: containers[0]?.jobId ?? null, containers, root: rootOf(containers[0]?.file ?? ""), accounts };
+  return { jobId: containers[0]?.jobId ?? null, containers, root: findRoot(containers[0]?.file ?? ""), accounts };
 }
 
 /** Logs that name no job are the only job's, if there is only one. */
@@ -108,7 +110,7 @@ function adoptUnnamed(trees: readonly Tree[]): void {
 function noteConfigurations(tree: Tree, configurations: readonly ParsedFile[]): void {
   const root = tree.root.join("/");
   for (const { file, fingerprint } of configurations) {
-    if (folderOf(file).join("/") === root) tree.accounts.set(baseName(file), [fingerprint]);
+    if (parentFolders(file).join("/") === root) tree.accounts.set(baseName(file), [fingerprint]);
   }
 }
 

@@ -11,6 +11,13 @@ export interface Problem {
   routine?: boolean;
 }
 
+/** Records a problem of the file that is being parsed. */
+export type ReportProblem = (code: ErrorCode, text: string) => void;
+
+export const CUT_SHORT = "cut short or damaged, so only part was read. Copy it again to use all of it.";
+export const CUT_TOO_SHORT = "cut short before anything usable. Copy it again, after the job has ended.";
+export const NO_PROPERTIES = "sets no properties. Give the job's _conf.xml instead.";
+
 const NAMES_SHOWN = 3;
 
 /** One warning for each kind of problem, however many files have it. */

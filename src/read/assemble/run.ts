@@ -9,11 +9,12 @@ import { emptyAttempt } from "../mapreduce/attempt.ts";
 import { sumCounters } from "../mapreduce/counters.ts";
 import type { History } from "../mapreduce/history.ts";
 import { buildTaskLog } from "../mapreduce/task-log.ts";
-import type { AttemptRecord, EvidenceKind, FailurePhase, RunRecord, TaskLog } from "../types.ts";
+import type { TaskLog } from "../mapreduce/types.ts";
+import type { AttemptRecord, EvidenceKind, FailurePhase, RunRecord } from "../types.ts";
 import { bestHint, counterHints, type VersionHint } from "../version-hints.ts";
 import { unmatchedLog, type Container } from "./containers.ts";
-import { piecesOf, type ParsedFile } from "./formats.ts";
 import type { RunFiles } from "./join.ts";
+import { filterByKind, type ParsedFile } from "./parsed-file.ts";
 import type { Problem } from "./problems.ts";
 
 const EVIDENCE: EvidenceKind[] = ["history", "console", "configuration", "task-log", "gc-log", "jstat", "node-log"];
@@ -26,15 +27,15 @@ export function buildRun(
 ): RunRecord | null {
   const history = files.history?.history;
   const byId = new Map(history?.attempts);
-  const logs = [...assignLogs(files.containers, byId, history, problems)].flatMap(([attempt, pieces]) => {
-    const distinct = uniqueBy(pieces, (piece) => `${piece.kind} ${piece.fingerprint}`);
+  const logs = [...assignLogs(files.containers, byId, history, problems)].flatMap(([attempt, parsedFiles]) => {
+    const distinct = uniqueBy(parsedFiles, (parsed) => `${parsed.kind} ${parsed.fingerprint}`);
     addLogs(attempt, distinct);
     if (attempt.status === null && attempt.log && !history) problems.push(unfinished(distinct));
     if (attempt.jstat) return distinct;
     const text =
       "jstat output without the bytes in use. Give both -gcutil and -gccapacity, or record jstat -gc -t PID 1000.";
-    for (const { file } of piecesOf(distinct, "jstat")) problems.push({ file, code: "not-enough-evidence", text });
-    return distinct.filter((piece) => piece.kind !== "jstat");
+    for (const { file } of filterByKind(distinct, "jstat")) problems.push({ file, code: "not-enough-evidence", text });
+    return distinct.filter((parsed) => parsed.kind !== "jstat");
   });
   if (!history && byId.size === 0) return null;
 
@@ -44,8 +45,8 @@ export function buildRun(
   const count = (kind: TaskKind): number => tasks.filter(([attempt]) => attempt?.kind === kind).length;
   const succeeded = tasks.flatMap((task) => task.findLast((attempt) => attempt.status === "SUCCEEDED") ?? []);
   const counters = history?.totalCounters ?? sumCounters(succeeded.map((attempt) => attempt.counters));
-  const pieces: ParsedFile[] = [files.history ?? [], files.configuration ?? [], logs, monitors].flat();
-  const hints = [counterHints(counters), pieces.flatMap(cluesOf)].flat();
+  const parsedFiles: ParsedFile[] = [files.history ?? [], files.configuration ?? [], logs, monitors].flat();
+  const hints = [counterHints(counters), parsedFiles.flatMap(collectHints)].flat();
   return {
     id: files.jobId ?? "job_unknown",
     name: history?.jobName ?? nameIn(files.configuration),
@@ -56,8 +57,8 @@ export function buildRun(
     counters,
     properties: files.configuration?.configuration.properties ?? [],
     attempts,
-    evidence: EVIDENCE.filter((kind) => pieces.some((piece) => piece.kind === kind)),
-    files: [...new Set(pieces.map((piece) => piece.file))],
+    evidence: EVIDENCE.filter((kind) => parsedFiles.some((parsed) => parsed.kind === kind)),
+    files: [...new Set(parsedFiles.map((parsed) => parsed.file))],
     diagnostics: history?.diagnostics ?? new Map(),
     hadoop: bestHint(hints, "hadoop") as RunRecord["hadoop"],
     jdk: bestHint(hints, "jdk"),
@@ -76,19 +77,19 @@ function assignLogs(
   // A container that says less, such as a lone GC log, can then join an attempt that another has introduced.
   const known = ({ attemptId, kind }: Container): number => Number(attemptId !== null) + Number(kind !== null);
   for (const container of containers.toSorted((a, b) => known(b) - known(a))) {
-    const { attemptId, containerId, kind, pieces } = container;
+    const { attemptId, containerId, kind, parsedFiles } = container;
     if (kind === null && isMaster(containerId, history)) continue;
     const id = attemptId ?? containerId ?? container.file;
     const inContainer = attemptId === null && containerId !== null ? byContainer.get(containerId) : undefined;
     const attempt = byId.get(id) ?? inContainer ?? (kind && emptyAttempt(id, kind));
     if (!attempt) {
-      for (const piece of pieces) problems.push(unmatchedLog(piece));
+      for (const parsed of parsedFiles) problems.push(unmatchedLog(parsed));
       continue;
     }
     attempt.containerId ??= containerId;
     byId.set(attempt.id, attempt);
     byContainer.set(attempt.containerId, attempt);
-    assigned.set(attempt, [assigned.get(attempt) ?? [], pieces].flat());
+    assigned.set(attempt, [assigned.get(attempt) ?? [], parsedFiles].flat());
   }
   return assigned;
 }
@@ -113,17 +114,17 @@ function isMaster(containerId: string | null, history: History | undefined): boo
     : containerId.endsWith("_000001");
 }
 
-function addLogs(attempt: AttemptRecord, pieces: readonly ParsedFile[]): void {
-  const gc = combineGcLogs(piecesOf(pieces, "gc-log").map((piece) => piece.gc));
-  const jstat = combineJstat(piecesOf(pieces, "jstat"));
-  const syslogs = piecesOf(pieces, "task-log").map((piece) => piece.syslog);
+function addLogs(attempt: AttemptRecord, parsedFiles: readonly ParsedFile[]): void {
+  const gc = combineGcLogs(filterByKind(parsedFiles, "gc-log").map((parsed) => parsed.gc));
+  const jstat = combineJstat(filterByKind(parsedFiles, "jstat"));
+  const syslogs = filterByKind(parsedFiles, "task-log").map((parsed) => parsed.syslog);
   const log = syslogs.length > 0 ? buildTaskLog(syslogs, attempt.kind) : undefined;
   if (gc) attempt.gc = gc;
   if (jstat) attempt.jstat = jstat;
   if (log) attempt.log = log;
 
   const logged = combineFailures(syslogs.map((syslog) => syslog.failure));
-  const crashes = piecesOf(pieces, "crash").map((piece) => piece.failure);
+  const crashes = filterByKind(parsedFiles, "crash").map((parsed) => parsed.failure);
   if (!logged && syslogs.some((syslog) => syslog.finishedAttempts > 0)) attempt.status ??= "SUCCEEDED";
   if (logged || crashes.length > 0) attempt.status ??= "FAILED";
   // A task that is killed on request often logs an exception as it goes, and that is no failure of its own.
@@ -149,23 +150,23 @@ function lastPhase(log: TaskLog): FailurePhase | null {
   return log.bufferMs === null ? null : "map";
 }
 
-function unfinished(pieces: readonly ParsedFile[]): Problem {
+function unfinished(parsedFiles: readonly ParsedFile[]): Problem {
   return {
-    file: pieces.find((piece) => piece.kind === "task-log")?.file ?? "",
+    file: parsedFiles.find((parsed) => parsed.kind === "task-log")?.file ?? "",
     code: "not-enough-evidence",
     text: "ends before its task did: it was cut short, or the task was killed. The job's .jhist file would say which.",
   };
 }
 
-function cluesOf(piece: ParsedFile): VersionHint[] {
-  if ("history" in piece) return piece.history.hints;
-  if (piece.kind === "task-log") return piece.syslog.hints;
-  return "hints" in piece ? piece.hints : [];
+function collectHints(parsed: ParsedFile): VersionHint[] {
+  if ("history" in parsed) return parsed.history.hints;
+  if (parsed.kind === "task-log") return parsed.syslog.hints;
+  return "hints" in parsed ? parsed.hints : [];
 }
 
-function nameIn(piece: ParsedFile<"configuration"> | undefined): string | null {
+function nameIn(parsed: ParsedFile<"configuration"> | undefined): string | null {
   return (
-    piece?.configuration.properties.findLast(({ name }) => /^mapred(?:uce)?\.job\.name$/.test(name))?.value ?? null
+    parsed?.configuration.properties.findLast(({ name }) => /^mapred(?:uce)?\.job\.name$/.test(name))?.value ?? null
   );
 }
 

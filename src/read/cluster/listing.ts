@@ -2,9 +2,9 @@
 
 import type { InputFile, ListedFile } from "../../model/files.ts";
 import { HeapcastError } from "../../util/errors.ts";
-import { linesOf, openFile } from "../io/content.ts";
+import { openFile, splitLines } from "../io/content.ts";
 import { sizeBytes } from "../io/numbers.ts";
-import { folderOf, sharedDepth } from "../names.ts";
+import { parentFolders, sharedDepth } from "../names.ts";
 
 const PERMISSIONS = /^\s*([-dl])[-rwxsStT]{9}/;
 /** Read from the size on, because an owner or group can be blank or hold spaces. */
@@ -20,7 +20,7 @@ export function readListing(file: InputFile): ListedFile[] {
   const files: ListedFile[] = [];
   let root: string[] | undefined;
   let lineNumber = 0;
-  for (const line of linesOf(text)) {
+  for (const line of splitLines(text)) {
     lineNumber++;
     const type = PERMISSIONS.exec(line)?.[1];
     if (!type) continue;
@@ -28,7 +28,7 @@ export function readListing(file: InputFile): ListedFile[] {
     if (!size || !path) {
       throw new HeapcastError("malformed-input", `${name}: line ${lineNumber} has no size, date and path. ${CURE}`);
     }
-    const folder = folderOf(path);
+    const folder = parentFolders(path);
     root = folder.slice(0, sharedDepth(root ?? folder, folder));
     if (type === "-") files.push({ path, bytes: sizeBytes(size) });
   }
@@ -37,7 +37,7 @@ export function readListing(file: InputFile): ListedFile[] {
   // The listed folder is the job's input whatever its own name is.
   const depth = root.length;
   const visible = files.filter(({ path }) => {
-    const belowRoot = [...folderOf(path).slice(depth), path.slice(path.lastIndexOf("/") + 1)];
+    const belowRoot = [...parentFolders(path).slice(depth), path.slice(path.lastIndexOf("/") + 1)];
     return !belowRoot.some((part) => /^[_.]/.test(part));
   });
   if (visible.length === 0) {

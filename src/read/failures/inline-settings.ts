@@ -20,7 +20,7 @@ export interface InlineSettings {
   runsChildren: boolean;
 }
 
-/** `-Dname=value`, `SET name=value;`, `conf.set("name", "value")`, a task's `name: value`, or a piece of XML. */
+/** `-Dname=value`, `SET name=value;`, `conf.set("name", "value")`, a task's `name: value`, or a fragment of XML. */
 const STATEMENT =
   /(?:\b|(?<=-D))((?:mapred(?:uce)?|yarn|io\.sort)\.[\w.-]{1,80})(?:["']?\s{0,9}[=:]|",|<\/name>\s*<value>)\s{0,9}["']?(-\w[^\n"';<]{0,2000}|\d{1,19}(?:\.\d+)?(?:[kmg]b?)?\b|true|false)/gi;
 /** JVM options end where the command's next argument begins. */

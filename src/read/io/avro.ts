@@ -138,7 +138,7 @@ function compileComplex(schema: ComplexSchema, named: Map<string, Decode>): Deco
   }
 }
 
-/** The values that follow one another in `first` and the pieces after it. Throws at one that is damaged, or if the schema is. */
+/** The values that follow one another in `first` and the chunks after it. Throws at one that is damaged, or if the schema is. */
 export function* decodeAvro(schemaJson: string, first: Uint8Array, rest: Iterator<Uint8Array>): Generator<unknown> {
   const decode = compile(JSON.parse(schemaJson) as Schema, new Map(PRIMITIVES));
   for (let data = first; ;) {
@@ -152,13 +152,13 @@ export function* decodeAvro(schemaJson: string, first: Uint8Array, rest: Iterato
         yield value;
       }
     } catch {
-      // The value may go on in the next piece.
+      // The value may go on in the next chunk.
     }
-    const pieces = [data.subarray(data.length - left)];
+    const chunks = [data.subarray(data.length - left)];
     for (let added = 0, next; added <= left && !(next = rest.next()).done; added += next.value.length)
-      pieces.push(next.value);
-    if (left === 0 && pieces.length === 1) return;
-    if (pieces.length === 1 || left > LARGEST_VALUE_BYTES) throw new RangeError("unfinished value");
-    data = joined(pieces);
+      chunks.push(next.value);
+    if (left === 0 && chunks.length === 1) return;
+    if (chunks.length === 1 || left > LARGEST_VALUE_BYTES) throw new RangeError("unfinished value");
+    data = joined(chunks);
   }
 }

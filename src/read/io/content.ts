@@ -15,15 +15,15 @@ const MOST_MB = 500;
 const ESCAPE = "\u001b";
 const COLOUR_CODE = new RegExp(String.raw`${ESCAPE}\[[\d;]{0,20}[mK]`, "g");
 
-export const openFile = (file: InputFile): Content => contentOf(new ByteStream(file));
+export const openFile = (file: InputFile): Content => readContent(new ByteStream(file));
 
-export function contentOf(stream: ByteStream): Content {
-  const bytes = joined([...stream.pieces(MOST_MB)]);
+export function readContent(stream: ByteStream): Content {
+  const bytes = joined([...stream.chunks(MOST_MB)]);
   return { name: stream.name, text: tidy(decodeText(bytes)), cutShort: stream.cutShort };
 }
 
 /** The lines of a text, one at a time, without an array of them all. */
-export function* linesOf(text: string): Generator<string> {
+export function* splitLines(text: string): Generator<string> {
   for (let start = 0; start < text.length;) {
     const newline = text.indexOf("\n", start);
     const end = newline < 0 ? text.length : newline;
@@ -33,7 +33,7 @@ export function* linesOf(text: string): Generator<string> {
 }
 
 /** Equal for two copies of a file, however each was named or compressed. The hash is FNV-1a. */
-export function fingerprintOf({ text }: Content): string {
+export function hashContent({ text }: Content): string {
   let hash = 0x811c9dc5;
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
   return `${text.length}:${hash}`;

@@ -2,19 +2,19 @@
 
 export type Fields = Record<string, unknown>;
 
-export const fieldsOf = (value: unknown): Fields =>
+export const asFields = (value: unknown): Fields =>
   typeof value === "object" && value !== null ? (value as Fields) : {};
 /** XML, and the JSON that Jersey makes of it, give a list of one as the item itself. */
-export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : value ? [value] : []);
-export const textOf = (value: unknown): string | null => (typeof value === "string" ? value : null);
+export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : value ? [value] : []);
+export const asText = (value: unknown): string | null => (typeof value === "string" ? value : null);
 
-export function countOf(value: unknown): number | null {
+export function asCount(value: unknown): number | null {
   const count = typeof value === "string" && /^\d{1,19}$/.test(value) ? Number(value) : value;
   return typeof count === "number" && Number.isFinite(count) && count >= 0 ? count : null;
 }
 
 /** Hadoop writes 0 or -1 for a moment that never came. */
-export const timeOf = (value: unknown): number | null => countOf(value) || null;
+export const asTime = (value: unknown): number | null => asCount(value) || null;
 
 /**
  * Each JSON object at the top level of a text, whatever lies between them: a trace's jobs, or replies among a shell's
@@ -23,7 +23,7 @@ export const timeOf = (value: unknown): number | null => countOf(value) || null;
 export function* jsonObjects(text: string): Generator<Fields | null> {
   const opening = /\{\s*"/g;
   for (let start = opening.exec(text); start; start = opening.exec(text)) {
-    const { end, depth } = extentOf(text, start.index);
+    const { end, depth } = measureJson(text, start.index);
     opening.lastIndex = end;
     try {
       yield depth > MOST_NESTING ? null : (JSON.parse(text.slice(start.index, end)) as Fields);
@@ -36,8 +36,10 @@ export function* jsonObjects(text: string): Generator<Fields | null> {
 export const MOST_NESTING = 100;
 
 /** Where the JSON object at `start` ends, and how deeply it nests. */
-export function extentOf(text: string, start: number): { end: number; depth: number } {
-  let [open, depth, quoted] = [0, 0, false];
+export function measureJson(text: string, start: number): { end: number; depth: number } {
+  let open = 0;
+  let depth = 0;
+  let quoted = false;
   for (let at = start; at < text.length; at++) {
     const character = text[at];
     if (character === "\\") at++;

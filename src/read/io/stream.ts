@@ -1,4 +1,4 @@
-// A file's bytes a piece at a time, with gzip undone.
+// A file's bytes a chunk at a time, with gzip undone.
 
 import { Gunzip } from "fflate";
 import type { InputFile } from "../../model/files.ts";
@@ -7,7 +7,7 @@ import { MB } from "../../util/units.ts";
 
 /** A file on disk that is too large to hold. Its `bytes` are empty. */
 export interface LargeFile extends InputFile {
-  pieces(): Iterable<Uint8Array>;
+  chunks(): Iterable<Uint8Array>;
 }
 
 /** fflate yields nothing from a chunk in which it fails, so small chunks save more of a damaged file. */
@@ -20,15 +20,15 @@ const RATIO_FROM_BYTES = 32 * MB;
 const SMALLEST_GZIP_BYTES = 20;
 const HEAD_BYTES = 16;
 
-export function joined(pieces: readonly Uint8Array[]): Uint8Array {
-  if (pieces.length === 1) return pieces[0]!;
-  const bytes = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, 0));
-  pieces.reduce((offset, piece) => (bytes.set(piece, offset), offset + piece.length), 0);
+export function joined(chunks: readonly Uint8Array[]): Uint8Array {
+  if (chunks.length === 1) return chunks[0]!;
+  const bytes = new Uint8Array(chunks.reduce((length, chunk) => length + chunk.length, 0));
+  chunks.reduce((offset, chunk) => (bytes.set(chunk, offset), offset + chunk.length), 0);
   return bytes;
 }
 
-function* slices(pieces: Iterable<Uint8Array>, size: number): Generator<Uint8Array> {
-  for (const piece of pieces) for (let at = 0; at < piece.length; at += size) yield piece.subarray(at, at + size);
+function* slices(chunks: Iterable<Uint8Array>, size: number): Generator<Uint8Array> {
+  for (const chunk of chunks) for (let at = 0; at < chunk.length; at += size) yield chunk.subarray(at, at + size);
 }
 
 export class ByteStream {
@@ -42,7 +42,7 @@ export class ByteStream {
 
   constructor(file: InputFile | LargeFile) {
     this.name = file.name;
-    this.#rest = ("pieces" in file ? file.pieces() : [file.bytes])[Symbol.iterator]();
+    this.#rest = ("chunks" in file ? file.chunks() : [file.bytes])[Symbol.iterator]();
     this.#peek();
     for (let layer = 0; layer < MOST_LAYERS && this.head[0] === 0x1f && this.head[1] === 0x8b; layer++) {
       this.#rest = this.#inflate(this.#all(this.head, this.#rest), layer === 0);
@@ -51,17 +51,17 @@ export class ByteStream {
   }
 
   /** Can be read once. It refuses to go past `limitMB`. */
-  *pieces(limitMB: number): Generator<Uint8Array> {
+  *chunks(limitMB: number): Generator<Uint8Array> {
     let length = 0;
-    for (const piece of this.#all(this.head, this.#rest)) {
-      if ((length += piece.length) > limitMB * MB) throw this.tooLarge(`holds more than ${limitMB} MB`);
-      yield piece;
+    for (const chunk of this.#all(this.head, this.#rest)) {
+      if ((length += chunk.length) > limitMB * MB) throw this.tooLarge(`holds more than ${limitMB} MB`);
+      yield chunk;
     }
   }
 
-  /** The same in pieces that are small enough to decode as text. */
+  /** The same in chunks that are small enough to decode as text. */
   slices(limitMB: number): Generator<Uint8Array> {
-    return slices(this.pieces(limitMB), MB);
+    return slices(this.chunks(limitMB), MB);
   }
 
   tooLarge(what: string): HeapcastError {
@@ -83,7 +83,7 @@ export class ByteStream {
 
   *#inflate(compressed: Iterable<Uint8Array>, stored: boolean): Generator<Uint8Array> {
     const ready: Uint8Array[] = [];
-    const gunzip = new Gunzip((piece) => ready.push(piece));
+    const gunzip = new Gunzip((inflated) => ready.push(inflated));
     const push = (chunk: Uint8Array, last: boolean): boolean => {
       try {
         gunzip.push(chunk, last);
@@ -93,12 +93,13 @@ export class ByteStream {
         return false;
       }
     };
-    let [inBytes, outBytes] = [0, 0];
+    let inBytes = 0;
+    let outBytes = 0;
     for (const chunk of slices(compressed, GZIP_CHUNK_BYTES)) {
       inBytes += chunk.length;
       if (stored) this.#storedBytes = inBytes;
       if (!push(chunk, false)) return yield* ready;
-      outBytes += ready.reduce((length, piece) => length + piece.length, 0);
+      outBytes += ready.reduce((length, chunk) => length + chunk.length, 0);
       if (outBytes > Math.max(RATIO_FROM_BYTES, MOST_RATIO * this.#storedBytes)) {
         throw this.tooLarge(`unpacks to over ${MOST_RATIO} times its size, which no log does`);
       }

@@ -1,10 +1,10 @@
 // The output of `jstat -gc`, or of `-gcutil` with `-gccapacity`. Columns are found by name, since they differ between JDKs.
 
 import { maxBy } from "../../util/collections.ts";
-import { linesOf } from "../io/content.ts";
+import { splitLines } from "../io/content.ts";
 import { decimal } from "../io/numbers.ts";
-import type { Jstat, JstatRow } from "../types.ts";
 import { versionHint, type VersionHint } from "../version-hints.ts";
+import type { Jstat, JstatRow } from "./types.ts";
 
 /** One row's numbers, by column. */
 type Cells = Partial<Record<string, number>>;
@@ -32,8 +32,9 @@ export const isJstat = (text: string): boolean => HEADER.test(text);
 export function readJstat(text: string): JstatReading {
   const tables = { gc: [] as Cells[], shares: [] as Cells[], capacities: [] as Cells[] };
   let columns: string[] = [];
-  let [brokenRows, foreignRows] = [0, 0];
-  for (const line of linesOf(text)) {
+  let brokenRows = 0;
+  let foreignRows = 0;
+  for (const line of splitLines(text)) {
     const words = line.trim().split(/\s+/);
     // `-gccause` ends each row in words.
     const causeAt = columns.indexOf("LGCC");
@@ -52,7 +53,14 @@ export function readJstat(text: string): JstatReading {
     }
   }
   const { gc, shares, capacities } = tables;
-  return { jstat: { rows: gc.map(readRow) }, shares, capacities, hints: cluesIn(columns), brokenRows, foreignRows };
+  return {
+    jstat: { rows: gc.map(readRow) },
+    shares,
+    capacities,
+    hints: findVersionHints(columns),
+    brokenRows,
+    foreignRows,
+  };
 }
 
 /** The longest record of one JVM; null if its readings have no sizes. */
@@ -105,7 +113,7 @@ function readRow(cells: Cells): JstatRow {
 }
 
 /** The columns are those of the JDK that jstat came from, which is usually the task's. */
-function cluesIn(columns: readonly string[]): VersionHint[] {
+function findVersionHints(columns: readonly string[]): VersionHint[] {
   if (columns.includes("PC") || columns.includes("P"))
     return [versionHint("jdk", 7, "possible", "jstat's PermGen columns (JDK 7 or earlier)")];
   if (columns.includes("CGC")) return [versionHint("jdk", 11, "possible", "jstat's CGC column (JDK 11 or later)")];

@@ -1,6 +1,6 @@
 // What `hadoop jar` prints: for each job its id, its failed attempts, its end and its counters.
 
-import { linesOf } from "../io/content.ts";
+import { splitLines } from "../io/content.ts";
 import { ATTEMPT_ID, jobIdIn } from "../names.ts";
 import type { Status } from "../types.ts";
 import { versionHint } from "../version-hints.ts";
@@ -51,7 +51,7 @@ export function readConsole(text: string): History[] {
   };
   let splits: number | null = null;
   let ofTask = false;
-  const lines = [...linesOf(text)];
+  const lines = [...splitLines(text)];
   for (const [at, whole] of lines.entries()) {
     const line = whole.replace(PREFIX, "").trim();
     const failed = FAILED_ATTEMPT.exec(line)?.[1];

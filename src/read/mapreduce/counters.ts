@@ -1,4 +1,4 @@
-import { countOf, fieldsOf, listOf, textOf } from "../io/json.ts";
+import { asCount, asFields, asList, asText } from "../io/json.ts";
 import type { Counters } from "../types.ts";
 
 /** The groups that Hadoop itself counts in, by their class names in 2.x and in 0.23 and before. */
@@ -14,9 +14,10 @@ export const isHadoopCounter = (group: string, name: string): boolean =>
 export function hadoopCounters(groups: [name: unknown, counters: unknown][], valueKey = "value"): Counters | null {
   const counters: Counters = {};
   for (const [group, members] of groups) {
-    if (!HADOOP_GROUP.test(textOf(group) ?? "")) continue;
-    for (const counter of listOf(members).map(fieldsOf)) {
-      const [name, count] = [textOf(counter.name) ?? "", countOf(counter[valueKey])];
+    if (!HADOOP_GROUP.test(asText(group) ?? "")) continue;
+    for (const counter of asList(members).map(asFields)) {
+      const name = asText(counter.name) ?? "";
+      const count = asCount(counter[valueKey]);
       if (count !== null && ENUM_NAME.test(name)) counters[name] = count;
     }
   }

@@ -1,11 +1,11 @@
 // A JobTracker's history, Hadoop 0.18 to 1.x: records such as `MapAttempt KEY="value" …`, whose values can span lines.
 
-import { countOf, timeOf } from "../io/json.ts";
+import { asCount, asTime } from "../io/json.ts";
 import { jobIdIn } from "../names.ts";
 import type { AttemptRecord, Counters } from "../types.ts";
 import { versionHint } from "../version-hints.ts";
 import { counterNamed, isHadoopCounter } from "./counters.ts";
-import { attemptIn, emptyHistory, endAttempt, statusOf, type History } from "./history.ts";
+import { attemptIn, emptyHistory, endAttempt, parseStatus, type History } from "./history.ts";
 
 type Values = Partial<Record<string, string>>;
 
@@ -22,7 +22,7 @@ function endOfValue(text: string, start: number): number {
   return -1;
 }
 
-function* recordsOf(text: string): Generator<[type: string, values: Values]> {
+function* parseRecords(text: string): Generator<[type: string, values: Values]> {
   const opening = /^(Job|Task|MapAttempt|ReduceAttempt)(?= [A-Z_]+=")/gm;
   const key = / +([A-Z_]+)="/y;
   for (let record = opening.exec(text); record; record = opening.exec(text)) {
@@ -39,7 +39,7 @@ function* recordsOf(text: string): Generator<[type: string, values: Values]> {
 }
 
 /** `{(group)(label)[(NAME)(label)(value)]…}…` from 0.19, and `Group.Label:value,…` before. */
-function countersOf(text = ""): Counters | null {
+function parseCounters(text = ""): Counters | null {
   const counters: Counters = {};
   if (text.startsWith("{")) {
     let group = "";
@@ -60,27 +60,27 @@ function countersOf(text = ""): Counters | null {
 
 function applyJob(history: History, values: Values): void {
   history.jobName ??= values.JOBNAME ?? null;
-  history.maps ??= countOf(values.TOTAL_MAPS);
-  history.reduces ??= countOf(values.TOTAL_REDUCES);
-  history.status = statusOf(values.JOB_STATUS) ?? history.status;
-  history.totalCounters = countersOf(values.COUNTERS) ?? history.totalCounters;
+  history.maps ??= asCount(values.TOTAL_MAPS);
+  history.reduces ??= asCount(values.TOTAL_REDUCES);
+  history.status = parseStatus(values.JOB_STATUS) ?? history.status;
+  history.totalCounters = parseCounters(values.COUNTERS) ?? history.totalCounters;
   if (values.FAIL_REASON) history.diagnostics.set(history.jobId ?? "", values.FAIL_REASON);
 }
 
 function applyAttempt(history: History, attempt: AttemptRecord, values: Values): void {
-  attempt.startMs ??= timeOf(values.START_TIME);
-  attempt.finishMs ??= timeOf(values.FINISH_TIME);
-  attempt.shuffleFinishMs ??= timeOf(values.SHUFFLE_FINISHED);
-  attempt.sortFinishMs ??= timeOf(values.SORT_FINISHED);
-  attempt.counters = { ...countersOf(values.COUNTERS), ...attempt.counters };
-  endAttempt(history, attempt, statusOf(values.TASK_STATUS), values.ERROR);
+  attempt.startMs ??= asTime(values.START_TIME);
+  attempt.finishMs ??= asTime(values.FINISH_TIME);
+  attempt.shuffleFinishMs ??= asTime(values.SHUFFLE_FINISHED);
+  attempt.sortFinishMs ??= asTime(values.SORT_FINISHED);
+  attempt.counters = { ...parseCounters(values.COUNTERS), ...attempt.counters };
+  endAttempt(history, attempt, parseStatus(values.TASK_STATUS), values.ERROR);
 }
 
 export function readHistoryV1(text: string): History {
   const history = emptyHistory(jobIdIn(/^Job JOBID="(\w+)"/m.exec(text)?.[1] ?? ""));
   history.hints.push(versionHint("hadoop", 1, "stated", "a JobTracker's history file"));
   const succeeded = new Map<string | undefined, AttemptRecord>();
-  for (const [type, values] of recordsOf(text)) {
+  for (const [type, values] of parseRecords(text)) {
     if (type === "Job") applyJob(history, values);
     // Set-up and clean-up tasks have a map's or a reducer's id.
     if (values.TASK_TYPE !== "MAP" && values.TASK_TYPE !== "REDUCE") continue;

@@ -51,7 +51,7 @@ const STATUSES = new Map<unknown, Status>([
 ]);
 
 /** Null for a state that is no ending. */
-export const statusOf = (state: unknown): Status | null => STATUSES.get(state) ?? null;
+export const parseStatus = (state: unknown): Status | null => STATUSES.get(state) ?? null;
 
 /** The attempt with this id, added if it is new. Null for an id that is no map's or reducer's. */
 export function attemptIn({ attempts }: History, id: string | null | undefined): AttemptRecord | null {
@@ -88,7 +88,7 @@ export function countTasks(history: History): void {
 }
 
 /** Equal for two copies of one account, and not for two runs that share an id. */
-export function identityOf({ jobId, jobName, status, totalCounters, attempts }: History): string {
+export function historyKey({ jobId, jobName, status, totalCounters, attempts }: History): string {
   const times = [...attempts.values()].reduce(
     (sum, { startMs, finishMs }) => (sum + (startMs ?? 0) + (finishMs ?? 0)) % 2 ** 48,
     0,

@@ -2,13 +2,13 @@
 
 import { HeapcastError } from "../../util/errors.ts";
 import { decodeAvro } from "../io/avro.ts";
-import { countOf, fieldsOf, listOf, textOf, timeOf, type Fields } from "../io/json.ts";
+import { asCount, asFields, asList, asText, asTime, type Fields } from "../io/json.ts";
 import { joined, type ByteStream } from "../io/stream.ts";
 import { jobIdIn } from "../names.ts";
 import type { Counters, Status } from "../types.ts";
 import { versionHint } from "../version-hints.ts";
 import { hadoopCounters } from "./counters.ts";
-import { attemptIn, emptyHistory, endAttempt, statusOf, type History } from "./history.ts";
+import { attemptIn, emptyHistory, endAttempt, parseStatus, type History } from "./history.ts";
 
 const JOB_ENDINGS = new Map<unknown, Status>([
   ["JOB_FINISHED", "SUCCEEDED"],
@@ -39,7 +39,7 @@ export function readJhist(stream: ByteStream): History & { events: number } {
       : versionHint("hadoop", 2, "possible", "the JSON history file, Hadoop 2's default"),
   );
   for (const value of (binary ? binaryEvents : jsonEvents)(stream.slices(MOST_MB))) {
-    const { type, event } = fieldsOf(value);
+    const { type, event } = asFields(value);
     if (typeof type === "string") applyEvent(history, type, unwrap(event));
     else history.damaged = true;
     history.events++;
@@ -49,25 +49,25 @@ export function readJhist(stream: ByteStream): History & { events: number } {
 }
 
 /** Both decoders yield null in place of what they cannot read. */
-function* binaryEvents(pieces: Generator<Uint8Array>): Generator<unknown> {
+function* binaryEvents(chunks: Generator<Uint8Array>): Generator<unknown> {
   let bytes: Uint8Array = new Uint8Array(0);
   const endOfSchema = (): number => bytes.indexOf(0x0a, bytes.indexOf(0x0a) + 1);
-  for (let next; endOfSchema() < 0 && bytes.length < 2 ** 20 && !(next = pieces.next()).done;)
+  for (let next; endOfSchema() < 0 && bytes.length < 2 ** 20 && !(next = chunks.next()).done;)
     bytes = joined([bytes, next.value]);
   try {
     const schema = new TextDecoder().decode(bytes.subarray(bytes.indexOf(0x0a) + 1, Math.max(endOfSchema(), 0)));
-    yield* decodeAvro(schema, bytes.subarray(endOfSchema() + 1), pieces);
+    yield* decodeAvro(schema, bytes.subarray(endOfSchema() + 1), chunks);
   } catch (error) {
     if (error instanceof HeapcastError) throw error;
     yield null;
   }
 }
 
-function* linesIn(pieces: Iterable<Uint8Array>): Generator<string> {
+function* linesIn(chunks: Iterable<Uint8Array>): Generator<string> {
   const decoder = new TextDecoder();
   let open = "";
-  for (const piece of pieces) {
-    const lines = decoder.decode(piece, { stream: true }).split("\n");
+  for (const chunk of chunks) {
+    const lines = decoder.decode(chunk, { stream: true }).split("\n");
     lines[0] = open + lines[0];
     open = lines.pop()!;
     yield* lines;
@@ -76,9 +76,10 @@ function* linesIn(pieces: Iterable<Uint8Array>): Generator<string> {
   yield open;
 }
 
-function* jsonEvents(pieces: Iterable<Uint8Array>): Generator<unknown> {
-  let [headerLines, badLines] = [2, 0];
-  for (const line of linesIn(pieces)) {
+function* jsonEvents(chunks: Iterable<Uint8Array>): Generator<unknown> {
+  let headerLines = 2;
+  let badLines = 0;
+  for (const line of linesIn(chunks)) {
     if (++badLines > MOST_BAD_LINES) return yield null;
     if (line.trim() === "" || headerLines-- > 0) continue;
     try {
@@ -91,56 +92,56 @@ function* jsonEvents(pieces: Iterable<Uint8Array>): Generator<unknown> {
 }
 
 function applyEvent(history: History, type: string, event: Fields): void {
-  history.jobId ??= jobIdIn(textOf(event.jobid) ?? textOf(event.taskid) ?? "");
+  history.jobId ??= jobIdIn(asText(event.jobid) ?? asText(event.taskid) ?? "");
   const attemptStep = /^(?:MAP|REDUCE)_ATTEMPT_(\w+)$/.exec(type)?.[1];
   if (attemptStep) {
     applyAttemptEvent(history, attemptStep, event);
   } else if (type === "AM_STARTED") {
-    history.masterContainerIds.add(textOf(event.containerId) ?? "");
+    history.masterContainerIds.add(asText(event.containerId) ?? "");
   } else if (type === "JOB_SUBMITTED") {
-    history.jobName = textOf(event.jobName);
+    history.jobName = asText(event.jobName);
   } else if (type === "JOB_INITED") {
-    history.maps = countOf(event.totalMaps);
-    history.reduces = countOf(event.totalReduces);
+    history.maps = asCount(event.totalMaps);
+    history.reduces = asCount(event.totalReduces);
     history.uber = event.uberized === true;
   } else if (JOB_ENDINGS.has(type)) {
     history.status = event.jobStatus === "KILLED" ? "KILLED" : (JOB_ENDINGS.get(type) ?? null);
-    history.totalCounters = countersOf(event.totalCounters);
+    history.totalCounters = parseCounters(event.totalCounters);
     // Avro's JSON wraps a string that may be null.
-    const diagnostics = textOf(event.diagnostics) ?? textOf(fieldsOf(event.diagnostics).string);
+    const diagnostics = asText(event.diagnostics) ?? asText(asFields(event.diagnostics).string);
     if (diagnostics) history.diagnostics.set(history.jobId ?? "", diagnostics);
   }
 }
 
 function applyAttemptEvent(history: History, step: string, event: Fields): void {
-  const attempt = attemptIn(history, textOf(event.attemptId));
+  const attempt = attemptIn(history, asText(event.attemptId));
   if (!attempt) return;
 
   if (step === "STARTED") {
-    attempt.startMs = timeOf(event.startTime);
-    attempt.containerId = textOf(event.containerId);
+    attempt.startMs = asTime(event.startTime);
+    attempt.containerId = asText(event.containerId);
     return;
   }
   // A map that has finished fails later if its output is lost. That event must not erase what the first recorded.
-  attempt.finishMs ??= timeOf(event.finishTime);
-  attempt.mapFinishMs ??= timeOf(event.mapFinishTime);
-  attempt.shuffleFinishMs ??= timeOf(event.shuffleFinishTime);
-  attempt.sortFinishMs ??= timeOf(event.sortFinishTime);
-  attempt.counters = { ...countersOf(event.counters), ...attempt.counters };
+  attempt.finishMs ??= asTime(event.finishTime);
+  attempt.mapFinishMs ??= asTime(event.mapFinishTime);
+  attempt.shuffleFinishMs ??= asTime(event.shuffleFinishTime);
+  attempt.sortFinishMs ??= asTime(event.sortFinishTime);
+  attempt.counters = { ...parseCounters(event.counters), ...attempt.counters };
   if (attempt.physMemKbytes.length === 0) {
-    attempt.physMemKbytes = listOf(event.physMemKbytes).map((value) => countOf(value) ?? -1);
+    attempt.physMemKbytes = asList(event.physMemKbytes).map((value) => asCount(value) ?? -1);
   }
-  endAttempt(history, attempt, step === "FINISHED" ? "SUCCEEDED" : statusOf(step), textOf(event.error) ?? "");
+  endAttempt(history, attempt, step === "FINISHED" ? "SUCCEEDED" : parseStatus(step), asText(event.error) ?? "");
 }
 
-function countersOf(value: unknown): Counters | null {
-  const groups = listOf(unwrap(value).groups).map(fieldsOf);
+function parseCounters(value: unknown): Counters | null {
+  const groups = asList(unwrap(value).groups).map(asFields);
   return hadoopCounters(groups.map((group) => [group.name, group.counts]));
 }
 
 /** Avro's JSON encoding wraps a union's record in an object whose one key is the record's type. */
 function unwrap(value: unknown): Fields {
-  const fields = fieldsOf(value);
+  const fields = asFields(value);
   const values = Object.values(fields);
-  return values.length === 1 ? fieldsOf(values[0]) : fields;
+  return values.length === 1 ? asFields(values[0]) : fields;
 }

@@ -3,12 +3,12 @@
 import { XMLParser } from "fast-xml-parser";
 import type { PropertyRecord } from "../../model/files.ts";
 import { groupBy } from "../../util/collections.ts";
-import { countOf, fieldsOf, jsonObjects, listOf, textOf, timeOf, type Fields } from "../io/json.ts";
+import { asCount, asFields, asList, asText, asTime, jsonObjects, type Fields } from "../io/json.ts";
 import { checkXmlSize, unescapeXml } from "../io/xml.ts";
 import { baseName, jobIdIn } from "../names.ts";
 import type { Counters } from "../types.ts";
 import { hadoopCounters } from "./counters.ts";
-import { attemptIn, countTasks, emptyHistory, endAttempt, statusOf, type History } from "./history.ts";
+import { attemptIn, countTasks, emptyHistory, endAttempt, parseStatus, type History } from "./history.ts";
 
 /** One job, task or attempt, or its counters. */
 export interface Reply {
@@ -29,10 +29,10 @@ const XML_REPLY = new RegExp(String.raw`^\s*(?:<\?xml[^>]{0,200}>\s*)?<(?:${ROOT
 
 export const isReply = (text: string): boolean => JSON_REPLY.test(text) || XML_REPLY.test(text);
 
-function countersOf(groups: unknown, valueKey = "value"): Counters | null {
+function parseCounters(groups: unknown, valueKey = "value"): Counters | null {
   return hadoopCounters(
-    listOf(groups)
-      .map(fieldsOf)
+    asList(groups)
+      .map(asFields)
       .map((group) => [group.counterGroupName, group.counter]),
     valueKey,
   );
@@ -40,32 +40,32 @@ function countersOf(groups: unknown, valueKey = "value"): Counters | null {
 
 const APPLY = {
   job(history: History, job: Fields): void {
-    history.jobName = textOf(job.name);
-    history.status = statusOf(job.state);
-    history.maps = countOf(job.mapsTotal);
-    history.reduces = countOf(job.reducesTotal);
+    history.jobName = asText(job.name);
+    history.status = parseStatus(job.state);
+    history.maps = asCount(job.mapsTotal);
+    history.reduces = asCount(job.reducesTotal);
     history.uber = String(job.uberized) === "true";
     if (job.diagnostics) history.diagnostics.set(history.jobId!, String(job.diagnostics));
   },
   jobCounters(history: History, { counterGroup }: Fields): void {
-    history.totalCounters = countersOf(counterGroup, "totalCounterValue");
+    history.totalCounters = parseCounters(counterGroup, "totalCounterValue");
   },
   task(history: History, task: Fields): void {
-    const attempt = attemptIn(history, textOf(task.successfulAttempt));
+    const attempt = attemptIn(history, asText(task.successfulAttempt));
     if (!attempt) return;
     attempt.status = "SUCCEEDED";
-    attempt.startMs = timeOf(task.startTime);
-    attempt.finishMs = timeOf(task.finishTime);
+    attempt.startMs = asTime(task.startTime);
+    attempt.finishMs = asTime(task.finishTime);
   },
   taskAttempt(history: History, fields: Fields): void {
-    const attempt = attemptIn(history, textOf(fields.id));
+    const attempt = attemptIn(history, asText(fields.id));
     if (!attempt) return;
-    attempt.containerId = textOf(fields.assignedContainerId);
-    attempt.startMs = timeOf(fields.startTime);
-    attempt.finishMs = timeOf(fields.finishTime);
-    attempt.shuffleFinishMs = timeOf(fields.shuffleFinishTime);
-    attempt.sortFinishMs = timeOf(fields.mergeFinishTime);
-    endAttempt(history, attempt, statusOf(fields.state), textOf(fields.diagnostics) ?? "");
+    attempt.containerId = asText(fields.assignedContainerId);
+    attempt.startMs = asTime(fields.startTime);
+    attempt.finishMs = asTime(fields.finishTime);
+    attempt.shuffleFinishMs = asTime(fields.shuffleFinishTime);
+    attempt.sortFinishMs = asTime(fields.mergeFinishTime);
+    endAttempt(history, attempt, parseStatus(fields.state), asText(fields.diagnostics) ?? "");
   },
   /** A task's counters are its successful attempt's. */
   jobTaskCounters(history: History, { id, taskCounterGroup }: Fields): void {
@@ -75,9 +75,9 @@ const APPLY = {
     APPLY.jobTaskAttemptCounters(history, { id: attempt?.id, taskAttemptCounterGroup: taskCounterGroup });
   },
   jobTaskAttemptCounters(history: History, { id, taskAttemptCounterGroup }: Fields): void {
-    const attempt = attemptIn(history, textOf(id));
+    const attempt = attemptIn(history, asText(id));
     if (!attempt) return;
-    attempt.counters = countersOf(taskAttemptCounterGroup) ?? attempt.counters;
+    attempt.counters = parseCounters(taskAttemptCounterGroup) ?? attempt.counters;
     attempt.status ??= history.status === "SUCCEEDED" ? "SUCCEEDED" : null;
   },
 };
@@ -93,10 +93,10 @@ function parseXml(file: string, text: string): Fields | null {
   }
 }
 
-function configurationOf(conf: Fields, file: string): Replies["configurations"][number] {
-  const properties = listOf(conf.property).map((each): PropertyRecord => {
-    const { name, value = "", source } = fieldsOf(each);
-    const first = textOf(listOf(source)[0]);
+function parseConfiguration(conf: Fields, file: string): Replies["configurations"][number] {
+  const properties = asList(conf.property).map((each): PropertyRecord => {
+    const { name, value = "", source } = asFields(each);
+    const first = asText(asList(source)[0]);
     return {
       name: String(name),
       value: String(value),
@@ -104,7 +104,7 @@ function configurationOf(conf: Fields, file: string): Replies["configurations"][
       ...(first && { source: baseName(first) }),
     };
   });
-  return { jobId: jobIdIn(textOf(conf.path) ?? ""), properties };
+  return { jobId: jobIdIn(asText(conf.path) ?? ""), properties };
 }
 
 export function readReplies(file: string, text: string): Replies {
@@ -112,11 +112,11 @@ export function readReplies(file: string, text: string): Replies {
   for (const document of XML_REPLY.test(text) ? [parseXml(file, text)] : jsonObjects(text)) {
     found.damaged ||= document === null;
     const [root = "", body] = Object.entries(document ?? {})[0] ?? [];
-    if (root === "conf") found.configurations.push(configurationOf(fieldsOf(body), file));
+    if (root === "conf") found.configurations.push(parseConfiguration(asFields(body), file));
     const about = root.replace(/^(job|task|taskAttempt)s$/, "$1");
     if (!Object.hasOwn(APPLY, about)) continue;
-    for (const fields of listOf(about === root ? body : fieldsOf(body)[about]).map(fieldsOf)) {
-      const number = /^(?:job|task|attempt)_(\d+_\d+(?:_\d+)?)(?:_[mr]_|$)/.exec(textOf(fields.id) ?? "")?.[1];
+    for (const fields of asList(about === root ? body : asFields(body)[about]).map(asFields)) {
+      const number = /^(?:job|task|attempt)_(\d+_\d+(?:_\d+)?)(?:_[mr]_|$)/.exec(asText(fields.id) ?? "")?.[1];
       if (number) found.replies.push({ about: about as Reply["about"], jobId: `job_${number}`, fields });
     }
   }
@@ -124,7 +124,7 @@ export function readReplies(file: string, text: string): Replies {
 }
 
 /** One history for each job. The more specific a reply, the later it is applied. */
-export function historiesOf(replies: readonly Reply[]): History[] {
+export function buildHistories(replies: readonly Reply[]): History[] {
   const order = Object.keys(APPLY);
   return [...groupBy(replies, (reply) => reply.jobId)].map(([jobId, own]) => {
     const history = emptyHistory(jobId);

@@ -2,9 +2,9 @@
 
 import { sum } from "simple-statistics";
 import { propertyNamed } from "../../config/properties.ts";
-import { countOf, fieldsOf, jsonObjects, listOf, textOf, timeOf, type Fields } from "../io/json.ts";
+import { asCount, asFields, asList, asText, asTime, jsonObjects, type Fields } from "../io/json.ts";
 import type { AttemptRecord } from "../types.ts";
-import { attemptIn, emptyHistory, endAttempt, statusOf, type History } from "./history.ts";
+import { attemptIn, emptyHistory, endAttempt, parseStatus, type History } from "./history.ts";
 
 export interface TracedJob {
   history: History;
@@ -38,21 +38,21 @@ const USAGE = {
 export const isRumen = (text: string): boolean => /"jobID"\s*:\s*"job_/.test(text) && text.includes('"mapTasks"');
 
 function addAttempt(history: History, fields: Fields): void {
-  const attempt = attemptIn(history, textOf(fields.attemptID));
+  const attempt = attemptIn(history, asText(fields.attemptID));
   if (!attempt) return;
-  attempt.startMs = timeOf(fields.startTime);
-  attempt.finishMs = timeOf(fields.finishTime);
-  attempt.shuffleFinishMs = timeOf(fields.shuffleFinished);
-  attempt.sortFinishMs = timeOf(fields.sortFinished);
+  attempt.startMs = asTime(fields.startTime);
+  attempt.finishMs = asTime(fields.finishTime);
+  attempt.shuffleFinishMs = asTime(fields.shuffleFinished);
+  attempt.sortFinishMs = asTime(fields.sortFinished);
   for (const [key, name] of Object.entries(COUNTERS)) {
-    const count = countOf(fields[key]);
+    const count = asCount(fields[key]);
     if (count !== null) attempt.counters[name] = count;
   }
   for (const [key, name] of Object.entries(USAGE)) {
-    const count = countOf(fieldsOf(fields.resourceUsageMetrics)[key]);
+    const count = asCount(asFields(fields.resourceUsageMetrics)[key]);
     if (count) attempt.counters[name] = count;
   }
-  endAttempt(history, attempt, statusOf(fields.result));
+  endAttempt(history, attempt, parseStatus(fields.result));
 }
 
 /** A trace lacks the combiner's output. What never reached a reducer is taken from each map in proportion. */
@@ -67,19 +67,19 @@ function inferCombinerOutput(attempts: AttemptRecord[]): void {
 }
 
 function readJob(job: Fields): TracedJob {
-  const history = emptyHistory(textOf(job.jobID));
-  history.jobName = textOf(job.jobName);
-  history.status = statusOf(job.outcome);
-  history.maps = countOf(job.totalMaps);
-  history.reduces = countOf(job.totalReduces);
-  for (const task of [listOf(job.mapTasks), listOf(job.reduceTasks)].flat()) {
-    for (const attempt of listOf(fieldsOf(task).attempts)) addAttempt(history, fieldsOf(attempt));
+  const history = emptyHistory(asText(job.jobID));
+  history.jobName = asText(job.jobName);
+  history.status = parseStatus(job.outcome);
+  history.maps = asCount(job.totalMaps);
+  history.reduces = asCount(job.totalReduces);
+  for (const task of [asList(job.mapTasks), asList(job.reduceTasks)].flat()) {
+    for (const attempt of asList(asFields(task).attempts)) addAttempt(history, asFields(attempt));
   }
   inferCombinerOutput([...history.attempts.values()]);
-  const properties = Object.entries(fieldsOf(job.jobProperties));
+  const properties = Object.entries(asFields(job.jobProperties));
   // Rumen writes today's names, even of a JobTracker's job.
-  const nameOf = (name: string): string => (history.hints.length > 0 && propertyNamed(name)?.oldName) || name;
-  return { history, properties: properties.map(([name, value]) => [nameOf(name), String(value)]) };
+  const nameAsSet = (name: string): string => (history.hints.length > 0 && propertyNamed(name)?.oldName) || name;
+  return { history, properties: properties.map(([name, value]) => [nameAsSet(name), String(value)]) };
 }
 
 export function readRumen(text: string): { jobs: TracedJob[]; damaged: boolean } {
@@ -87,7 +87,7 @@ export function readRumen(text: string): { jobs: TracedJob[]; damaged: boolean }
   let damaged = false;
   for (const job of jsonObjects(text)) {
     if (job === null) damaged = true;
-    else if (/^job_\w{1,60}$/.test(textOf(job.jobID) ?? "")) jobs.push(readJob(job));
+    else if (/^job_\w{1,60}$/.test(asText(job.jobID) ?? "")) jobs.push(readJob(job));
   }
   return { jobs, damaged };
 }

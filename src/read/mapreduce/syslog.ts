@@ -3,7 +3,7 @@
 import type { TaskKind } from "../../model/tasks.ts";
 import { classifyFailure, combineFailures } from "../failures/failure.ts";
 import { clockMs } from "../io/clock.ts";
-import { linesOf } from "../io/content.ts";
+import { splitLines } from "../io/content.ts";
 import { ATTEMPT_ID, jobIdIn, parseAttemptId } from "../names.ts";
 import type { Failure } from "../types.ts";
 import { jdkMajor, versionHint, type VersionHint } from "../version-hints.ts";
@@ -57,7 +57,7 @@ export function readSyslog(text: string): Syslog {
   let firstMs: number | null = null;
   let lastMs: number | null = null;
   let open: LogEntry | null = null;
-  for (const line of linesOf(whole)) {
+  for (const line of splitLines(whole)) {
     const header = HEADER.exec(line);
     if (!header) {
       open?.more.push(line);
@@ -74,7 +74,7 @@ export function readSyslog(text: string): Syslog {
 
   const finished = new Set(entries.flatMap((entry) => DONE.exec(entry.message)?.[1] ?? []));
   const [finishedId] = finished;
-  const kind = parseAttemptId(finishedId ?? "")?.kind ?? kindOf(entries, whole);
+  const kind = parseAttemptId(finishedId ?? "")?.kind ?? inferTaskKind(entries, whole);
   // A reducer names the maps that it fetches from, but no task names another of its own kind.
   const attemptId = finishedId ?? whole.match(ATTEMPTS)?.find((id) => parseAttemptId(id)?.kind === kind) ?? null;
   const fatal = entries.filter((entry) => FATAL.test(entry.message));
@@ -87,7 +87,7 @@ export function readSyslog(text: string): Syslog {
     entries,
     finishedAttempts: finished.size,
     failure: combineFailures(fatal.map((entry) => classifyFailure(`${entry.message}\n${entry.more.join("\n")}`))),
-    hints: cluesIn(whole),
+    hints: findVersionHints(whole),
     cutShort: endsInNumber || (!text.endsWith("\n") && finished.size === 0) || (open !== null && lacksCounters(open)),
   };
 }
@@ -97,13 +97,13 @@ function lacksCounters({ message, more }: LogEntry): boolean {
   return more.filter((line) => line.includes("=")).length < announced;
 }
 
-function kindOf(entries: readonly LogEntry[], text: string): TaskKind | null {
+function inferTaskKind(entries: readonly LogEntry[], text: string): TaskKind | null {
   if (entries.some((entry) => entry.logger === "MapTask") || text.includes("MapTask metrics system")) return "map";
   if (entries.some((entry) => SHUFFLE_LOGGER.test(entry.logger))) return "reduce";
   return text.includes("ReduceTask metrics system") ? "reduce" : null;
 }
 
-function cluesIn(text: string): VersionHint[] {
+function findVersionHints(text: string): VersionHint[] {
   const hints: VersionHint[] = [];
   const java = /^java\.version: (\d[\d.]*)/m.exec(text)?.[1];
   if (java) hints.push(versionHint("jdk", jdkMajor(java), "stated", "java.version in a task log"));

@@ -2,9 +2,9 @@
 
 import { isSplittable } from "../../model/codecs.ts";
 import type { TaskKind } from "../../model/tasks.ts";
-import type { TaskLog } from "../types.ts";
 import { readCounterLines } from "./counters.ts";
 import type { LogEntry, Syslog } from "./syslog.ts";
+import type { TaskLog } from "./types.ts";
 
 interface Found extends LogEntry {
   /** The pattern's group as a number. */
@@ -110,9 +110,9 @@ export function buildTaskLog(files: readonly Syslog[], kind: TaskKind): TaskLog 
 
 /** A file split prints as `path:start+length`, a combined one as a list of those, and Pig's with a total below. */
 function readSplit(log: TaskLog, { message, more }: Found): void {
-  for (const piece of message.matchAll(/:\d{1,19}\+(\d{1,19})/g)) {
-    log.splitBytes = (log.splitBytes ?? 0) + Number(piece[1]);
-    log.unsplittable ||= !isSplittable(message.slice(Math.max(0, piece.index - 16), piece.index));
+  for (const range of message.matchAll(/:\d{1,19}\+(\d{1,19})/g)) {
+    log.splitBytes = (log.splitBytes ?? 0) + Number(range[1]);
+    log.unsplittable ||= !isSplittable(message.slice(Math.max(0, range.index - 16), range.index));
   }
   const total = /^Total Length = (\d{1,19})/.exec(more[0] ?? "");
   if (total) log.splitBytes = Number(total[1]);

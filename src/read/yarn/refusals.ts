@@ -64,13 +64,14 @@ const REQUESTED = /(?:requestedMemory=|Requested resource=<memory:|ResourceReq(?
 const LARGEST = /(?:maxMemory=|maximum allowed allocation=<memory:|maxContainerCapability:\s*(?:<memory:)?)\s*(\d+)/;
 
 export function readRequest(text: string): Request {
-  const [requestedMB, largestMB] = [REQUESTED, LARGEST].map((pattern) => Number(pattern.exec(text)?.[1]) || null);
+  const requestedMB = Number(REQUESTED.exec(text)?.[1]) || null;
+  const largestMB = Number(LARGEST.exec(text)?.[1]) || null;
   const kind = /\b(MAP|REDUCE)\s+capability/.exec(text)?.[1];
   const ofCores = requestedMB && largestMB ? requestedMB <= largestMB : /virtual cores|\[vcores\]/.test(text);
   return {
     role: kind ? (kind === "MAP" ? "map" : "reduce") : null,
-    requestedMB: ofCores ? null : requestedMB!,
-    largestMB: largestMB!,
+    requestedMB: ofCores ? null : requestedMB,
+    largestMB,
     ofCores,
   };
 }

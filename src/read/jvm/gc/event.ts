@@ -1,4 +1,4 @@
-import type { GcEvent, GcKind } from "../../types.ts";
+import type { GcEvent, GcKind } from "../types.ts";
 
 /** A size as the JVM prints it: `512K`, `17.2M`, `0,0B`. */
 export const SIZE = String.raw`\d{1,15}(?:[.,]\d{1,3})?[BKMGT]`;

@@ -2,8 +2,8 @@
 
 import type { Collector } from "../../../model/platform.ts";
 import { sizeBytes } from "../../io/numbers.ts";
-import type { GcLog } from "../../types.ts";
 import { jdkMajor, versionHint, type VersionHint } from "../../version-hints.ts";
+import type { GcLog } from "../types.ts";
 import { SIZE } from "./event.ts";
 
 export type GcHeader = Omit<GcLog, "events" | "exit">;
@@ -46,7 +46,7 @@ export function readGcHeader(text: string, jdk: VersionHint): GcHeader {
   };
 }
 
-export function jdkClueIn(text: string, unified: boolean): VersionHint {
+export function findJdkHint(text: string, unified: boolean): VersionHint {
   const stated = unified
     ? /(?:^|\] )Version: (\d[\d.]*)\S* \((?:release|\w*debug)\)/m.exec(text)
     : /^.{0,60} VM \(.{0,200}\((1\.\d)\.\d/m.exec(text);

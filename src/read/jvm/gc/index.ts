@@ -1,10 +1,10 @@
 // A GC log of any JDK, in a file of its own or mixed into `stdout`.
 
-import { linesOf } from "../../io/content.ts";
-import type { GcEvent, GcLog, HeapSummary } from "../../types.ts";
+import { splitLines } from "../../io/content.ts";
 import type { VersionHint } from "../../version-hints.ts";
+import type { GcEvent, GcLog, HeapSummary } from "../types.ts";
 import { undecorate } from "./decorators.ts";
-import { jdkClueIn, readGcHeader } from "./header.ts";
+import { findJdkHint, readGcHeader } from "./header.ts";
 import { readLegacyEvents } from "./legacy.ts";
 import { readHeapSummary } from "./summary.ts";
 import { UnifiedEvents } from "./unified.ts";
@@ -28,14 +28,14 @@ export function readGcLog(text: string): GcReading {
   const unified = UNIFIED.test(text);
   const pauses = new UnifiedEvents();
   let summary: { uptimeSeconds: number | null; lines: string[] } | null = null;
-  for (const raw of linesOf(text)) {
+  for (const raw of splitLines(text)) {
     const line = unified ? undecorate(raw) : { message: raw, uptimeSeconds: null, wallMs: null };
     if (unified) pauses.add(line);
     if (line.message.trim() === "Heap") summary = { uptimeSeconds: line.uptimeSeconds, lines: [] };
     else if (summary && summary.lines.length < SUMMARY_LINES) summary.lines.push(line.message);
   }
 
-  const jdk = jdkClueIn(text, unified);
+  const jdk = findJdkHint(text, unified);
   const header = readGcHeader(text, jdk);
   const regionBytes = header.regionBytes ?? pauses.impliedRegionBytes();
   const events = unified ? pauses.events(regionBytes) : readLegacyEvents(text);
@@ -73,6 +73,6 @@ export function combineGcLogs(logs: readonly GcLog[]): GcLog | undefined {
 
 /** False where either has no clock. */
 function endsBefore(a: readonly GcEvent[], b: readonly GcEvent[]): boolean {
-  const timeOf = (event: GcEvent | undefined): number => event?.uptimeSeconds ?? event?.wallMs ?? NaN;
-  return timeOf(a.at(-1)) < timeOf(b[0]);
+  const startTime = (event: GcEvent | undefined): number => event?.uptimeSeconds ?? event?.wallMs ?? NaN;
+  return startTime(a.at(-1)) < startTime(b[0]);
 }

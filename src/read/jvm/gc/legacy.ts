@@ -3,7 +3,7 @@
 
 import { clockMs } from "../../io/clock.ts";
 import { decimal, sizeBytes } from "../../io/numbers.ts";
-import type { GcEvent, GcKind } from "../../types.ts";
+import type { GcEvent, GcKind } from "../types.ts";
 import { causeIn, makeEvent, SIZE, type Change, type Spaces } from "./event.ts";
 
 const OPENING = /\[(?:Full GC|GC)(?![A-Za-z]| (?:concurrent|Worker|ref-proc))/g;
@@ -37,7 +37,7 @@ function readPause(stamps: string, text: string): GcEvent | null {
     /(?:(\d{4}-\d\d-\d\dT[\d:.,]+[+-]\d{4}): )?(?:(\d+[.,]\d{3}): )?(?:#\d+: )?$/.exec(stamps) ?? [];
   return makeEvent(
     {
-      kind: kindOf(title),
+      kind: classifyPause(title),
       uptimeSeconds: uptime ? decimal(uptime) : null,
       wallMs: clockMs(date ?? ""),
       cause: causeIn(title),
@@ -47,7 +47,7 @@ function readPause(stamps: string, text: string): GcEvent | null {
   );
 }
 
-function kindOf(title: string): GcKind {
+function classifyPause(title: string): GcKind {
   if (title.startsWith("[Full GC")) return "full";
   if (title.startsWith("[GC cleanup")) return "cleanup";
   if (title.startsWith("[GC remark")) return "remark";

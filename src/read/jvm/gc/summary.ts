@@ -1,7 +1,7 @@
 // The `Heap` block that every JDK prints as it exits.
 
 import { sizeBytes } from "../../io/numbers.ts";
-import type { HeapSummary } from "../../types.ts";
+import type { HeapSummary } from "../types.ts";
 import { SIZE } from "./event.ts";
 
 interface Use {

@@ -1,7 +1,7 @@
 // The pauses in a unified GC log (JDK 9 and later). A pause's lines share a number, `GC(7)`, and its summary is last.
 
 import { decimal, sizeBytes } from "../../io/numbers.ts";
-import type { GcEvent, GcKind } from "../../types.ts";
+import type { GcEvent, GcKind } from "../types.ts";
 import type { GcLine } from "./decorators.ts";
 import { causeIn, makeEvent, SIZE, type Change, type Pause, type Spaces } from "./event.ts";
 
@@ -87,7 +87,7 @@ export class UnifiedEvents {
   }
 
   private finish(open: OpenPause, end: GcLine, [, title = "", before, after, capacity, ms = ""]: string[]): void {
-    const kind = kindOf(title);
+    const kind = classifyPause(title);
     if (!kind) return;
     const pauseSeconds = decimal(ms) / 1000;
     const { uptimeSeconds, wallMs } = open.start ?? {
@@ -99,7 +99,7 @@ export class UnifiedEvents {
   }
 }
 
-function kindOf(title: string): GcKind | null {
+function classifyPause(title: string): GcKind | null {
   if (/^Pause (?:Mixed|Young \(Mixed\))/.test(title)) return "mixed";
   // G1's initial mark in JDK 9 and 10 is a young collection and names its cause. That of CMS collects nothing.
   if (/^Pause (?:Young|Initial Mark \()/.test(title)) return "young";
