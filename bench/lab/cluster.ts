@@ -2,7 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { startJava } from "./process.ts";
+import { startJava, type JavaProcess } from "./process.ts";
 import { CLASSPATH, javaHome, LAB_HOME } from "./setup.ts";
 import { configurationXml } from "./spec.ts";
 
@@ -20,7 +20,20 @@ log4j.appender.out.layout=org.apache.log4j.PatternLayout
 log4j.appender.out.layout.ConversionPattern=%d{ISO8601} %p %c{2}: %m%n
 `;
 
-function siteFiles(virtualCheck: boolean): Record<string, Record<string, string>> {
+/** Properties by the name of their file. */
+export type SiteFiles = Record<string, Record<string, string>>;
+
+/** How a cluster differs from the usual one. */
+export interface Variant {
+  /** Another Hadoop's jars. */
+  classpath?: string;
+  site?: SiteFiles;
+  coresPerNode?: number;
+  /** Starts what must be up before YARN, given the folder of the site files. */
+  before?: (conf: string) => Promise<JavaProcess[]>;
+}
+
+function siteFiles(virtualCheck: boolean, classpath: string): SiteFiles {
   return {
     "core-site.xml": { "hadoop.tmp.dir": join(CLUSTER, "tmp") },
     "capacity-scheduler.xml": {
@@ -43,7 +56,7 @@ function siteFiles(virtualCheck: boolean): Record<string, Record<string, string>
     },
     "mapred-site.xml": {
       "mapreduce.framework.name": "yarn",
-      "mapreduce.application.classpath": `${CLUSTER}/conf,${CLASSPATH.replace(":", ",")}`,
+      "mapreduce.application.classpath": `${CLUSTER}/conf,${classpath.replaceAll(":", ",")}`,
       "mapreduce.jobhistory.address": `${HOST}:10020`,
       "mapreduce.jobhistory.admin.address": `${HOST}:10033`,
       "mapreduce.jobhistory.webapp.address": `${HOST}:19888`,
@@ -61,24 +74,25 @@ function siteFiles(virtualCheck: boolean): Record<string, Record<string, string>
   };
 }
 
-function writeConf(folder: string, virtualCheck: boolean, node: Record<string, string> = {}): string {
+function writeConf(folder: string, virtualCheck: boolean, variant: Variant, node: Record<string, string>): string {
   mkdirSync(folder, { recursive: true });
-  for (const [name, properties] of Object.entries(siteFiles(virtualCheck))) {
-    writeFileSync(join(folder, name), configurationXml({ ...properties, ...node }));
+  const usual = siteFiles(virtualCheck, variant.classpath ?? CLASSPATH);
+  for (const name of Object.keys({ ...usual, ...variant.site })) {
+    writeFileSync(join(folder, name), configurationXml({ ...usual[name], ...variant.site?.[name], ...node }));
   }
   writeFileSync(join(folder, "log4j.properties"), LOG4J);
   return folder;
 }
 
 /** Three cores in all: the ApplicationMaster and two tasks at a time. Two nodes give a reducer two fetchers. */
-function nodeProperties(node: number): Record<string, string> {
+function nodeProperties(node: number, cores = 2 - node): Record<string, string> {
   return {
     "yarn.nodemanager.address": `${HOST}:${8050 + node}`,
     "yarn.nodemanager.localizer.address": `${HOST}:${8060 + node}`,
     "yarn.nodemanager.webapp.address": `${HOST}:${8070 + node}`,
     "yarn.nodemanager.local-dirs": join(CLUSTER, `node${node}/local`),
     "yarn.nodemanager.log-dirs": join(CLUSTER, `node${node}/logs`),
-    "yarn.nodemanager.resource.cpu-vcores": String(2 - node),
+    "yarn.nodemanager.resource.cpu-vcores": String(cores),
     "mapreduce.shuffle.port": String(13562 + node),
   };
 }
@@ -96,20 +110,24 @@ async function activeNodes(): Promise<number> {
 export async function startCluster(
   virtualCheck: boolean,
   more: Record<string, string> = {},
+  variant: Variant = {},
 ): Promise<() => Promise<void>> {
   // The shuffle handler and the ApplicationMaster listen on every interface, and no property changes that.
   if (Object.values(networkInterfaces()).some((addresses) => addresses?.some((address) => !address.internal))) {
     throw new Error("the cluster runs only where loopback is the one interface: start it with `npm run lab`");
   }
   rmSync(CLUSTER, { recursive: true, force: true });
-  const conf = writeConf(join(CLUSTER, "conf"), virtualCheck, more);
-  const daemon = (name: string, folder: string, main: string): ReturnType<typeof startJava> =>
-    startJava(8, [...LIGHT_JVM, "-cp", `${folder}:${CLASSPATH}`, main], join(CLUSTER, `${name}.log`));
+  const conf = writeConf(join(CLUSTER, "conf"), virtualCheck, variant, more);
+  const classpath = variant.classpath ?? CLASSPATH;
+  const daemon = (name: string, folder: string, main: string): JavaProcess =>
+    startJava(8, [...LIGHT_JVM, "-cp", `${folder}:${classpath}`, main], join(CLUSTER, `${name}.log`));
   const daemons = [
+    ...((await variant.before?.(conf)) ?? []),
     daemon("resourcemanager", conf, "org.apache.hadoop.yarn.server.resourcemanager.ResourceManager"),
     daemon("historyserver", conf, "org.apache.hadoop.mapreduce.v2.hs.JobHistoryServer"),
     ...NODES.map((node) => {
-      const folder = writeConf(join(CLUSTER, `node${node}/conf`), virtualCheck, { ...more, ...nodeProperties(node) });
+      const properties = { ...more, ...nodeProperties(node, variant.coresPerNode) };
+      const folder = writeConf(join(CLUSTER, `node${node}/conf`), virtualCheck, variant, properties);
       return daemon(`node${node}`, folder, "org.apache.hadoop.yarn.server.nodemanager.NodeManager");
     }),
   ];

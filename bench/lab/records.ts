@@ -6,7 +6,7 @@ import { unzipSync, zipSync } from "fflate";
 import type { Spec } from "./spec.ts";
 
 /** The corpus: one JSON line a recording, and the logs of the samples. */
-const CORPUS = join(dirname(fileURLToPath(import.meta.url)), "../corpus");
+export const CORPUS = join(dirname(fileURLToPath(import.meta.url)), "../corpus");
 
 export type Kind = "map" | "reduce";
 export const KINDS: Kind[] = ["map", "reduce"];

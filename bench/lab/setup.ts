@@ -10,8 +10,10 @@ export const LAB_SOURCE = dirname(fileURLToPath(import.meta.url));
 export const LAB_HOME = process.env.HEAPCAST_LAB ?? join(tmpdir(), "heapcast-lab");
 export const CLASSPATH = `${LAB_HOME}/classes:${LAB_HOME}/jars/*`;
 
-export function javaHome(jdk: 8 | 17): string {
-  if (jdk === 8) return join(LAB_HOME, "jdk8");
+export type Jdk = 8 | 11 | 17 | 21;
+
+export function javaHome(jdk: Jdk): string {
+  if (jdk !== 17) return join(LAB_HOME, `jdk${jdk}`);
   const javac = (): string => execFileSync("sh", ["-c", "command -v javac"], { encoding: "utf8" }).trim();
   return (process.env.JAVA17_HOME ??= dirname(dirname(realpathSync(javac()))));
 }
@@ -20,7 +22,7 @@ export function dataFile(kind: DataKind | "pages", size: DataSize): string {
   return join(LAB_HOME, "data", `${kind}-${size}.txt`);
 }
 
-function run(command: string, ...args: string[]): void {
+export function run(command: string, ...args: string[]): void {
   execFileSync(command, args, { stdio: "inherit", cwd: LAB_SOURCE });
 }
 
@@ -42,21 +44,38 @@ export function partOfData(kind: DataKind, sizeMB: number): string {
   return file;
 }
 
-/** Fetches Hadoop and JDK 8, compiles the applications and generates their data, skipping what is there. */
-export function setUp(): void {
-  for (const folder of ["classes", "data", "raw"]) mkdirSync(join(LAB_HOME, folder), { recursive: true });
-  if (!existsSync(join(LAB_HOME, "jars"))) {
-    const part = join(LAB_HOME, "jars.part");
-    run("mvn", "-q", "-B", "dependency:copy-dependencies", "-DincludeScope=runtime", `-DoutputDirectory=${part}`);
-    renameSync(part, join(LAB_HOME, "jars"));
-  }
-  if (!existsSync(`${javaHome(8)}/bin/java`)) {
-    run("micromamba", "create", "-y", "-q", "-p", javaHome(8), "-c", "conda-forge", "openjdk=8");
-  }
-  const sources = readdirSync(join(LAB_SOURCE, "java"), { recursive: true, encoding: "utf8" })
+/** Copies the jars that a pom lists into a folder, unless it is there. */
+export function fetchJars(folder: string, ...mavenOptions: string[]): void {
+  if (existsSync(folder)) return;
+  const goal = ["dependency:copy-dependencies", "-DincludeScope=runtime", `-DoutputDirectory=${folder}.part`];
+  run("mvn", "-q", "-B", ...mavenOptions, ...goal);
+  renameSync(`${folder}.part`, folder);
+}
+
+export function fetchJdk(jdk: Jdk): void {
+  if (existsSync(`${javaHome(jdk)}/bin/java`)) return;
+  run("micromamba", "create", "-y", "-q", "-p", javaHome(jdk), "-c", "conda-forge", `openjdk=${jdk}`);
+}
+
+/** Compiles the Java sources under a folder of the lab, for JDK 8. */
+export function compile(folder: string, classpath: string): void {
+  const sources = readdirSync(join(LAB_SOURCE, folder), { recursive: true, encoding: "utf8" })
     .filter((file) => file.endsWith(".java"))
-    .map((file) => join("java", file));
-  run(`${javaHome(8)}/bin/javac`, "-nowarn", "-proc:none", "-cp", CLASSPATH, "-d", `${LAB_HOME}/classes`, ...sources);
+    .map((file) => join(folder, file));
+  run(`${javaHome(8)}/bin/javac`, "-nowarn", "-proc:none", "-cp", classpath, "-d", `${LAB_HOME}/classes`, ...sources);
+}
+
+/** Fetches Hadoop and JDK 8 and compiles the applications, skipping what is there. */
+export function setUpHadoop(): void {
+  for (const folder of ["classes", "data", "raw"]) mkdirSync(join(LAB_HOME, folder), { recursive: true });
+  fetchJars(join(LAB_HOME, "jars"));
+  fetchJdk(8);
+  compile("java", CLASSPATH);
+}
+
+/** Sets Hadoop up and generates the applications' data. */
+export function setUp(): void {
+  setUpHadoop();
   generate("pages", "big", 100, 3);
   for (const [kind, sizesMB] of Object.entries(DATASETS)) {
     generate(kind as DataKind, "sample", sizesMB.sample, 1);

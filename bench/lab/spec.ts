@@ -17,7 +17,7 @@ export interface Spec {
   properties?: Record<string, string>;
 }
 
-const GC_LOG_FLAGS = {
+export const GC_LOG_FLAGS = {
   8: "-Xloggc:<LOG_DIR>/gc.log -XX:+PrintGCDetails -XX:+PrintGCTimeStamps -XX:+PrintGCDateStamps",
   17: "-Xlog:gc*:file=<LOG_DIR>/gc.log:time,uptime,level,tags",
 };

@@ -79,7 +79,7 @@ export async function submit(spec: Spec, raw: string, input: string, options: st
   return join(raw, application);
 }
 
-function containerKills(): Map<string, Outcome> {
+export function containerKills(): Map<string, Outcome> {
   const log = NODES.map((node) => readText(CLUSTER, `node${node}.log`)).join("\n");
   const kills = log.matchAll(/containerID=(\w+)\] is running \S+ beyond the '(PHYSICAL|VIRTUAL)'/g);
   return new Map([...kills].map(([, id, limit]) => [id!, limit === "VIRTUAL" ? "virtual-kill" : "physical-kill"]));

@@ -15,7 +15,7 @@ public final class Generate {
 
   public static void main(String[] args) throws IOException {
     String kind = args[0];
-    long wanted = Long.parseLong(args[2]) << 20;
+    long wanted = (long) (Double.parseDouble(args[2]) * (1 << 20));
     random = new SplittableRandom(Long.parseLong(args[3]));
     StringBuilder line = new StringBuilder();
     try (OutputStream out = new BufferedOutputStream(new FileOutputStream(args[1]), 1 << 20)) {

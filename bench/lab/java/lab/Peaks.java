@@ -12,6 +12,11 @@ public final class Peaks {
   /** Freed before writing, so that a full heap does not lose the record. */
   private static byte[] reserve = new byte[200_000];
 
+  /** As a Java agent, it watches programs that know nothing of the lab. */
+  public static void premain(String options) {
+    install();
+  }
+
   public static synchronized void install() {
     String folder = System.getProperty("yarn.app.container.log.dir");
     // A provoked failure must end as it would for a user.

@@ -1,0 +1,4 @@
+DROP TABLE IF EXISTS visits;
+CREATE EXTERNAL TABLE visits (
+  visitor STRING, url STRING, visited STRING, revenue DOUBLE, agent STRING, country STRING, word STRING, duration INT)
+ROW FORMAT DELIMITED FIELDS TERMINATED BY '|' LOCATION '${visits}';
