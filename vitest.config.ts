@@ -1,3 +1,14 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({ test: { include: ["test/**/*.test.ts"], testTimeout: 60_000 } });
+/** The tests that run what is in build/dist. The rest import src, and need only the kernel. */
+const BUNDLED = ["test/{cli,package,web,workers}/*.test.ts", "test/compatibility.test.ts"];
+
+export default defineConfig({
+  test: {
+    testTimeout: 60_000,
+    projects: [
+      { extends: true, test: { name: "unit", include: ["test/**/*.test.ts"], exclude: BUNDLED } },
+      { extends: true, test: { name: "bundled", include: BUNDLED } },
+    ],
+  },
+});

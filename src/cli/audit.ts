@@ -1,19 +1,16 @@
 import { Option, type Command } from "commander";
 import { toJson } from "../text/format.ts";
 import { optional, wholeNumber } from "../text/values.ts";
-import { invalid } from "../util/errors.ts";
+import { addRowFormatFlags, chosenRowFormat, type RowFormatFlags } from "./format-flags.ts";
 import { warn } from "./output.ts";
 import { progressBar } from "./progress.ts";
 import { outputPath, refuseOverwrite, save } from "./save.ts";
 import { readSources } from "./sources.ts";
 
-interface Flags {
+interface Flags extends RowFormatFlags {
   sort?: "waste" | "risk";
   top?: string;
   workers?: string;
-  format?: "table" | "csv" | "json";
-  csv?: boolean;
-  json?: boolean;
   output?: string;
 }
 
@@ -27,13 +24,11 @@ Examples:
 const WARNINGS_SHOWN = 20;
 
 async function run(sources: string[], flags: Flags): Promise<void> {
-  const formats = new Set([flags.format, flags.csv && "csv", flags.json && "json"].filter(Boolean));
-  if (formats.size > 1) throw invalid("--format, --csv and --json", "they ask for different output. Give only one.");
+  const format = chosenRowFormat(flags);
   const path = outputPath(flags.output);
   await refuseOverwrite(path, sources);
-  const [top, workers] = (["top", "workers"] as const).map((name) =>
-    optional(flags[name], `--${name}`, wholeNumber(1)),
-  );
+  const top = optional(flags.top, "--top", wholeNumber(1));
+  const workers = optional(flags.workers, "--workers", wholeNumber(1));
   const { files } = await readSources(sources.filter((source) => source === "-"));
   const { auditFiles } = await import("../node/audit.ts");
   const { auditCsv, auditReport, inOrder } = await import("./format/audit.ts");
@@ -45,12 +40,12 @@ async function run(sources: string[], flags: Flags): Promise<void> {
     warn(`${audit.warnings.length - WARNINGS_SHOWN} more, which --json lists.`);
 
   const jobs = inOrder(audit.jobs, flags.sort).slice(0, top);
-  if (formats.has("json")) return save(path, toJson({ ...audit, jobs }));
-  await save(path, formats.has("csv") ? auditCsv(jobs) : auditReport(audit, flags.sort, top));
+  if (format === "json") return save(path, toJson({ ...audit, jobs }));
+  await save(path, format === "csv" ? auditCsv(jobs) : auditReport(audit, flags.sort, top));
 }
 
 export function addAudit(program: Command): void {
-  program
+  const command = program
     .command("audit")
     .summary("rank a history folder's jobs by waste and by risk")
     .description(
@@ -59,10 +54,8 @@ export function addAudit(program: Command): void {
     .argument("<source...>", "folders of histories and their _conf.xml files, traces, site XML, or -")
     .addOption(new Option("--sort <by>", "which ranking comes first (default: waste)").choices(["waste", "risk"]))
     .option("--top <count>", "how many jobs to list (default: 20 in the table, otherwise all)")
-    .option("--workers <count>", "how many threads (default: one a core, up to 8)")
-    .addOption(new Option("--format <format>", "the output (default: table)").choices(["table", "csv", "json"]))
-    .option("--csv", "the same as --format csv")
-    .option("--json", "the same as --format json")
+    .option("--workers <count>", "how many threads (default: one a core, up to 8)");
+  addRowFormatFlags(command, "the output (default: table)", "output")
     .option("-o, --output <file>", "write to a file, not standard output")
     .addHelpText("after", EXAMPLES)
     .action(run);

@@ -1,10 +1,11 @@
-import { Option, type Command } from "commander";
+import type { Command } from "commander";
 import type { SettingsFormat } from "../export/formats.ts";
 import { toJson } from "../text/format.ts";
-import { HeapcastError, invalid } from "../util/errors.ts";
+import { HeapcastError } from "../util/errors.ts";
 import { failCheck } from "./check.ts";
+import { addPropertyFormatFlags } from "./format-flags.ts";
 import { note, print, warn } from "./output.ts";
-import { addJobFlags, readSettings, warnOfUnreadProperties, type SettingFlags } from "./settings.ts";
+import { addFlags, addJobFlags, readSettings, warnOfUnreadProperties, type SettingFlags } from "./setting-flags.ts";
 import { readSources } from "./sources.ts";
 
 interface Flags extends SettingFlags {
@@ -20,7 +21,6 @@ Examples:
   heapcast diagnose mapred-site.xml yarn-site.xml -D mapreduce.map.memory.mb=2048 --check`;
 
 async function run(sources: string[], flags: Flags): Promise<void> {
-  if (flags.json && flags.format) throw invalid("--format and --json", "they ask for different output. Give only one.");
   const bare = sources.length === 0 && !flags.D && !flags.conf;
   if (bare && process.stdin.isTTY) {
     throw new HeapcastError(
@@ -51,11 +51,8 @@ export function addDiagnose(program: Command): void {
     .summary("explain a failure, or check settings before a run")
     .description("Say which JVM failed, why, and what to change. With a configuration alone, say what cannot work.")
     .argument("[source...]", "pasted console text, logs, history, XML, a History Server URL, or -");
-  addJobFlags(command)
-    .option("--gc <collector>", "serial, parallel, g1 or cms")
-    .option("--node-memory <size>", "a worker node's memory")
-    .addOption(new Option("--format <format>", "print only the first cure").choices(["flags", "xml", "hive", "emr"]))
-    .option("--json", "print the diagnosis as JSON")
+  addFlags(addJobFlags(command), ["gc", "nodeMemoryMB"]);
+  addPropertyFormatFlags(command, "print only the first cure", "print the diagnosis as JSON")
     .option("--check", "exit 1 on a failure, or a setting that is ignored or cannot work")
     .addHelpText("after", EXAMPLES)
     .action(run);

@@ -1,8 +1,14 @@
 import type { Command } from "commander";
-import { failCheck } from "./check.ts";
 import { toJson } from "../text/format.ts";
+import { failCheck } from "./check.ts";
 import { print } from "./output.ts";
-import { addSettingFlags, readSettings, SOURCE_HELP, warnOfUnreadProperties, type SettingFlags } from "./settings.ts";
+import {
+  addSettingFlags,
+  readSettings,
+  SOURCE_HELP,
+  warnOfUnreadProperties,
+  type SettingFlags,
+} from "./setting-flags.ts";
 import { openProfile } from "./sources.ts";
 
 const EXAMPLES = `

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { toJson } from "../text/format.ts";
-import { HeapcastError } from "../util/errors.ts";
+import { HeapcastError, withSubject } from "../util/errors.ts";
 import { print, warn } from "./output.ts";
-import { SOURCE_HELP } from "./settings.ts";
-import { ofFlag, openProfile } from "./sources.ts";
+import { SOURCE_HELP } from "./setting-flags.ts";
+import { openProfile } from "./sources.ts";
 
 const EXAMPLES = `
 Examples:
@@ -22,7 +22,7 @@ async function run(sources: string[], flags: Flags): Promise<void> {
     throw new HeapcastError("invalid-setting", "No sample runs were given. Name them before --measured.");
   }
   const samples = [await openProfile(sources, flags.job)];
-  const measured = [await ofFlag("--measured", openProfile(flags.measured, flags.job))];
+  const measured = [await withSubject("--measured", openProfile(flags.measured, flags.job))];
   const { evaluate } = await import("../index.ts");
   const result = evaluate({ samples, measured, each: flags.each });
   for (const { id } of measured[0]!.runs.filter((run) => !run.evidence.includes("configuration"))) {

@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
-import { printable } from "../text/format.ts";
 import { HeapcastError } from "../util/errors.ts";
 import { addAudit } from "./audit.ts";
 import { addDiagnose } from "./diagnose.ts";
@@ -31,16 +30,26 @@ Examples:
   heapcast diagnose error.txt
   heapcast help sweep`;
 
-/** Commander quotes an unknown word whole, and what follows its `=` may be a secret. */
-function usageError(text: string): string {
-  const [problem = "", hint] = text.trim().split(/\n(?=\(Did you mean [^\n]*$)/);
-  const masked = problem.replace(/^(error: unknown \w+ '[^=]*=).*$/s, "$1…'").replace(/^error: /, "");
-  return `heapcast: ${printable(`${masked}${masked.endsWith(".") ? "" : "."} ${hint ?? "See --help."}`)}\n`;
+/** Commander's refusal as one line. It quotes an unknown word whole, and what follows that word's `=` may be a secret. */
+function usageText({ code, message }: CommanderError): string {
+  // error: unknown option '--xmz'\n(Did you mean --xmx?)
+  const [problem = "", hint] = message
+    .trim()
+    .replace(/^error: /, "")
+    .split(/\n(?=\(Did you mean [^\n]*$)/);
+  const isUnknownWord = code === "commander.unknownOption" || code === "commander.unknownCommand";
+  const masked = isUnknownWord ? problem.replace(/=.*/s, "=…'") : problem;
+  return `${masked}${masked.endsWith(".") ? "" : "."} ${hint ?? "See --help."}`;
 }
 
-function exitCodeFor(error: unknown): number {
+/** Prints what ended the command, and returns the exit code. */
+function reportError(error: unknown): number {
   if (error instanceof PipeClosed) return Number(process.exitCode ?? 0);
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_BAD_INPUT;
+  if (error instanceof CommanderError) {
+    if (error.exitCode === 0) return 0;
+    if (error.code !== "commander.help") tell("heapcast", usageText(error));
+    return EXIT_BAD_INPUT;
+  }
   if (error instanceof HeapcastError && error.code === "aborted") return EXIT_INTERRUPTED;
   if (error instanceof HeapcastError) {
     tell("heapcast", error.message);
@@ -55,7 +64,8 @@ const program = new Command("heapcast")
   .description(description)
   .version(version)
   .addHelpText("after", FOOTER)
-  .configureOutput({ outputError: (text, write) => write(usageError(text)) })
+  // reportError prints them, once their code is known.
+  .configureOutput({ outputError: () => undefined })
   .exitOverride();
 for (const add of [
   addProfile,
@@ -75,5 +85,5 @@ for (const add of [
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
 
 program.parseAsync().catch((error: unknown) => {
-  process.exitCode = exitCodeFor(error);
+  process.exitCode = reportError(error);
 });

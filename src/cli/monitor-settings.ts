@@ -4,13 +4,13 @@ import { maskNotes } from "../config/secrets.ts";
 import { guessHadoopVersion } from "../config/version.ts";
 import type { PropertyRecord } from "../model/files.ts";
 import type { HadoopVersion } from "../model/platform.ts";
-import { readProperties, readRuns } from "../read/index.ts";
-import { optional, parseHadoop, parseJdk, parseProperties } from "../text/values.ts";
+import type { Settings } from "../model/settings.ts";
+import { readRuns } from "../read/index.ts";
 import { HeapcastError, invalid } from "../util/errors.ts";
 import { addGcLogging } from "./gc-flags.ts";
 import { warn } from "./output.ts";
-import type { JobFlags } from "./settings.ts";
-import { readFlagFile, readSources } from "./sources.ts";
+import { readSettings, type SettingFlags } from "./setting-flags.ts";
+import { readSources } from "./sources.ts";
 
 export interface MonitorSettings {
   settings: Record<string, string>;
@@ -65,24 +65,23 @@ async function readJobs(sources: readonly string[]): Promise<{ jobs: Job[]; site
   return { jobs, site: siteProperties };
 }
 
-function settingsFor(
-  job: Job,
-  site: PropertyRecord[],
-  overrides: PropertyRecord[][],
-  flags: JobFlags,
-): MonitorSettings {
-  const jdk = optional(flags.jdk, "--jdk", parseJdk) ?? job.jdk;
+function settingsFor(job: Job, site: PropertyRecord[], given: Settings): MonitorSettings {
+  const jdk = given.jdk ?? job.jdk;
   if (jdk === null) {
     const message = "GC log flags differ by Java version, and no source shows the tasks'. Give --jdk, as in --jdk 17.";
     throw new HeapcastError("not-enough-evidence", message);
   }
   const notes: string[] = [];
   // A saved profile's secrets are masked, so the site's own files say more.
-  const records = [site, job.saved && site.some(setsOptions) ? [] : job.properties, ...overrides];
-  const hadoop =
-    optional(flags.hadoop, "--hadoop", parseHadoop) ?? guessHadoopVersion(records.flat())?.value ?? job.hadoop ?? 3;
-  const present = records.map((layer) => layer.map(hideReferences));
-  const layers = new Layers(present, hadoop);
+  const records = [
+    site,
+    job.saved && site.some(setsOptions) ? [] : job.properties,
+    ...(given.conf ?? []),
+    flagRecords(given.properties ?? {}),
+  ];
+  const hadoop = given.hadoop ?? guessHadoopVersion(records.flat())?.value ?? job.hadoop ?? 3;
+  const configured = records.map((layer) => layer.map(hideReferences));
+  const layers = new Layers(configured, hadoop);
 
   const settings: Record<string, string> = {};
   for (const property of TASK_OPTIONS) {
@@ -99,9 +98,10 @@ function settingsFor(
         "To keep them, give the job's XML or --conf mapred-site.xml.",
     );
   }
-  const ours = flagRecords(settings);
-  const ignored = [...new Layers([...present, ours], hadoop).notes];
-  notes.push(...ignored.filter((text) => ours.some(({ name }) => text.startsWith(`${name} from -D`))));
+  // What Hadoop would say of our properties is what it says with them, and not without. The last layer is the user's -D.
+  const files = configured.slice(0, -1);
+  const without = new Layers(files, hadoop).notes;
+  notes.push(...[...new Layers([...files, flagRecords(settings)], hadoop).notes].filter((text) => !without.has(text)));
   notes.push(
     "Put them after the jar's main class, before the job's own arguments. " +
       `Each task then logs to ${hadoop > 1 ? "gc.log beside its syslog" : "its stdout file"}.`,
@@ -110,11 +110,8 @@ function settingsFor(
 }
 
 /** The properties that add GC logs to the JVM options that the job has now. */
-export async function monitorSettings(sources: readonly string[], flags: JobFlags): Promise<MonitorSettings> {
-  const definitions = flagRecords(parseProperties(flags.D ?? []));
-  const confs = await Promise.all((flags.conf ?? []).map((path) => readFlagFile(path, "--conf")));
-  const overrides = [...confs.map(readProperties), definitions];
-
+export async function monitorSettings(sources: readonly string[], flags: SettingFlags): Promise<MonitorSettings> {
+  const given = await readSettings(flags);
   const { jobs, site } = await readJobs(sources);
   const known = [...new Set(jobs.map((job) => job.id))].join(", ");
   const chosen = jobs.filter(({ id, name }) => flags.job === undefined || flags.job === id || flags.job === name);
@@ -125,7 +122,7 @@ export async function monitorSettings(sources: readonly string[], flags: JobFlag
     );
   }
 
-  const answers = (chosen.length > 0 ? chosen : [NO_JOB]).map((job) => settingsFor(job, site, overrides, flags));
+  const answers = (chosen.length > 0 ? chosen : [NO_JOB]).map((job) => settingsFor(job, site, given));
   if (new Set(answers.map((answer) => JSON.stringify(answer.settings))).size > 1) {
     throw new HeapcastError("ambiguous-job", `The runs have different JVM options. Choose one with --job: ${known}.`);
   }

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { settingKeys, SETTINGS } from "../model/setting-table.ts";
 import { recordJstat } from "../node/jstat.ts";
 import { writeWhole } from "../node/write-whole.ts";
 import { plural, toJson } from "../text/format.ts";
@@ -7,9 +8,9 @@ import { invalid } from "../util/errors.ts";
 import { interruptible } from "./interrupt.ts";
 import { note, printAll } from "./output.ts";
 import { outputPath, save } from "./save.ts";
-import { addJobFlags, type JobFlags } from "./settings.ts";
+import { addJobFlags, findGiven, type SettingFlags } from "./setting-flags.ts";
 
-interface Flags extends JobFlags {
+interface Flags extends SettingFlags {
   json?: boolean;
   pid?: string;
   interval?: string;
@@ -48,9 +49,10 @@ async function record(pid: number, flags: Flags): Promise<void> {
 
 async function run(sources: string[], flags: Flags): Promise<void> {
   if (flags.pid !== undefined) {
-    const extra = (["json", "D", "conf", "hadoop", "jdk", "job"] as const).find((name) => flags[name] !== undefined);
+    const jobFlags = settingKeys((row) => row.describesJob).map((key) => SETTINGS[key].flag);
+    const extra = ["--json", ...jobFlags, "--job"].find((flag) => findGiven(flags, flag) !== undefined);
     if (sources.length > 0 || extra) {
-      const what = extra ? `${extra === "D" ? "-" : "--"}${extra}` : "a source";
+      const what = extra ?? "a source";
       throw invalid("--pid", `it records a running JVM, and has no use for ${what}. Leave one of them out.`);
     }
     return record(wholeNumber(1)(flags.pid, "--pid"), flags);

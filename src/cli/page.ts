@@ -7,7 +7,14 @@ import { HeapcastError } from "../util/errors.ts";
 import { withView } from "../web/saved.ts";
 import { note, print, warn } from "./output.ts";
 import { outputPath, refuseOverwrite, save } from "./save.ts";
-import { addSettingFlags, readSettings, SOURCE_HELP, warnOfUnreadProperties, type SettingFlags } from "./settings.ts";
+import {
+  addSettingFlags,
+  flagFiles,
+  readSettings,
+  SOURCE_HELP,
+  warnOfUnreadProperties,
+  type SettingFlags,
+} from "./setting-flags.ts";
 import { readSources } from "./sources.ts";
 
 /** The build puts it beside the command. */
@@ -30,8 +37,9 @@ async function web(flags: { output?: string; open: boolean }): Promise<void> {
 
 async function report(sources: string[], flags: SettingFlags & { output?: string }): Promise<void> {
   const path = outputPath(flags.output ?? (process.stdout.isTTY ? "heapcast-report.html" : undefined));
-  await refuseOverwrite(path, [...sources, ...(flags.conf ?? []), flags.inputListing ?? ""]);
-  const [settings, loaded] = [await readSettings(flags), await readSources(sources)];
+  await refuseOverwrite(path, [...sources, ...flagFiles(flags)]);
+  const settings = await readSettings(flags);
+  const loaded = await readSources(sources);
   const [{ diagnose, estimate }, { profileFrom }, { shareable }, { isOneApplication }] = await Promise.all([
     import("../index.ts"),
     import("../node/profiles.ts"),

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { toJson } from "../text/format.ts";
 import { note, print } from "./output.ts";
 import { outputPath, save } from "./save.ts";
-import { JOB_HELP, SOURCE_HELP } from "./settings.ts";
+import { JOB_HELP, SOURCE_HELP } from "./setting-flags.ts";
 import { openProfile } from "./sources.ts";
 
 interface Flags {

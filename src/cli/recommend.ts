@@ -1,26 +1,22 @@
-import { Option, type Command } from "commander";
+import type { Command } from "commander";
 import type { SettingsFormat } from "../export/formats.ts";
-import type { RecommendSettings } from "../recommend/types.ts";
 import { plural, toJson } from "../text/format.ts";
-import { optional, wholeNumber } from "../text/values.ts";
 import { invalid } from "../util/errors.ts";
 import { failCheck } from "./check.ts";
+import { addPropertyFormatFlags } from "./format-flags.ts";
 import { note, warn } from "./output.ts";
 import { outputPath, refuseOverwrite, save } from "./save.ts";
 import {
   addSettingFlags,
-  append,
-  readSettings,
+  flagFiles,
+  readRecommendSettings,
   SOURCE_HELP,
   warnOfUnreadProperties,
   type SettingFlags,
-} from "./settings.ts";
-import { ofFlag, openProfile, readFlagFile } from "./sources.ts";
+} from "./setting-flags.ts";
+import { openProfile } from "./sources.ts";
 
-interface Flags extends SettingFlags, Pick<RecommendSettings, "strategy" | "goal"> {
-  nodes?: string;
-  cluster?: string;
-  sharedWith?: string[];
+interface Flags extends SettingFlags {
   siteDir?: string;
   format?: SettingsFormat;
   json?: boolean;
@@ -36,34 +32,16 @@ Examples:
   heapcast recommend logs/ --input 2TB --reducers 200 --goal time --format hive
   heapcast recommend logs/ --input 2TB --strategy mnemonic --cluster nodes.txt --site-dir conf/`;
 
-async function adviceSettings(flags: Flags): Promise<RecommendSettings> {
-  const { readCluster } = await import("../read/cluster/nodes.ts");
-  const sharedWith = [];
-  for (const text of flags.sharedWith ?? []) {
-    const [, source = text, input] = /^(.+)@([\d.]+[a-z]+)$/i.exec(text) ?? [];
-    sharedWith.push({ profile: await ofFlag("--shared-with", openProfile([source], undefined)), input });
-  }
-  return {
-    ...(await readSettings(flags)),
-    strategy: flags.strategy,
-    goal: flags.goal,
-    nodes: optional(flags.nodes, "--nodes", wholeNumber(1)),
-    cluster: flags.cluster === undefined ? undefined : readCluster(await readFlagFile(flags.cluster, "--cluster")),
-    sharedWith,
-  };
-}
-
 async function run(sources: string[], flags: Flags): Promise<void> {
-  if (flags.json && flags.format) throw invalid("--format and --json", "they ask for different output. Give only one.");
   if (flags.siteDir !== undefined && (flags.strategy !== "mnemonic" || flags.siteDir === "")) {
     throw invalid("--site-dir", "it takes a folder for Mnemonic's files. Name one, and add --strategy mnemonic.");
   }
   const path = outputPath(flags.output);
-  await refuseOverwrite(path, [...sources, ...(flags.conf ?? []), flags.cluster ?? "", flags.inputListing ?? ""]);
-  const settings = await adviceSettings(flags);
+  await refuseOverwrite(path, [...sources, ...flagFiles(flags)]);
+  const settings = await readRecommendSettings(flags);
   const profile = await openProfile(sources, flags.job);
   const { formatSettings, recommend } = await import("../index.ts");
-  const { obstacleText, recommendReport } = await import("./format/recommend.ts");
+  const { infeasibilityText, recommendReport } = await import("./format/recommend.ts");
   const advice = recommend(profile, settings);
   const advises = Object.keys(advice.settings).length > 0;
   await warnOfUnreadProperties(settings);
@@ -75,7 +53,7 @@ async function run(sources: string[], flags: Flags): Promise<void> {
   }
   if (flags.format) {
     if (advises) await save(path, formatSettings(advice.settings, flags.format));
-    for (const obstacle of advice.obstacles) warn([obstacleText(obstacle), ...obstacle.help].join(" "));
+    for (const obstacle of advice.obstacles) warn([infeasibilityText(obstacle), ...obstacle.help].join(" "));
     if (advice.obstacles.length === 0 && advice.after.verdict !== "fits") {
       warn(`The verdict under these settings is ${advice.after.verdict}. Leave out --format to see why.`);
     }
@@ -92,15 +70,11 @@ export function addRecommend(program: Command): void {
       "Advise the settings to run a job with, give the reason for each, and compare them with the present ones.",
     )
     .argument("<source...>", SOURCE_HELP);
-  addSettingFlags(command)
-    .addOption(new Option("--strategy <name>", "how to choose (default: optimiser)").choices(["optimiser", "mnemonic"]))
-    .addOption(new Option("--goal <goal>", "what the optimiser minimises (default: cost)").choices(["cost", "time"]))
-    .option("--nodes <count>", "how many worker nodes the job has")
-    .option("--cluster <file>", "the nodes instead, one a line: name, memory, slots")
-    .option("--shared-with <source[@size]>", "Mnemonic: another job that uses the slots (repeatable)", append)
-    .option("--site-dir <folder>", "Mnemonic: write each node's mapred-site.xml here")
-    .addOption(new Option("--format <format>", "print only the settings").choices(["flags", "xml", "hive", "emr"]))
-    .option("--json", "print the recommendation as JSON")
+  addSettingFlags(command, "recommend").option(
+    "--site-dir <folder>",
+    "Mnemonic: write each node's mapred-site.xml here",
+  );
+  addPropertyFormatFlags(command, "print only the settings", "print the recommendation as JSON")
     .option("--check", "exit 1 unless the advice is safe")
     .option("-o, --output <file>", "write to a file, not standard output")
     .addHelpText("after", EXAMPLES)

@@ -8,11 +8,12 @@ import { collectorFor, runPart } from "../sweep/sweep.ts";
 import type { SweepResult } from "../sweep/types.ts";
 import { partRanges, spreadParts, type FinishedPart } from "../workers/parts.ts";
 import { WorkerPool } from "../workers/worker-pool.ts";
+import type { RowFormat } from "./format-flags.ts";
 import { sweepTable } from "./format/sweep-table.ts";
-import { sweepJson, type SweepFormat } from "./format/sweep.ts";
+import { sweepJson } from "./format/sweep.ts";
 import { note, print, printAll } from "./output.ts";
 import { withProgress } from "./progress.ts";
-import { warnOfUnreadProperties } from "./settings.ts";
+import { warnOfUnreadProperties } from "./setting-flags.ts";
 
 /** Below this many configurations, starting workers costs more than it saves. */
 const THREADED_FROM = 4_000_000;
@@ -28,8 +29,8 @@ async function* runParts(plan: SweepPlan, workers: number | undefined): AsyncGen
     }
     return;
   }
-  const { nodePlatform } = await import("../workers/node-platform.ts");
-  const workerPool = new WorkerPool(nodePlatform, workers);
+  const { nodeRuntime } = await import("../workers/node-runtime.ts");
+  const workerPool = new WorkerPool(nodeRuntime, workers);
   try {
     yield* spreadParts(workerPool, plan, { streamed: true });
   } finally {
@@ -38,7 +39,7 @@ async function* runParts(plan: SweepPlan, workers: number | undefined): AsyncGen
 }
 
 /** Each part's rows as it is done; with `top`, only the winners at the end. */
-async function* resultsOf(plan: SweepPlan, parts: AsyncIterable<FinishedPart>): AsyncGenerator<SweepResult> {
+async function* collectResults(plan: SweepPlan, parts: AsyncIterable<FinishedPart>): AsyncGenerator<SweepResult> {
   if (plan.top === null) {
     for await (const { part } of parts) yield partResult(plan, part);
     return;
@@ -53,7 +54,7 @@ async function* resultsOf(plan: SweepPlan, parts: AsyncIterable<FinishedPart>): 
 export async function printSweep(
   profile: Profile,
   settings: SweepSettings,
-  format: SweepFormat,
+  format: RowFormat,
   workers: number | undefined,
 ): Promise<void> {
   const plan = planSweep([profile], settings);
@@ -61,10 +62,10 @@ export async function printSweep(
   // Rows that stream to the terminal show progress themselves, and a bar would cut into them.
   const streamsToTerminal = format !== "table" && plan.top === null && process.stdout.isTTY;
   const parts = runParts(plan, workers);
-  const results = resultsOf(plan, streamsToTerminal ? parts : withProgress(parts, plan.configurations));
+  const results = collectResults(plan, streamsToTerminal ? parts : withProgress(parts, plan.configurations));
 
   if (format === "json") return printAll(sweepJson(plan, results));
-  if (format === "csv") await printAll((await import("./format/sweep-csv.ts")).quotedCsv(results));
+  if (format === "csv") await printAll((await import("../text/sweep-csv.ts")).sweepCsv(results));
   else await print(await sweepTable(plan, results));
   plan.assumptions.forEach(note);
 }

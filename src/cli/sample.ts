@@ -44,17 +44,17 @@ async function sampleText(sources: string[], split: string | undefined, request:
   const splitBytes = optional(split, "--split", parseBytes) ?? Math.min(DEFAULT_SPLIT_BYTES, Math.ceil(limitBytes / 4));
   if (sources.includes("-")) throw invalid("-", "sampling must seek, which standard input cannot. Save it to a file.");
   const { findTextFiles } = await import("../node/text-files.ts");
-  const { drawSplits, pieceBytes, readPieces } = await import("../node/sampler.ts");
+  const { drawSplits, rangeBytes, readRanges } = await import("../node/sampler.ts");
 
   const files = await findTextFiles(sources, warn);
   const inputs = files.map((file) => file.path);
   await refuseOverwrite(path, inputs);
-  const pieces = await drawSplits(files, { limitBytes, splitBytes, seed });
-  if (pieces.length === 0) throw invalid("--size", `no whole line fits in ${formatBytes(limitBytes)}. Give more.`);
-  await save(path, readPieces(pieces));
+  const ranges = await drawSplits(files, { limitBytes, splitBytes, seed });
+  if (ranges.length === 0) throw invalid("--size", `no whole line fits in ${formatBytes(limitBytes)}. Give more.`);
+  await save(path, readRanges(ranges));
 
   const wholeBytes = sum(files.map((file) => file.sizeBytes));
-  report(plural(pieces.length, "split"), sum(pieces.map(pieceBytes)), wholeBytes, seed);
+  report(plural(ranges.length, "split"), sum(ranges.map(rangeBytes)), wholeBytes, seed);
   note(`Run the job on the sample, then estimate the whole with ${inputFlag(wholeBytes)}`);
 }
 
@@ -68,7 +68,7 @@ async function sampleListing(listing: string, { limitBytes, seed, path }: Reques
   await refuseOverwrite(path, [listing]);
   const drawn = drawFiles(files, limitBytes, seed);
   if (drawn.length === 0) {
-    const smallest = formatBytes(files.reduce((least, file) => Math.min(least, file.bytes), Infinity));
+    const smallest = formatBytes(files.reduce((min, file) => Math.min(min, file.bytes), Infinity));
     throw invalid("--size", `no file fits in ${formatBytes(limitBytes)}. The smallest is ${smallest}; give more.`);
   }
   await save(path, drawn.map((file) => `${printable(file.path)}\n`).join(""));

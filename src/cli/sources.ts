@@ -2,7 +2,7 @@ import type { Profile } from "../fit/types.ts";
 import type { InputFile } from "../model/files.ts";
 import { loadFile, loadFiles, type LoadedFiles } from "../node/files.ts";
 import { readStream } from "../node/streams.ts";
-import { HeapcastError } from "../util/errors.ts";
+import { HeapcastError, withSubject } from "../util/errors.ts";
 import { warn } from "./output.ts";
 
 let stdinTaken = false;
@@ -18,17 +18,9 @@ async function readStdin(): Promise<InputFile> {
   return readStream("standard input", process.stdin);
 }
 
-/** Names the flag in any refusal of what it gave. */
-export function ofFlag<T>(flag: string, reading: Promise<T>): Promise<T> {
-  return reading.catch((error: unknown) => {
-    if (!(error instanceof HeapcastError)) throw error;
-    throw new HeapcastError(error.code, `${flag}: ${error.message}`, { setting: error.setting });
-  });
-}
-
 /** The one file that a flag names. */
 export function readFlagFile(path: string, flag: string): Promise<InputFile> {
-  return ofFlag(flag, path === "-" ? readStdin() : loadFile(path));
+  return withSubject(flag, path === "-" ? readStdin() : loadFile(path));
 }
 
 export async function readSources(sources: readonly string[]): Promise<LoadedFiles> {

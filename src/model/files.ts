@@ -22,6 +22,8 @@ export interface ListedFile {
   bytes: number;
 }
 
+export const NODE_NAME = /^\w[\w.-]{0,252}$/;
+
 /** One worker node. */
 export interface ClusterNode {
   /** Letters, digits, dots, dashes and underscores: it names the node's folder. */

@@ -1,4 +1,5 @@
 // Walks a history folder twice on the workers: every history for its figures, then a few of each job for advice.
+import pMap from "p-map";
 import { sum } from "simple-statistics";
 import type { RunFacts } from "../audit/facts.ts";
 import { auditedJob, recurringJobs, rounded } from "../audit/jobs.ts";
@@ -7,27 +8,26 @@ import type { Audit } from "../audit/types.ts";
 import type { InputFile } from "../model/files.ts";
 import { baseName, jobIdIn } from "../read/names.ts";
 import { groupBy, uniqueBy } from "../util/collections.ts";
-import { HeapcastError } from "../util/errors.ts";
+import { HeapcastError, withSubject } from "../util/errors.ts";
 import type { PoolOptions, SweepOptions } from "../workers/types.ts";
 import { WorkerPool } from "../workers/worker-pool.ts";
 import { checkSources, findSources, readFound } from "./files.ts";
 import { fetchJob, isHttp } from "./history-server.ts";
-import { inLanes } from "./lanes.ts";
 import { skipped, type FoundFile } from "./walk.ts";
 
 /** Progress is counted in jobs' files, and its total grows once the runs to review are known. */
 export interface AuditOptions extends PoolOptions, SweepOptions {}
 
 /** One job's files, on disk or already in memory. */
-type Unit = (FoundFile | InputFile)[];
+type JobFiles = (FoundFile | InputFile)[];
 
-const nameOf = (file: Unit[number]): string => ("path" in file ? file.path : file.name);
+const fileName = (file: JobFiles[number]): string => ("path" in file ? file.path : file.name);
 /** A job's XML takes longer to parse than its history, and only the advice needs it. */
-const isConfiguration = (file: Unit[number]): boolean => /(?:conf|job)\.xml(?:\.gz)?$/.test(nameOf(file));
-const isSiteFile = (file: Unit[number]): boolean => /-site\.xml$/.test(baseName(nameOf(file)));
+const isConfiguration = (file: JobFiles[number]): boolean => /(?:conf|job)\.xml(?:\.gz)?$/.test(fileName(file));
+const isSiteFile = (file: JobFiles[number]): boolean => /-site\.xml$/.test(baseName(fileName(file)));
 
-const load = (unit: Unit): Promise<InputFile[]> =>
-  Promise.all(unit.map((file) => ("path" in file ? readFound(file) : file)));
+const load = (jobFiles: JobFiles): Promise<InputFile[]> =>
+  Promise.all(jobFiles.map((file) => ("path" in file ? readFound(file) : file)));
 
 export async function auditFiles(
   sources: readonly string[],
@@ -35,9 +35,9 @@ export async function auditFiles(
   options: AuditOptions,
 ): Promise<Audit> {
   const { workers, signal, onProgress } = options;
-  const workerPool = new WorkerPool((await import("../workers/node-platform.ts")).nodePlatform, workers);
+  const workerPool = new WorkerPool((await import("../workers/node-runtime.ts")).nodeRuntime, workers);
   const warnings: string[] = [];
-  const files: Unit = [
+  const files: JobFiles = [
     ...(await findSources(
       sources.filter((source) => !isHttp(source)),
       warnings,
@@ -46,39 +46,41 @@ export async function auditFiles(
   ];
   for (const url of sources.filter(isHttp)) files.push(...(await fetchJob(url, warnings, { signal })));
   const site = await load(files.filter(isSiteFile));
-  const units = [
+  const filesByJob = [
     ...groupBy(
       files.filter((file) => !isSiteFile(file)),
-      (file) => jobIdIn(nameOf(file)) ?? file,
+      (file) => jobIdIn(fileName(file)) ?? file,
     ).values(),
   ];
 
-  const progress = { done: 0, total: units.length };
-  async function each<T>(items: T[], about: (item: T) => string, work: (item: T) => Promise<void>): Promise<void> {
-    await inLanes(items, 4 * workerPool.size, async (item) => {
+  const progress = { done: 0, total: filesByJob.length };
+  /** Works through the items. One that is refused becomes a warning. */
+  async function each<T>(items: T[], work: (item: T) => Promise<void>): Promise<void> {
+    async function attempt(item: T): Promise<void> {
       await work(item).catch((error: unknown) => {
         if (!(error instanceof HeapcastError) || error.code === "aborted") throw error;
-        warnings.push(error.message.includes(about(item)) ? skipped(error) : `${about(item)}: ${skipped(error)}`);
+        warnings.push(skipped(error));
       });
       progress.done++;
       onProgress?.({ ...progress });
-    });
+    }
+    await pMap(items, attempt, { concurrency: 4 * workerPool.size });
   }
 
-  const runs: (RunFacts & { unit: Unit })[] = [];
+  const runs: (RunFacts & { jobFiles: JobFiles })[] = [];
   const reviews = new Map<RunFacts | undefined, Review>();
   try {
-    await each(
-      units,
-      (unit) => nameOf(unit.find((file) => !isConfiguration(file)) ?? unit[0]!),
-      async (unit) => {
-        const histories = await load(unit.filter((file) => !isConfiguration(file)));
-        if (histories.length === 0) throw new HeapcastError("not-enough-evidence", "its job's history is missing.");
-        const surveyed = await workerPool.run(({ service }) => service.summarizeRuns(histories), signal);
-        for (const facts of surveyed.facts) runs.push({ ...facts, unit });
-        warnings.push(...surveyed.warnings);
-      },
-    );
+    await each(filesByJob, async (jobFiles) => {
+      const histories = await load(jobFiles.filter((file) => !isConfiguration(file)));
+      if (histories.length === 0)
+        throw new HeapcastError("not-enough-evidence", `${fileName(jobFiles[0]!)}: its job's history is missing.`);
+      const summary = await withSubject(
+        histories[0]!.name,
+        workerPool.run(({ service }) => service.summarizeRuns(histories), signal),
+      );
+      for (const facts of summary.facts) runs.push({ ...facts, jobFiles });
+      warnings.push(...summary.warnings);
+    });
     if (runs.length === 0) {
       const cure = "Give a folder of .jhist files, such as a copy of mapreduce.jobhistory.done-dir.";
       throw new HeapcastError(
@@ -90,18 +92,17 @@ export async function auditFiles(
     // A folder that was copied twice holds each run twice.
     const distinct = uniqueBy(runs, ({ id, name, map }) => `${id} ${name} ${map?.hours}`);
     const recurring = recurringJobs(distinct);
-    const telling = [...new Set(recurring.flatMap((job) => Object.values(job.representative)))].filter(
+    const representatives = [...new Set(recurring.flatMap((job) => Object.values(job.representative)))].filter(
       (run) => run !== undefined,
     );
-    progress.total += telling.length;
-    await each(
-      telling,
-      (run) => `The advice for ${run.id}`,
-      async (run) => {
-        const own = [...site, ...(await load(run.unit))];
-        reviews.set(run, await workerPool.run(({ service }) => service.review(own, run.id, run.lacksMemory), signal));
-      },
-    );
+    progress.total += representatives.length;
+    async function reviewRun({ id, jobFiles, lacksMemory }: (typeof runs)[number]): Promise<Review> {
+      const all = [...site, ...(await load(jobFiles))];
+      return workerPool.run(({ service }) => service.review(all, id, lacksMemory), signal);
+    }
+    await each(representatives, async (run) => {
+      reviews.set(run, await withSubject(`The advice for ${run.id}`, reviewRun(run)));
+    });
     const jobs = recurring.map((job) => auditedJob(job, (run) => reviews.get(run) ?? null));
     const total = (figure: "reservedGBHours" | "wastedGBHours"): number => rounded(sum(jobs.map((job) => job[figure])));
     return {

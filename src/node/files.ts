@@ -10,7 +10,7 @@ import { FILE_LIMIT_MB, readStream, tooLarge } from "./streams.ts";
 import { readFailure, reading } from "./system-error.ts";
 import { findFiles, refuseUrl, skipped, type FoundFile } from "./walk.ts";
 
-const PIECE_MB = 4;
+const CHUNK_MB = 4;
 const TOTAL_LIMIT_MB = 4096;
 
 export interface LoadedFiles {
@@ -18,15 +18,15 @@ export interface LoadedFiles {
   warnings: string[];
 }
 
-/** No descriptor stays open between pieces, since a reader may stop at any of them. */
-function* piecesOf(path: string): Generator<Uint8Array> {
+/** No descriptor stays open between chunks, since a reader may stop at any of them. */
+function* readChunks(path: string): Generator<Uint8Array> {
   for (let position = 0; ;) {
-    const piece = Buffer.allocUnsafe(PIECE_MB * MB);
+    const chunk = Buffer.allocUnsafe(CHUNK_MB * MB);
     let length: number;
     try {
       const descriptor = openSync(path, "r");
       try {
-        length = readSync(descriptor, piece, { position });
+        length = readSync(descriptor, chunk, { position });
       } finally {
         closeSync(descriptor);
       }
@@ -35,18 +35,18 @@ function* piecesOf(path: string): Generator<Uint8Array> {
     }
     if (length === 0) return;
     position += length;
-    yield piece.subarray(0, length);
+    yield chunk.subarray(0, length);
   }
 }
 
 /** A large history is read as it is parsed, and is never whole in memory. */
 async function openFound(file: FoundFile): Promise<InputFile | LargeFile> {
-  if (!file.regular || file.sizeBytes <= PIECE_MB * MB) return readFound(file);
+  if (!file.regular || file.sizeBytes <= CHUNK_MB * MB) return readFound(file);
   const [{ isPlainJhist }, { ByteStream }] = await Promise.all([
     import("../read/mapreduce/jhist.ts"),
     import("../read/io/stream.ts"),
   ]);
-  const large = { name: file.path, bytes: new Uint8Array(0), chunks: () => piecesOf(file.path) };
+  const large = { name: file.path, bytes: new Uint8Array(0), chunks: () => readChunks(file.path) };
   return isPlainJhist(new ByteStream(large)) ? large : readFound(file);
 }
 

@@ -1,16 +1,16 @@
 // Collects one job from a live History Server: its REST replies, and some tasks' logs where it serves those.
+import pMap from "p-map";
 import type { InputFile } from "../model/files.ts";
 import { asFields, asList, type Fields } from "../read/io/json.ts";
 import { HeapcastError } from "../util/errors.ts";
 import { client, type HttpOptions } from "./http.ts";
-import { inLanes } from "./lanes.ts";
 
 /** The server parses a history for the first request and then answers from memory, so a few at a time are enough. */
-const AT_ONCE = 6;
+const CONCURRENCY = 6;
 /** Of each kind: the tasks whose counters are read, the slowest among those, and the attempts whose logs are. */
-const MOST_TASKS = 200;
+const MAX_TASKS = 200;
 const SLOWEST = 10;
-const MOST_LOGS = 4;
+const MAX_LOGS = 4;
 const JOB_PATH = /^(.*?)\/(?:jobhistory\/\w+|ws\/v1\/history\/mapreduce\/jobs)\/(job_\d+_\d+(?:_\d+)?)(?:\/|$)/;
 const LOG_FILE = /^(?:syslog(?:\.shuffle)?|stdout|[\w.-]*gc[\w.-]*)$/;
 
@@ -43,7 +43,7 @@ function parse(bytes: Uint8Array | null, ...keys: string[]): Fields[] {
 function chosen(tasks: Fields[]): Fields[] {
   const troubled = tasks.filter((task) => task.state === "FAILED" || /_[1-9]\d*$/.test(String(task.successfulAttempt)));
   const slowest = tasks.toSorted((a, b) => Number(b.elapsedTime) - Number(a.elapsedTime)).slice(0, SLOWEST);
-  const step = Math.ceil(tasks.length / MOST_TASKS);
+  const step = Math.ceil(tasks.length / MAX_TASKS);
   return [...new Set([...troubled.slice(0, SLOWEST), ...slowest, ...tasks.filter((_, at) => at % step === 0)])];
 }
 
@@ -72,26 +72,28 @@ export async function fetchJob(source: string, warnings: string[], options: Http
   }
 
   const containers = new Map<Fields, string>();
-  await inLanes(picked.flat(), AT_ONCE, async (task) => {
+  async function takeTask(task: Fields): Promise<void> {
     const attempts = parse(await take(`/tasks/${String(task.id)}/attempts`), "taskAttempts", "taskAttempt");
-    const telling =
+    const representative =
       attempts.find(({ state }) => state === "FAILED") ?? attempts.find(({ state }) => state === "SUCCEEDED");
-    if (/^container_\w+$/.test(String(telling?.assignedContainerId)))
-      containers.set(task, String(telling!.assignedContainerId));
+    if (/^container_\w+$/.test(String(representative?.assignedContainerId)))
+      containers.set(task, String(representative!.assignedContainerId));
     if (task.state === "SUCCEEDED") await take(`/tasks/${String(task.id)}/counters`);
-  });
+  }
+  await pMap(picked.flat(), takeTask, { concurrency: CONCURRENCY });
 
   // From Hadoop 3.3 the server has the aggregated logs. Without them the history alone still gives an answer.
-  const logged = picked.flatMap((own) => own.flatMap((task) => containers.get(task) ?? []).slice(0, MOST_LOGS));
+  const logged = picked.flatMap((ofKind) => ofKind.flatMap((task) => containers.get(task) ?? []).slice(0, MAX_LOGS));
   const before = files.length;
-  await inLanes(logged, AT_ONCE, async (container) => {
+  async function takeLogs(container: string): Promise<void> {
     const listing = new TextDecoder().decode((await get(`/containers/${container}/logs`)) ?? undefined);
     const names = new Set([...listing.matchAll(/"fileName"\s*:\s*"([^"]+)"/g)].map(([, name]) => name!));
     for (const name of [...names].filter((each) => LOG_FILE.test(each))) {
       const bytes = await get(`/containerlogs/${container}/${name}`, "text/plain");
       if (bytes) files.push({ name: `${base.host}/${jobId}/${container}/${name}`, bytes });
     }
-  }).catch((error: unknown) => {
+  }
+  await pMap(logged, takeLogs, { concurrency: CONCURRENCY }).catch((error: unknown) => {
     if (!(error instanceof HeapcastError) || error.code === "aborted") throw error;
   });
   if (files.length === before && logged.length > 0) {

@@ -16,7 +16,7 @@ const SAVE_INSTEAD =
   "heapcast has no Kerberos or single sign-on. Download the job's .jhist file and _conf.xml with `hdfs dfs -get`, or " +
   "save the server's replies with `curl --negotiate -u :`, and give those.";
 
-function reasonOf(error: unknown, timeoutMs: number): string {
+function describeFailure(error: unknown, timeoutMs: number): string {
   if (error instanceof Error && error.name === "TimeoutError") return `no answer in ${timeoutMs / 1000} s`;
   const code = (error as { cause?: { code?: unknown } }).cause?.code;
   return (
@@ -60,7 +60,7 @@ export function client(
       const outcome = await once(path, accept).catch((error: unknown) => {
         if (signal?.aborted) throw new HeapcastError("aborted", "The call was aborted.");
         if (error instanceof HeapcastError) throw error;
-        return reasonOf(error, timeoutMs);
+        return describeFailure(error, timeoutMs);
       });
       if (typeof outcome !== "string") return outcome;
       if (attempt === TRIES) {

@@ -6,11 +6,11 @@ import { afterFirstNewline, afterLastNewline, withFile } from "./text-files.ts";
 import type { FoundFile } from "./walk.ts";
 
 /** Whole lines of one file. */
-export interface Piece {
+export interface LineRange {
   path: string;
   startByte: number;
   endByte: number;
-  /** Whether it ends its file without a newline, and so needs one to stay apart from the next piece. */
+  /** Whether it ends its file without a newline, and so needs one to stay apart from the next range. */
   unterminated: boolean;
 }
 
@@ -23,12 +23,12 @@ export interface Draw {
 /** How many splits in a row may start with a line that is too long for the room left before the draw gives up. */
 const MISSES_ALLOWED = 16;
 
-export function pieceBytes(piece: Piece): number {
-  return piece.endByte - piece.startByte + (piece.unterminated ? 1 : 0);
+export function rangeBytes(range: LineRange): number {
+  return range.endByte - range.startByte + (range.unterminated ? 1 : 0);
 }
 
 /** The lines that start within one split, so that each line of the file belongs to exactly one. */
-function linesOf(file: FoundFile, fromByte: number, toByte: number): Promise<Piece | null> {
+function findLines(file: FoundFile, fromByte: number, toByte: number): Promise<LineRange | null> {
   const { path, sizeBytes } = file;
   return withFile(path, async (handle) => {
     const startByte = fromByte === 0 ? 0 : await afterFirstNewline(handle, fromByte - 1, toByte - 1);
@@ -38,8 +38,8 @@ function linesOf(file: FoundFile, fromByte: number, toByte: number): Promise<Pie
   });
 }
 
-async function cutTo(piece: Piece, roomBytes: number): Promise<Piece | null> {
-  const { path, startByte } = piece;
+async function cutTo(range: LineRange, roomBytes: number): Promise<LineRange | null> {
+  const { path, startByte } = range;
   const endByte = await withFile(path, (handle) => afterLastNewline(handle, startByte, startByte + roomBytes));
   return endByte === null ? null : { path, startByte, endByte, unterminated: false };
 }
@@ -57,7 +57,7 @@ function floorIndex(ascending: readonly number[], value: number): number {
 }
 
 /** Draws random splits until the limit is reached, cutting the last at a line's end. They come in the input's order. */
-export async function drawSplits(files: readonly FoundFile[], draw: Draw): Promise<Piece[]> {
+export async function drawSplits(files: readonly FoundFile[], draw: Draw): Promise<LineRange[]> {
   const firstSplits: number[] = [];
   let splits = 0;
   for (const file of files) {
@@ -65,31 +65,31 @@ export async function drawSplits(files: readonly FoundFile[], draw: Draw): Promi
     splits += Math.ceil(file.sizeBytes / draw.splitBytes);
   }
 
-  const drawn: [split: number, piece: Piece][] = [];
+  const drawn: [split: number, range: LineRange][] = [];
   let roomBytes = draw.limitBytes;
   let misses = 0;
   for (const split of shuffled(splits, draw.seed)) {
     const index = floorIndex(firstSplits, split);
     const file = files[index]!;
     const fromByte = (split - firstSplits[index]!) * draw.splitBytes;
-    const whole = await linesOf(file, fromByte, Math.min(fromByte + draw.splitBytes, file.sizeBytes));
+    const whole = await findLines(file, fromByte, Math.min(fromByte + draw.splitBytes, file.sizeBytes));
     if (whole === null) continue;
 
-    const piece = pieceBytes(whole) <= roomBytes ? whole : await cutTo(whole, roomBytes);
-    if (piece === null) {
+    const range = rangeBytes(whole) <= roomBytes ? whole : await cutTo(whole, roomBytes);
+    if (range === null) {
       if (++misses === MISSES_ALLOWED) break;
       continue;
     }
-    drawn.push([split, piece]);
-    roomBytes -= pieceBytes(piece);
+    drawn.push([split, range]);
+    roomBytes -= rangeBytes(range);
     misses = 0;
-    if (piece !== whole || roomBytes === 0) break;
+    if (range !== whole || roomBytes === 0) break;
   }
-  return drawn.sort(([a], [b]) => a - b).map(([, piece]) => piece);
+  return drawn.sort(([a], [b]) => a - b).map(([, range]) => range);
 }
 
-export async function* readPieces(pieces: readonly Piece[]): AsyncGenerator<Uint8Array> {
-  for (const { path, startByte, endByte, unterminated } of pieces) {
+export async function* readRanges(ranges: readonly LineRange[]): AsyncGenerator<Uint8Array> {
+  for (const { path, startByte, endByte, unterminated } of ranges) {
     try {
       yield* createReadStream(path, { start: startByte, end: endByte - 1, highWaterMark: 1024 * 1024 });
     } catch (error) {

@@ -8,11 +8,11 @@ const WINDOW_BYTES = 16 * 1024;
 
 const UNPACK = "Unpack it first, or pick whole files with --input-listing";
 const WHOLE_FILES = "Pick whole files with --input-listing instead";
-const SIGNATURES: [start: string, what: string, cure: string][] = [
-  ["\x1f\x8b", "is gzipped, so it cannot be split", UNPACK],
-  ["\x28\xb5\x2f\xfd", "is compressed with zstd", UNPACK],
-  ["BZh91AY", "is compressed with bzip2", UNPACK],
-  ["SEQ\x06", "is a SequenceFile, not text", WHOLE_FILES],
+const SIGNATURES: [start: Buffer, what: string, cure: string][] = [
+  [Buffer.from([0x1f, 0x8b]), "is gzipped, so it cannot be split", UNPACK],
+  [Buffer.from([0x28, 0xb5, 0x2f, 0xfd]), "is compressed with zstd", UNPACK],
+  [Buffer.from("BZh91AY"), "is compressed with bzip2", UNPACK],
+  [Buffer.from("SEQ\x06"), "is a SequenceFile, not text", WHOLE_FILES],
 ];
 
 export async function withFile<T>(path: string, use: (handle: FileHandle) => Promise<T>): Promise<T> {
@@ -54,10 +54,10 @@ async function requireText({ path, regular }: FoundFile): Promise<void> {
   if (!regular) {
     throw new HeapcastError("unreadable", `${path} is a pipe or device, and sampling must seek. Save it to a file.`);
   }
-  const head = (await withFile(path, (handle) => readWindow(handle, 0, 1024))).toString("latin1");
-  const [, what, cure] = SIGNATURES.find(([start]) => head.startsWith(start)) ?? [];
+  const head = await withFile(path, (handle) => readWindow(handle, 0, 1024));
+  const [, what, cure] = SIGNATURES.find(([start]) => head.subarray(0, start.length).equals(start)) ?? [];
   if (what !== undefined) throw new HeapcastError("unknown-format", `${path} ${what}. ${cure}.`);
-  if (head.includes("\0")) throw new HeapcastError("unknown-format", `${path} is not plain text. ${WHOLE_FILES}.`);
+  if (head.includes(0)) throw new HeapcastError("unknown-format", `${path} is not plain text. ${WHOLE_FILES}.`);
 }
 
 /** The text files under `paths` that a job would read: like Hadoop, it leaves out names that start with `_` or `.`. */

@@ -17,7 +17,7 @@ export function findingTitle({ cause, task, certainty }: Finding): string {
   return `${CAUSE_TITLES[cause]} (${[cause, task, cause !== "unknown" && certainty].filter(Boolean).join(", ")})`;
 }
 
-export function summaryOf({ job, failed, passes, engine, findings, ignored }: Diagnosis): string {
+export function diagnosisSummary({ job, failed, passes, engine, findings, ignored }: Diagnosis): string {
   if (engine) return `This is ${engine}, not MapReduce.`;
   if (failed)
     return `${job ?? "The job"} had ${findings.length > 1 ? "these failures, the likeliest cause first" : "a failure"}.`;

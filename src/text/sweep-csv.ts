@@ -2,9 +2,13 @@
 
 import { CAUSES, SYMPTOMS, VERDICTS } from "../model/causes.ts";
 import type { SweepColumns, SweepResult, TaskColumns } from "../sweep/types.ts";
+import { csvText } from "./csv.ts";
+import { printable } from "./format.ts";
 
 const CHUNK_BYTES = 64 * 1024;
-const [COMMA, NEWLINE, ZERO] = [0x2c, 0x0a, 0x30];
+const COMMA = 0x2c;
+const NEWLINE = 0x0a;
+const ZERO = 0x30;
 
 const SIZES = (["old", "young", "heap", "rss", "minHeap", "vmem"] as const).flatMap(
   (figure) => [`${figure}MB`, `${figure}LowMB`, `${figure}HighMB`] as const,
@@ -70,7 +74,8 @@ function taskWriter(task: TaskColumns): Writer {
 }
 
 function rowWriter(columns: SweepColumns): Writer {
-  const [map, reduce] = [taskWriter(columns.map), taskWriter(columns.reduce)];
+  const map = taskWriter(columns.map);
+  const reduce = taskWriter(columns.reduce);
   const heap = (chunk: Chunk, sizeMB: number): void =>
     sizeMB > 0 ? chunk.number(sizeMB) : chunk.ascii(sizeMB < 0 ? "xmx" : "");
   return (chunk, row) => {
@@ -86,16 +91,13 @@ function rowWriter(columns: SweepColumns): Writer {
   };
 }
 
-/** `nameCell` makes a sample's name safe. It is the only cell that comes from a file; the rest are numbers and fixed words. */
-export async function* sweepCsv(
-  results: AsyncIterable<SweepResult>,
-  nameCell: (name: string) => string,
-): AsyncGenerator<Uint8Array> {
+/** A sweep as CSV. Only a sample's name comes from a file and needs quoting; the rest are numbers and fixed words. */
+export async function* sweepCsv(results: AsyncIterable<SweepResult>): AsyncGenerator<Uint8Array> {
   const encoder = new TextEncoder();
   yield encoder.encode(`${HEAD.join(",")}\n`);
   for await (const { columns, samples, length } of results) {
-    const names = samples.map((name) => encoder.encode(nameCell(name)));
-    const longest = names.reduce((most, name) => Math.max(most, name.length), 0);
+    const names = samples.map((name) => encoder.encode(csvText([[printable(name)]])));
+    const longest = names.reduce((max, name) => Math.max(max, name.length), 0);
     const write = rowWriter(columns);
     for (let row = 0; row < length;) {
       const chunk = new Chunk(CHUNK_BYTES + longest + ROW_BYTES);

@@ -1,23 +1,23 @@
-// The text of a flag as a value. Whether the value makes sense for a job is for the library to say.
+// The text of a flag or a field as a value. Whether the value makes sense for a job is for the library to say.
 
-import { parseSizeMB } from "../config/units.ts";
+import { parseInputSize, parseSizeMB } from "../config/units.ts";
+import { COLLECTORS, SETTINGS, type SettingKey, type TextSyntax } from "../model/setting-table.ts";
 import type { Settings } from "../model/settings.ts";
-import { invalid } from "../util/errors.ts";
+import { HeapcastError, invalid } from "../util/errors.ts";
 
 export type Parser<T> = (text: string, flag: string) => T;
 
-const COLLECTORS = ["serial", "parallel", "g1", "cms"] as const;
 const MAX_RANGE_VALUES = 1_000_000;
 
 export function optional<T>(text: string | undefined, flag: string, parse: Parser<T>): T | undefined {
   return text === undefined ? undefined : parse(text, flag);
 }
 
-export function wholeNumber(least: number, most = 2 ** 31 - 1): Parser<number> {
+export function wholeNumber(min: number, max = 2 ** 31 - 1): Parser<number> {
   return (text, flag) => {
     const value = /^\d+$/.test(text.trim()) ? Number(text) : NaN;
-    if (value >= least && value <= most) return value;
-    throw invalid(flag, `cannot use "${text}". Give a whole number from ${least} to ${most}.`);
+    if (value >= min && value <= max) return value;
+    throw invalid(flag, `cannot use "${text}". Give a whole number from ${min} to ${max}.`);
   };
 }
 
@@ -40,7 +40,7 @@ export function parseJdk(text: string, flag: string): number {
   throw invalid(flag, `cannot use "${text}". Give a Java version from 6 up, such as 8 or 17.`);
 }
 
-export function parseCollector(text: string, flag: string): NonNullable<Settings["gc"]> {
+function parseCollector(text: string, flag: string): NonNullable<Settings["gc"]> {
   const collector = COLLECTORS.find((name) => name === text.trim().toLowerCase());
   if (collector === undefined) throw invalid(flag, `cannot use "${text}". Give one of ${COLLECTORS.join(", ")}.`);
   return collector;
@@ -76,7 +76,7 @@ function expandRange(text: string, flag: string, parse: Parser<unknown>, default
 }
 
 /** Values and ranges, separated by commas. A range may leave out its step only if there is a `defaultStep`. */
-export function listOf<T>(parse: Parser<T>, defaultStep?: number): Parser<(T | number)[]> {
+export function listParser<T>(parse: Parser<T>, defaultStep?: number): Parser<(T | number)[]> {
   return (text, flag) => {
     const values = text.split(",").flatMap((item): (T | number)[] => {
       if (item.trim() === "") throw invalid(flag, `"${text}" has an empty item. Write a list such as 64,128,256.`);
@@ -86,10 +86,51 @@ export function listOf<T>(parse: Parser<T>, defaultStep?: number): Parser<(T | n
   };
 }
 
-export function oneOf<T>(parse: Parser<T>): Parser<T> {
+function singleParser<T>(parse: Parser<T>): Parser<T> {
   return (text, flag) => {
     if (/,|\.\./.test(text))
       throw invalid(flag, `"${text}" is a list or range. Give one value, or use heapcast sweep.`);
     return parse(text, flag);
   };
+}
+
+const PARSERS: Record<TextSyntax, Parser<number | string>> = {
+  inputSize(text, flag) {
+    parseInputSize(text, flag);
+    return text;
+  },
+  size: parseSizeMB,
+  initialHeap: parseXms,
+  count: wholeNumber(0),
+  positiveCount: wholeNumber(1),
+  hadoop: parseHadoop,
+  jdk: parseJdk,
+  collector: parseCollector,
+};
+
+/** Runs a parser, and marks any refusal with the setting's key. */
+function parseAs<T>(key: SettingKey, parse: Parser<T>, text: string, name: string): T {
+  try {
+    return parse(text, name);
+  } catch (error) {
+    throw error instanceof HeapcastError ? new HeapcastError(error.code, error.message, { setting: key }) : error;
+  }
+}
+
+const settingParser = (key: SettingKey): Parser<number | string> => PARSERS[SETTINGS[key].syntax as TextSyntax];
+
+/** The value in a field of the page. A refusal names the field's label. */
+export function parseField(key: SettingKey, text: string): number | string {
+  return parseAs(key, settingParser(key), text, SETTINGS[key].label!);
+}
+
+/** The one value of a flag. */
+export function parseFlag(key: SettingKey, text: string): number | string {
+  const { axis, flag } = SETTINGS[key];
+  return parseAs(key, axis ? singleParser(settingParser(key)) : settingParser(key), text, flag);
+}
+
+/** The values of a sweep's axis. `name` is its flag or its label. A range of counts steps by 1 unless it says. */
+export function parseAxis(key: SettingKey, text: string, name: string): (number | string)[] {
+  return parseAs(key, listParser(settingParser(key), SETTINGS[key].syntax === "count" ? 1 : undefined), text, name);
 }

@@ -33,3 +33,11 @@ export class HeapcastError extends Error {
 export function invalid(flag: string, problem: string): HeapcastError {
   return new HeapcastError("invalid-setting", `${flag}: ${problem}`);
 }
+
+/** Puts what some work is about, such as a flag or a file, before the message of any refusal. */
+export function withSubject<T>(subject: string, work: Promise<T>): Promise<T> {
+  return work.catch((error: unknown) => {
+    if (!(error instanceof HeapcastError) || error.code === "aborted") throw error;
+    throw new HeapcastError(error.code, `${subject}: ${error.message}`, { setting: error.setting });
+  });
+}

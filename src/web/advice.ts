@@ -1,4 +1,5 @@
 // The recommendation for the controls' input and platform.
+import { MAX_NODES, SETTINGS } from "../model/setting-table.ts";
 import type { Settings } from "../model/settings.ts";
 import type { JobForecast, Recommendation, RecommendSettings } from "../recommend/types.ts";
 import { formatCount, formatDuration, formatNumber, MISSING } from "../text/format.ts";
@@ -8,7 +9,7 @@ import { badge, bullets, card, coalesced, errorText, field, fill, h, select, tab
 import type { Panel, Session } from "./session.ts";
 import { settingsBox } from "./settings-box.ts";
 
-function outlookRow(label: string, { verdict, map, reduce, gbHours, seconds }: JobForecast): Child[] {
+function forecastRow(label: string, { verdict, map, reduce, gbHours, seconds }: JobForecast): Child[] {
   const sizes = (task: JobForecast["reduce"]): string =>
     task ? `${formatCount(task.tasks)} × ${formatCount(task.containerMB || task.xmxMB)} MB` : MISSING;
   return [label, badge(verdict), sizes(map), sizes(reduce), formatNumber(gbHours), formatDuration(seconds)];
@@ -16,7 +17,7 @@ function outlookRow(label: string, { verdict, map, reduce, gbHours, seconds }: J
 
 function adviceView({ settings, before, after, changes, obstacles, notes }: Recommendation): Child[] {
   const advises = Object.keys(settings).length > 0;
-  const rows = [outlookRow("The sample's settings", before), ...(advises ? [outlookRow("Advised", after)] : [])];
+  const rows = [forecastRow("The sample's settings", before), ...(advises ? [forecastRow("Advised", after)] : [])];
   const reasons = changes.map(({ property, reason }) => `${property}: ${reason}`);
   return [
     table(["", "Verdict", "Maps", "Reducers", "GB-hours, roughly", "Time, roughly"], rows),
@@ -34,12 +35,13 @@ export function createAdvice({ profile, signal }: Session): Panel {
   const pool = createPool({ workers: 1 });
   signal.addEventListener("abort", () => void pool.close());
   const body = h("div", {}, "Searching…");
-  let [latest, shown] = [{} as Settings, ""];
+  let latest: Settings = {};
+  let shown = "";
 
   const update = coalesced(async () => {
     const { input, inputFiles, properties, hadoop, jdk, gc, nodeMemoryMB, nodeCores } = latest;
     try {
-      const asked: RecommendSettings = {
+      const request: RecommendSettings = {
         input,
         inputFiles,
         properties,
@@ -49,12 +51,12 @@ export function createAdvice({ profile, signal }: Session): Panel {
         nodeMemoryMB,
         nodeCores,
         ...(choice.value === "mnemonic" ? { strategy: "mnemonic" } : { goal: choice.value as "cost" | "time" }),
-        nodes: optional(nodes.value.trim() || undefined, "Worker nodes", wholeNumber(1, 100_000)),
+        nodes: optional(nodes.value.trim() || undefined, SETTINGS.nodes.label!, wholeNumber(1, MAX_NODES)),
       };
-      if (JSON.stringify(asked) === shown) return;
+      if (JSON.stringify(request) === shown) return;
       body.className = "stale";
-      fill(body, ...adviceView(await pool.recommend(profile, asked)));
-      shown = JSON.stringify(asked);
+      fill(body, ...adviceView(await pool.recommend(profile, request)));
+      shown = JSON.stringify(request);
     } catch (error) {
       fill(body, errorText(error));
       shown = "";
@@ -73,7 +75,7 @@ export function createAdvice({ profile, signal }: Session): Panel {
       "advice",
       "Recommendation",
       intro,
-      h("div", { className: "row" }, field("goal", "Aim for", choice), field("nodes", "Worker nodes", nodes)),
+      h("div", { className: "row" }, field("goal", "Aim for", choice), field("nodes", SETTINGS.nodes.label!, nodes)),
       body,
     ),
     show(settings) {

@@ -1,5 +1,5 @@
 import type { Diagnosis, Finding } from "../diagnose/types.ts";
-import { effectiveRows, findingTitle, summaryOf, uselessChanges } from "../text/diagnosis.ts";
+import { diagnosisSummary, effectiveRows, findingTitle, uselessChanges } from "../text/diagnosis.ts";
 import { bullets, card, h, table } from "./dom.ts";
 import { settingsBox } from "./settings-box.ts";
 
@@ -24,7 +24,7 @@ export function diagnosisView(diagnosis: Diagnosis): HTMLElement {
   return card(
     "diagnosis",
     "Diagnosis",
-    h("p", {}, summaryOf(diagnosis)),
+    h("p", {}, diagnosisSummary(diagnosis)),
     ...diagnosis.findings.map(findingView),
     bullets("Ignored or overridden", diagnosis.ignored),
     bullets("Warnings", diagnosis.warnings),

@@ -58,7 +58,8 @@ export const errorText = (error: unknown): HTMLElement =>
 
 /** Returns the call that asks for `work`. Requests that come while it runs become one more run. */
 export function coalesced(work: () => Promise<void>): () => void {
-  let [running, again] = [false, false];
+  let running = false;
+  let again = false;
   return async function request(): Promise<void> {
     again = true;
     if (running) return;
@@ -78,7 +79,8 @@ export function coalesced(work: () => Promise<void>): () => void {
 export function chartBox(): { element: HTMLElement; draw(chart: (width: number) => Element): void } {
   const element = h("figure");
   element.style.margin = "0";
-  let [latest, drawnWidth] = [null as ((width: number) => Element) | null, 0];
+  let latest: ((width: number) => Element) | null = null;
+  let drawnWidth = 0;
   const render = (): void => {
     drawnWidth = element.clientWidth;
     if (latest && drawnWidth > 0) element.replaceChildren(latest(drawnWidth));

@@ -1,17 +1,19 @@
-// A figure over any two dimensions, with the cells that fail marked. A click or an arrow key selects one.
+// A figure over any two settings, with the cells that fail marked. A click or an arrow key selects one.
 import { cell, plot, text } from "@observablehq/plot";
 import type { Estimate } from "../estimate/types.ts";
 import { VERDICTS, type Verdict } from "../model/causes.ts";
+import { SWEEP_AXES } from "../model/setting-rules.ts";
+import { SETTINGS } from "../model/setting-table.ts";
 import type { Settings } from "../model/settings.ts";
 import type { SweepRow } from "../sweep/types.ts";
 import { formatNumber } from "../text/format.ts";
 import { CAUSE_TITLES } from "../text/words.ts";
-import { DIMENSIONS, magnitude, type DimensionKey, type Value } from "./dimensions.ts";
 import { card, chartBox, coalesced, errorText, field, fill, h, select } from "./dom.ts";
 import type { Panel, Session } from "./session.ts";
+import { magnitude, SLIDER_KEYS, usedValue, type SliderKey, type Value } from "./sliders.ts";
 
-const MOST_COLUMNS = 14;
-const MOST_ROWS = 10;
+const MAX_COLUMNS = 14;
+const MAX_ROWS = 10;
 const COLOURED = {
   map: ["Map resident memory, MB", (row: SweepRow) => row.map.rssMB],
   reduce: ["Reducer resident memory, MB", (row: SweepRow) => row.reduce?.rssMB ?? 0],
@@ -25,7 +27,7 @@ const ARROWS: Record<string, [number, number]> = {
 };
 
 interface Axis {
-  key: DimensionKey;
+  key: SliderKey;
   values: Value[];
   /** Where the present setting is among them. */
   at: number;
@@ -39,23 +41,22 @@ interface Cell {
   title: string;
 }
 
-/** The present value, with the dimension's usual ones around it. */
-function axisOf(key: DimensionKey, settings: Settings, estimate: Estimate, most: number): Axis {
+/** The present value, with the slider's stops around it. */
+function buildAxis(key: SliderKey, settings: Settings, estimate: Estimate, maxValues: number): Axis {
   const given = settings[key];
-  const present =
-    (typeof given === "string" && given.endsWith("x") && key === "input" ? null : given) ??
-    DIMENSIONS[key].of(estimate);
-  const others = DIMENSIONS[key].ladder.filter((value) => magnitude(value) !== magnitude(present));
-  const all = [...others, ...(present === 0 && key !== "reducers" ? [] : [present])].sort(
+  const current =
+    (typeof given === "string" && given.endsWith("x") && key === "input" ? null : given) ?? usedValue(key, estimate);
+  const others = SETTINGS[key].stops!.filter((value) => magnitude(value) !== magnitude(current));
+  const all = [...others, ...(current === 0 && key !== "reducers" ? [] : [current])].sort(
     (a, b) => magnitude(a) - magnitude(b),
   );
-  const first = Math.max(0, Math.min(all.indexOf(present) - Math.floor(most / 2), all.length - most));
-  const values = all.slice(first, first + most);
-  return { key, values, at: values.indexOf(present) };
+  const first = Math.max(0, Math.min(all.indexOf(current) - Math.floor(maxValues / 2), all.length - maxValues));
+  const values = all.slice(first, first + maxValues);
+  return { key, values, at: values.indexOf(current) };
 }
 
-/** The input is no axis of a sweep, so each of its values is a sweep of its own. */
-async function cellsOf(
+/** The input is no axis of a sweep, so each of its values is a sweep of its chosenAxes. */
+async function sweepCells(
   { pool, profile }: Session,
   settings: Settings,
   [x, y]: Axis[],
@@ -69,7 +70,7 @@ async function cellsOf(
       ? outer.values.map((input) => ({ ...base, input: String(input), inputFiles: undefined }))
       : [{ ...base, [outer.key]: outer.values }];
   const results = await Promise.all(sweeps.map((each) => pool.sweep(profile, each)));
-  const order = Object.keys(DIMENSIONS);
+  const order: string[] = ["input", ...SWEEP_AXES];
   const outerIsSlower = order.indexOf(outer.key) < order.indexOf(inner.key);
   return results
     .flatMap((result) => [...result.rows()])
@@ -79,7 +80,7 @@ async function cellsOf(
         axis === slow ? Math.floor(index / fast.values.length) : index % fast.values.length;
       const tasks = row.reduce ? [row.map, row.reduce] : [row.map];
       const verdict = VERDICTS[Math.max(...tasks.map((task) => VERDICTS.indexOf(task.verdict)))]!;
-      const where = [x!, y!].map((axis) => `${DIMENSIONS[axis.key].label}: ${axis.values[place(axis)]}`);
+      const where = [x!, y!].map((axis) => `${SETTINGS[axis.key].label}: ${axis.values[place(axis)]}`);
       const causes = new Set(tasks.flatMap((task) => task.causes.map((cause) => CAUSE_TITLES[cause])));
       return {
         x: place(x!),
@@ -92,30 +93,29 @@ async function cellsOf(
 }
 
 function chart(cells: Cell[], [x, y]: Axis[], width: number, choose: (x: number, y: number) => void): Element {
-  const [working, failing] = [
-    cells.filter((each) => each.verdict !== "fails"),
-    cells.filter((each) => each.verdict === "fails"),
-  ];
+  const working = cells.filter((each) => each.verdict !== "fails");
+  const failing = cells.filter((each) => each.verdict === "fails");
   const values = working.map((each) => each.value);
-  const [low, high] = [Math.min(...values), Math.max(...values)];
-  const roomy = width / x!.values.length > 52;
+  const low = Math.min(...values);
+  const high = Math.max(...values);
+  const fitsLabels = width / x!.values.length > 52;
   const scale = ({ key, values: ticks }: Axis): object => ({
-    label: DIMENSIONS[key].label,
+    label: SETTINGS[key].label,
     domain: [...ticks.keys()],
     tickSize: 0,
     padding: 0.05,
     tickFormat: (at: number) => String(ticks[at]),
   });
   const label = ({ verdict, value }: Cell): string =>
-    [verdict === "at-risk" && "!", roomy && formatNumber(value)].filter(Boolean).join(" ");
+    [verdict === "at-risk" && "!", fitsLabels && formatNumber(value)].filter(Boolean).join(" ");
   const drawn = plot({
     width,
     height: 56 + 30 * y!.values.length,
     marginLeft: 64,
-    marginBottom: roomy ? 40 : 64,
+    marginBottom: fitsLabels ? 40 : 64,
     marginTop: 4,
     style: { fontSize: "12px" },
-    x: { ...scale(x!), tickRotate: roomy ? 0 : -90 },
+    x: { ...scale(x!), tickRotate: fitsLabels ? 0 : -90 },
     y: { ...scale(y!), reverse: true },
     color: { type: "linear", scheme: "blues", range: [0.12, 0.85], domain: [low, high > low ? high : low + 1] },
     marks: [
@@ -137,18 +137,20 @@ function chart(cells: Cell[], [x, y]: Axis[], width: number, choose: (x: number,
   });
   // Plot binds each shape to its index in the mark's data.
   const layers = drawn.querySelectorAll('g[aria-label="cell"]');
-  for (const [layer, own] of [working, failing].filter((each) => each.length > 0).entries()) {
+  for (const [layer, data] of [working, failing].filter((each) => each.length > 0).entries()) {
     layers[layer]!.querySelectorAll("rect").forEach((shape, index) => {
-      shape.onclick = () => choose(own[index]!.x, own[index]!.y);
+      shape.onclick = () => choose(data[index]!.x, data[index]!.y);
     });
   }
   return drawn;
 }
 
 export function createHeatMap(session: Session): Panel {
-  let [latest, axes] = [null as [Settings, Estimate] | null, [] as Axis[]];
-  const [box, problem] = [chartBox(), h("div")];
-  const labels = Object.fromEntries(Object.entries(DIMENSIONS).map(([key, { label }]) => [key, label]));
+  let latest: [Settings, Estimate] | null = null;
+  let axes: Axis[] = [];
+  const box = chartBox();
+  const problem = h("div");
+  const labels = Object.fromEntries(SLIDER_KEYS.map((key) => [key, SETTINGS[key].label!]));
   const choose = (...places: number[]): void =>
     session.change(
       Object.fromEntries(
@@ -160,19 +162,25 @@ export function createHeatMap(session: Session): Panel {
     if (!latest) return;
     try {
       if (across.value === up.value) throw new Error("Choose two different settings.");
-      const own = [
-        axisOf(across.value as DimensionKey, ...latest, MOST_COLUMNS),
-        axisOf(up.value as DimensionKey, ...latest, MOST_ROWS),
+      const chosenAxes = [
+        buildAxis(across.value as SliderKey, ...latest, MAX_COLUMNS),
+        buildAxis(up.value as SliderKey, ...latest, MAX_ROWS),
       ];
-      const cells = await cellsOf(session, latest[0], own, COLOURED[coloured.value as keyof typeof COLOURED][1]);
-      axes = own;
-      box.draw((width) => chart(cells, own, width, choose));
+      const cells = await sweepCells(
+        session,
+        latest[0],
+        chosenAxes,
+        COLOURED[coloured.value as keyof typeof COLOURED][1],
+      );
+      axes = chosenAxes;
+      box.draw((width) => chart(cells, chosenAxes, width, choose));
       fill(problem);
     } catch (error) {
       fill(problem, errorText(error));
     }
   });
-  const [across, up] = [select(labels, update, "xmxMB"), select(labels, update, "sortMB")];
+  const across = select(labels, update, "xmxMB");
+  const up = select(labels, update, "sortMB");
   const coloured = select(Object.fromEntries(Object.entries(COLOURED).map(([key, [label]]) => [key, label])), update);
   Object.assign(box.element, {
     className: "heat",

@@ -5,7 +5,7 @@ import type { Settings } from "../model/settings.ts";
 import { HeapcastError } from "../util/errors.ts";
 import { button, byId } from "./dom.ts";
 
-const MOST_BYTES = 2 ** 30;
+const MAX_BYTES = 2 ** 30;
 const EXAMPLES: [folder: string, label: string, settings: Settings][] = [
   ["wordcount", "A sample of a word count", { input: "36GB", splitMB: 128, reducers: 18 }],
   ["failure", "A job that failed", {}],
@@ -16,7 +16,7 @@ export type OnFiles = (files: Promise<InputFile[]>, example?: Settings) => void;
 
 async function readAll(named: [name: string, file: File][]): Promise<InputFile[]> {
   const wanted = named.filter(([, file]) => !file.name.startsWith("."));
-  if (wanted.reduce((bytes, [, file]) => bytes + file.size, 0) > MOST_BYTES) {
+  if (wanted.reduce((bytes, [, file]) => bytes + file.size, 0) > MAX_BYTES) {
     throw new HeapcastError("too-large", "That is over 1 GB of files. Give only the folder of one job.");
   }
   return Promise.all(wanted.map(async ([name, file]) => ({ name, bytes: new Uint8Array(await file.arrayBuffer()) })));
@@ -44,7 +44,8 @@ async function walk(entry: FileSystemEntry): Promise<[string, File][]> {
 /** A drop's items can be reached only while its event lasts. */
 function dropped({ items }: DataTransfer): Promise<InputFile[]> {
   const walks = [...items].map((item): Promise<[string, File][]> | [string, File][] => {
-    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    const entry = item.webkitGetAsEntry();
+    const file = item.getAsFile();
     return entry?.isDirectory ? walk(entry) : file ? [[file.name, file]] : [];
   });
   return Promise.all(walks).then((found) => readAll(found.flat()));

@@ -99,7 +99,8 @@ function figure(task: Task, key: keyof typeof FIGURES): HTMLElement {
 }
 
 export function createTaskCard(kind: TaskKind): { element: HTMLElement; show(task: Task | null): void } {
-  const [summary, box] = [h("div", { ariaLive: "polite" }), chartBox()];
+  const summary = h("div", { ariaLive: "polite" });
+  const box = chartBox();
   const keys = Object.entries(PARTS).map(([part, label]) => {
     const swatch = h("i");
     swatch.style.background = `var(--${part})`;

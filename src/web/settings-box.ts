@@ -7,24 +7,25 @@ const FORMATS: Record<SettingsFormat, string> = { flags: "-D flags", xml: "XML",
 let chosen: SettingsFormat = "flags";
 
 export function settingsBox(settings: Properties): HTMLElement {
-  const [text, told] = [h("pre", { tabIndex: 0 }), h("span", { className: "soft", role: "status" })];
+  const text = h("pre", { tabIndex: 0 });
+  const status = h("span", { className: "soft", role: "status" });
   const show = (): void => {
     chosen = format.value as SettingsFormat;
     const lines = Object.entries(settings).map(([name, value]) => formatSettings({ [name]: value }, "flags").trim());
     text.textContent = chosen === "flags" ? lines.join(" \\\n") : formatSettings(settings, chosen).trim();
-    told.textContent = "";
+    status.textContent = "";
   };
   const format = Object.assign(select(FORMATS, show, chosen), { ariaLabel: "Format" });
   async function copy(): Promise<void> {
     try {
       await navigator.clipboard.writeText(text.textContent);
-      told.textContent = "Copied.";
+      status.textContent = "Copied.";
     } catch {
       // A page served over plain HTTP has no clipboard.
       getSelection()?.selectAllChildren(text);
-      told.textContent = "Selected: copy it with the keyboard.";
+      status.textContent = "Selected: copy it with the keyboard.";
     }
   }
   show();
-  return h("div", {}, text, h("div", { className: "row" }, format, button("Copy", copy, "primary"), told));
+  return h("div", {}, text, h("div", { className: "row" }, format, button("Copy", copy, "primary"), status));
 }

@@ -1,16 +1,16 @@
 // A sweep of any size on every core: its cheapest rows, or all of them as CSV.
+import { SETTINGS } from "../model/setting-table.ts";
 import type { Settings, SweepSettings } from "../model/settings.ts";
 import { partResult } from "../sweep/rows.ts";
 import type { SweepResult } from "../sweep/types.ts";
 import { formatCount, formatNumber, plural } from "../text/format.ts";
 import { sweepCsv } from "../text/sweep-csv.ts";
-import { listOf, type Parser } from "../text/values.ts";
-import { browserPlatform } from "../workers/browser-platform.ts";
+import { parseAxis } from "../text/values.ts";
+import { browserRuntime } from "../workers/browser-runtime.ts";
 import { spreadParts } from "../workers/parts.ts";
-import { poolOf } from "../workers/pool.ts";
+import { wrapPool } from "../workers/pool.ts";
 import type { SweepOptions } from "../workers/types.ts";
 import { WorkerPool } from "../workers/worker-pool.ts";
-import { DIMENSIONS, type Value } from "./dimensions.ts";
 import { button, card, errorText, field, fill, h, isAbort, table } from "./dom.ts";
 import type { Panel, Session } from "./session.ts";
 
@@ -24,19 +24,19 @@ const LISTS = {
 const KEYS = Object.keys(LISTS) as (keyof typeof LISTS)[];
 const TOP = 8;
 /** A row is about 200 bytes, and a browser keeps the file in memory. */
-const MOST_CSV_ROWS = 2_000_000;
+const MAX_CSV_ROWS = 2_000_000;
 const FRAME_MS = 12;
 
-async function csvOf(
+async function buildCsv(
   workerPool: WorkerPool,
   { profile }: Session,
   settings: SweepSettings,
   { signal, onProgress }: SweepOptions,
 ): Promise<Blob> {
   const plan = await workerPool.run(({ service }) => service.planSweep([profile], settings), signal);
-  if (plan.configurations > MOST_CSV_ROWS) {
+  if (plan.configurations > MAX_CSV_ROWS) {
     throw new Error(
-      `The page saves up to ${formatCount(MOST_CSV_ROWS)} rows. Give shorter lists, or use heapcast sweep --csv.`,
+      `The page saves up to ${formatCount(MAX_CSV_ROWS)} rows. Give shorter lists, or use heapcast sweep --csv.`,
     );
   }
   async function* results(): AsyncGenerator<SweepResult> {
@@ -47,8 +47,7 @@ async function csvOf(
   }
   const parts: Blob[] = [];
   let sinceMs = performance.now();
-  // A sample is named by its job's id, unless a saved profile was edited.
-  for await (const chunk of sweepCsv(results(), (name) => name.replace(/[^\w#]/g, "_"))) {
+  for await (const chunk of sweepCsv(results())) {
     parts.push(new Blob([chunk as BlobPart]));
     if (performance.now() - sinceMs < FRAME_MS) continue;
     await new Promise((resolve) => setTimeout(resolve));
@@ -68,16 +67,18 @@ function cheapest(session: Session, result: SweepResult): HTMLElement {
     "div",
     {},
     h("p", {}, summary),
-    rows.length > 0 && table([...KEYS.map((key) => DIMENSIONS[key].label), "GB-hours", ""], rows),
+    rows.length > 0 && table([...KEYS.map((key) => SETTINGS[key].label!), "GB-hours", ""], rows),
   );
 }
 
 export function createSweep(session: Session): Panel {
-  const workerPool = new WorkerPool(browserPlatform);
+  const workerPool = new WorkerPool(browserRuntime);
   session.signal.addEventListener("abort", () => void workerPool.close());
-  let [latest, controller] = [{} as Settings, new AbortController()];
+  let latest: Settings = {};
+  let controller = new AbortController();
   const inputs = KEYS.map((key) => h("input", { type: "text", value: LISTS[key] }));
-  const [progress, outcome] = [h("progress", { hidden: true, ariaLabel: "Progress" }), h("div", { role: "status" })];
+  const progress = h("progress", { hidden: true, ariaLabel: "Progress" });
+  const outcome = h("div", { role: "status" });
 
   async function run(work: (settings: SweepSettings, options: SweepOptions) => Promise<HTMLElement>): Promise<void> {
     const busy = (running: boolean): void => {
@@ -91,11 +92,8 @@ export function createSweep(session: Session): Panel {
     cancel.focus({ preventScroll: true });
     try {
       const lists = KEYS.flatMap((key, at) => {
-        const { label, parse } = DIMENSIONS[key];
         const text = inputs[at]!.value.trim();
-        return text === ""
-          ? []
-          : [[key, listOf(parse as Parser<Value>, key === "reducers" ? 1 : undefined)(text, label)]];
+        return text === "" ? [] : [[key, parseAxis(key, text, SETTINGS[key].label!)]];
       });
       const onProgress: SweepOptions["onProgress"] = ({ done, total }) => void (progress.value = done / total);
       fill(
@@ -113,9 +111,9 @@ export function createSweep(session: Session): Panel {
     if (waiting) opener?.focus({ preventScroll: true });
   }
   const find = async (settings: SweepSettings, options: SweepOptions): Promise<HTMLElement> =>
-    cheapest(session, await poolOf(workerPool).sweep(session.profile, { ...settings, top: TOP }, options));
+    cheapest(session, await wrapPool(workerPool).sweep(session.profile, { ...settings, top: TOP }, options));
   async function save(settings: SweepSettings, options: SweepOptions): Promise<HTMLElement> {
-    const href = URL.createObjectURL(await csvOf(workerPool, session, settings, options));
+    const href = URL.createObjectURL(await buildCsv(workerPool, session, settings, options));
     h("a", { href, download: "heapcast-sweep.csv" }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
     return h("p", {}, "Saved as heapcast-sweep.csv.");
@@ -133,7 +131,7 @@ export function createSweep(session: Session): Panel {
       h(
         "div",
         { className: "row" },
-        ...KEYS.map((key, at) => field(`sweep-${key}`, DIMENSIONS[key].label, inputs[at]!)),
+        ...KEYS.map((key, at) => field(`sweep-${key}`, SETTINGS[key].label!, inputs[at]!)),
       ),
       h("div", { className: "row" }, ...starters, cancel, progress),
       outcome,

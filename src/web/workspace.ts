@@ -31,7 +31,7 @@ function createSources({ runs, warnings }: Profile): Panel {
 export function createWorkspace(profile: Profile, initial: Settings, pool: Pool, signal: AbortSignal): HTMLElement {
   const update = coalesced(async () => {
     const settings = controls.read();
-    const estimate = settings && (await pool.estimate(profile, settings).catch(controls.blame));
+    const estimate = settings && (await pool.estimate(profile, settings).catch(controls.showError));
     results.classList.toggle("stale", !estimate);
     if (!settings || !estimate) return;
     const run = profile.runs[profile.fits!.baseRun]!;
@@ -44,11 +44,9 @@ export function createWorkspace(profile: Profile, initial: Settings, pool: Pool,
   });
   const controls = createControls(initial, update);
   const session: Session = { profile, pool, signal, change: controls.set };
-  const [title, map, reduce] = [
-    h("h2", { id: "title", tabIndex: -1 }),
-    createTaskCard("map"),
-    createTaskCard("reduce"),
-  ];
+  const title = h("h2", { id: "title", tabIndex: -1 });
+  const map = createTaskCard("map");
+  const reduce = createTaskCard("reduce");
   const panels = [createHeatMap(session), createAdvice(session), createSweep(session), createSources(profile)];
   const tasks = h("div", { className: "pair" }, map.element, reduce.element);
   const results = h("div", { className: "stack" }, tasks, ...panels.map((panel) => panel.element));

@@ -1,4 +1,4 @@
-import { browserPlatform } from "./browser-platform.ts";
+import { browserRuntime } from "./browser-runtime.ts";
 import { createPoolOn } from "./pool.ts";
 import type { Pool, PoolOptions } from "./types.ts";
 
@@ -6,5 +6,5 @@ export type * from "./types.ts";
 
 /** Makes a pool of Web Workers. They start when first needed. */
 export function createPool(options?: PoolOptions): Pool {
-  return createPoolOn(browserPlatform, options);
+  return createPoolOn(browserRuntime, options);
 }

@@ -24,12 +24,12 @@ export function* partRanges(
   streamed: boolean,
 ): Generator<[start: number, count: number]> {
   const { configurations, top } = plan;
-  const most = streamed && top === null ? MAX_STREAMED_PART : MAX_PART;
-  const size = Math.min(Math.max(Math.ceil(configurations / parts), MIN_PART), most);
+  const maxSize = streamed && top === null ? MAX_STREAMED_PART : MAX_PART;
+  const size = Math.min(Math.max(Math.ceil(configurations / parts), MIN_PART), maxSize);
   for (let start = 0; start < configurations; start += size) yield [start, Math.min(size, configurations - start)];
 }
 
-/** Runs a sweep on the workerPool and yields its parts in order. Only a few run ahead of a slow consumer. */
+/** Runs a sweep on the workers and yields its parts in order. Only a few run ahead of a slow consumer. */
 export async function* spreadParts(
   workerPool: WorkerPool,
   plan: SweepPlan,
@@ -42,10 +42,10 @@ export async function* spreadParts(
   function begin(start: number, count: number): void {
     const controller = new AbortController();
     const result = workerPool
-      .run(async (member) => {
-        const outcome = await member.service.runPart(member.plan === plan ? null : plan, start, count, costBound);
-        member.plan = plan;
-        return outcome;
+      .run(async (worker) => {
+        const reply = await worker.service.runPart(worker.plan === plan ? null : plan, start, count, costBound);
+        worker.plan = plan;
+        return reply;
       }, controller.signal)
       .then((part) => {
         costBound = Math.min(costBound, part.costBound ?? Infinity);

@@ -4,11 +4,12 @@ import { spreadParts } from "./parts.ts";
 import type { Pool, PoolOptions } from "./types.ts";
 import { WorkerPool, type WorkerRuntime } from "./worker-pool.ts";
 
-export function createPoolOn(platform: WorkerRuntime, options: PoolOptions = {}): Pool {
-  return poolOf(new WorkerPool(platform, options.workers));
+export function createPoolOn(runtime: WorkerRuntime, options: PoolOptions = {}): Pool {
+  return wrapPool(new WorkerPool(runtime, options.workers));
 }
 
-export function poolOf(workerPool: WorkerPool): Pool {
+/** The library's calls, run on these workers. */
+export function wrapPool(workerPool: WorkerPool): Pool {
   return {
     readProfile: (files, { signal, job } = {}) =>
       workerPool.run(({ service }) => service.readProfile([...files], { job }), signal),

@@ -6,11 +6,11 @@ import { jobSample } from "../fixtures/samples.ts";
 import { ROOT, scratch } from "../node/scratch.ts";
 import { heapcast, json, refusal } from "./heapcast.ts";
 
-const caseOf = (name) => ["failure.log", "job.xml"].map((each) => join(ROOT, "test/fixtures/cases", name, each));
+const casePaths = (name) => ["failure.log", "job.xml"].map((each) => join(ROOT, "test/fixtures/cases", name, each));
 
 describe("diagnose", () => {
   test("reads a paste on standard input, and prints the cause, the cure and what will not help", () => {
-    const [log, conf] = caseOf("join-one-hot-key");
+    const [log, conf] = casePaths("join-one-hot-key");
     const { status, stdout } = heapcast(["diagnose", "-", conf], { input: readFileSync(log) });
     expect(status).toBe(0);
     expect(stdout).toMatch(
@@ -19,7 +19,7 @@ describe("diagnose", () => {
   });
 
   test("--check exits 1 on settings that cannot work, and 0 once they are cured", () => {
-    const [, conf] = caseOf("parquet-xmx-1024-in-1024");
+    const [, conf] = casePaths("parquet-xmx-1024-in-1024");
     expect(heapcast(["diagnose", conf, "--check"]).status).toBe(1);
     const cure = heapcast(["diagnose", conf, "--format", "flags"]).stdout.trim().split(" ");
     expect(heapcast(["diagnose", conf, ...cure, "--check"]).status).toBe(0);

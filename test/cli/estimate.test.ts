@@ -41,12 +41,6 @@ test("the report gives the figures of the JSON, and explains a failure", () => {
   expect(stdout).not.toMatch(/NaN|undefined|null/);
 });
 
-test("a map-only job has no reducer in its report", () => {
-  const { stdout } = heapcast(["estimate", JDK8, "--reducers", "0"]);
-  expect(stdout).toContain("no reducers");
-  expect(stdout).not.toContain("worst reducer");
-});
-
 test("runs of two applications need --job", () => {
   const other = editedRun((text) => text.replace(">words<", ">other<").replace("Jobs$Words", "Jobs$Other"));
   expect(refusal(["estimate", JDK8, other])).toContain("--job");

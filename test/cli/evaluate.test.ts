@@ -5,17 +5,19 @@ import { EXAMPLE, jobSample } from "../fixtures/samples.ts";
 import { JDK17, JDK8, scratch } from "../node/scratch.ts";
 import { heapcast, json, refusal } from "./heapcast.ts";
 
-const [parallel, g1] = [jobSample("wordcount").files, jobSample("wordcount", "jdk17-g1").files];
-const folderOf = (files) => scratch(Object.fromEntries(files.map(({ name, bytes }) => [name, bytes])));
+const parallel = jobSample("wordcount").files;
+const g1 = jobSample("wordcount", "jdk17-g1").files;
+const writeFolder = (files) => scratch(Object.fromEntries(files.map(({ name, bytes }) => [name, bytes])));
 
 test("JSON is the library's evaluation", async () => {
   const expected = evaluate({ samples: [await readProfile(parallel)], measured: [await readProfile(g1)] });
-  expect(json(["evaluate", folderOf(parallel), "--measured", folderOf(g1)])).toEqual(expected);
+  expect(json(["evaluate", writeFolder(parallel), "--measured", writeFolder(g1)])).toEqual(expected);
 });
 
 test("the report shows the errors and each pair", () => {
   const args = ["evaluate", JDK8, JDK17, "--each", "--measured", JDK8, JDK17];
-  const [{ status, stdout }, { map, pairs }] = [heapcast(args), json(args)];
+  const { status, stdout } = heapcast(args);
+  const { map, pairs } = json(args);
   expect([status, pairs.length]).toEqual([0, 8]);
   expect(stdout).toMatch(new RegExp(`^worst map +4 .* ${map.rssMB.meanPercent.toFixed(1)} ± [\\d.]+$`, "m"));
   expect(stdout.match(/^job_.*( +[\d,]+ \/ [\d,]+){4}$/gm)).toHaveLength(8);
@@ -23,14 +25,14 @@ test("the report shows the errors and each pair", () => {
 });
 
 test("a measured run without GC logs scores only RSS, and the report says so", () => {
-  const history = folderOf(g1.filter((file) => file.name.startsWith("job_")));
+  const history = writeFolder(g1.filter((file) => file.name.startsWith("job_")));
   const { stdout } = heapcast(["evaluate", EXAMPLE, "--measured", history]);
   expect(stdout).toMatch(/^worst map +1 +- +- +- +[\d.]+$/m);
   expect(stdout).toContain("only RSS is scored");
 });
 
 test("a measured run without its configuration gets a warning", () => {
-  const history = folderOf(g1.filter((file) => file.name.endsWith(".jhist")));
+  const history = writeFolder(g1.filter((file) => file.name.endsWith(".jhist")));
   expect(heapcast(["evaluate", EXAMPLE, "--measured", history]).stderr).toMatch(/^warning: --measured: .*_conf\.xml/);
 });
 

@@ -2,12 +2,12 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
-import { quotedCsv } from "../../src/cli/format/sweep-csv.ts";
 import { sweep } from "../../src/index.ts";
 import { loadProfile } from "../../src/node/index.ts";
+import { sweepCsv } from "../../src/text/sweep-csv.ts";
 import { PAPER_SETTINGS } from "../fixtures/samples.ts";
 import { JDK17, JDK8, scratch } from "../node/scratch.ts";
-import { BIN, heapcast, json, start, xml } from "./heapcast.ts";
+import { BIN, heapcast, json, refusal, start, xml } from "./heapcast.ts";
 
 const words = (flags) => ["sweep", JDK8, "--input", "36GB", ...flags.split(" ")];
 const PAPER = words("--split 64,128,256 --sort-mb 200..800:200 --reducers 9,18 --xmx 1000..4000:1000 --xms unset,xmx");
@@ -60,7 +60,7 @@ test.each([
 
 test("a sample's name is quoted in CSV, and cannot be a formula", async () => {
   const result = { ...sweep(await loadProfile(JDK8)), samples: [`=1+1,"é"\x1b${"x".repeat(200_000)}`] };
-  const csv = await text(quotedCsv([result]));
+  const csv = await text(sweepCsv([result]));
   expect(csv.split("\n")[1]).toMatch(/^"'=1\+1,""é""\ufffdx{200000}",64,100,2,/);
 });
 
@@ -133,4 +133,10 @@ test.skipIf(!hasScript)("a terminal gets a progress bar, which Ctrl-C clears", a
   expect(status).toBe(130);
   expect(screen).toMatch(/\d+% +\d+ of 1000000000/);
   expect(screen.slice(screen.lastIndexOf(" left"))).toContain("\x1b[2K");
+});
+
+test.each(["sweep", "audit"])("%s takes a shorthand only beside its own --format", (command) => {
+  expect(heapcast([command, JDK8, "--format", "csv", "--csv"]).stdout).toBe(heapcast([command, JDK8, "--csv"]).stdout);
+  expect(refusal([command, JDK8, "--json", "--format", "csv"])).toContain("only one");
+  expect(refusal([command, JDK8, "--format", "table", "--csv"])).toContain("only one");
 });

@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { drawFiles, drawSplits, readPieces } from "../../src/node/sampler.ts";
+import { drawFiles, drawSplits, readRanges } from "../../src/node/sampler.ts";
 import { shuffled } from "../../src/node/shuffle.ts";
 import { findTextFiles } from "../../src/node/text-files.ts";
 import { scratch } from "./scratch.ts";
 
-const draw = async (paths, options) => text(readPieces(await drawSplits(await findTextFiles(paths, {}), options)));
+const draw = async (paths, options) => text(readRanges(await drawSplits(await findTextFiles(paths, {}), options)));
 
 test("a sample is whole lines in their order, none twice, within the limit; a large limit takes all", async () => {
   const folder = scratch();

@@ -116,6 +116,30 @@ describeInChromium("the page", () => {
     await page.waitForSelector("text=Cancelled.");
   });
 
+  test("a value that the library refuses is marked at its own field", async () => {
+    const page = await openExample();
+    await page.fill("#xmxMB", "2");
+    await page.waitForSelector("#xmxMB[aria-invalid=true]");
+    expect(await page.textContent("#xmxMB-problem")).toBe(
+      "This must be a whole number of MB from 4 to 4194304, not 2.",
+    );
+    await page.fill("#xmxMB", "1g");
+    await page.waitForSelector("#xmxMB:not([aria-invalid])");
+  });
+
+  test("its CSV quotes a sample's name as the command line does", async () => {
+    const profile = JSON.parse(heapcast(["profile", EXAMPLE, "--json"]).stdout);
+    profile.runs[0].id = '=1,"2"';
+    const path = join(scratch({ "profile.json": JSON.stringify(profile) }), "profile.json");
+    const page = await open();
+    await page.setInputFiles("#files", path);
+    for (const key of ["splitMB", "sortMB", "reducers", "xmxMB"]) await page.fill(`#sweep-${key}`, "");
+    const [download] = await Promise.all([page.waitForEvent("download"), page.click("text=Save as CSV")]);
+    const csv = readFileSync(await download.path(), "utf8");
+    expect(csv).toContain('\n"\'=1,""2""",');
+    expect(csv).toBe(heapcast(["sweep", path, "--xms", "unset,xmx", "--csv"]).stdout);
+  });
+
   test("its CSV is the command line's", async () => {
     const page = await openExample();
     await page.fill("#sweep-reducers", "18");

@@ -76,12 +76,14 @@ describeInChromium("in Chromium", () => {
   test("errors and aborts arrive as HeapcastError, and the pool goes on", async () => {
     const script = async ({ profile, endless }) => {
       const { createPool, HeapcastError } = globalThis.heapcast;
-      const codeOf = (call) => call.catch((error) => error instanceof HeapcastError && error.code);
+      const catchCode = (call) => call.catch((error) => error instanceof HeapcastError && error.code);
       const pool = createPool();
       const controller = new AbortController();
       return [
-        await codeOf(pool.estimate(profile, { input: "36" })),
-        await codeOf(pool.sweep(profile, endless, { signal: controller.signal, onProgress: () => controller.abort() })),
+        await catchCode(pool.estimate(profile, { input: "36" })),
+        await catchCode(
+          pool.sweep(profile, endless, { signal: controller.signal, onProgress: () => controller.abort() }),
+        ),
         (await pool.estimate(profile, { reducers: 7 })).reduce.tasks,
       ];
     };

@@ -55,6 +55,7 @@ test("errors keep their class and their code", async () => {
   await expect(pool.readProfile([])).rejects.toMatchObject({ code: "empty-input" });
   await expect(pool.sweep(profile, { ...ENDLESS, top: undefined })).rejects.toMatchObject({ code: "too-large" });
   await expect(pool.estimate(profile, { input: () => "36GB" })).rejects.toMatchObject({ code: "invalid-setting" });
+  await expect(pool.estimate(profile, { xmxMB: 1 })).rejects.toMatchObject({ setting: "xmxMB" });
   expect(() => createPool({ workers: 0 })).toThrow(HeapcastError);
 });
 

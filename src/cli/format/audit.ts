@@ -1,7 +1,7 @@
-import { stringify } from "csv-stringify/sync";
 import { byRisk } from "../../audit/jobs.ts";
 import type { Audit, AuditedJob, AuditedTasks } from "../../audit/types.ts";
 import { formatSettings } from "../../export/formats.ts";
+import { csvText } from "../../text/csv.ts";
 import { formatCount, formatNumber, MISSING, paragraph, plural, printable, sections } from "../../text/format.ts";
 import { flagLines } from "./recommend.ts";
 import { table } from "./table.ts";
@@ -14,18 +14,18 @@ export const inOrder = (jobs: AuditedJob[], sort = "waste"): AuditedJob[] =>
   sort === "risk" ? jobs.toSorted(byRisk) : jobs;
 
 export function auditCsv(jobs: readonly AuditedJob[]): string {
-  const ofKinds = <T>(cell: (kind: "map" | "reduce", size: (typeof SIZES)[number]) => T): T[] =>
+  const perKind = <T>(cell: (kind: "map" | "reduce", size: (typeof SIZES)[number]) => T): T[] =>
     (["map", "reduce"] as const).flatMap((kind) => SIZES.map((size) => cell(kind, size)));
   const rows = jobs.map((job) => [
     printable(job.name ?? ""),
     ...PLAIN.map((key) => job[key]),
-    ...ofKinds((kind, size) => job[kind]?.[size]),
+    ...perKind((kind, size) => job[kind]?.[size]),
     // A spreadsheet takes a leading dash for a formula, and a space before it does no harm in a shell.
     ` ${formatSettings(job.settings, "flags")}`.trimEnd(),
     printable(job.notes.join(" ")),
   ]);
-  const head = ["name", ...PLAIN, ...ofKinds((kind, size) => `${kind}.${size}`), "settings", "notes"];
-  return stringify([head, ...rows], { escape_formulas: true });
+  const head = ["name", ...PLAIN, ...perKind((kind, size) => `${kind}.${size}`), "settings", "notes"];
+  return `${csvText([head, ...rows])}\n`;
 }
 
 function shortName({ name, lastRun }: AuditedJob): string {
@@ -40,15 +40,15 @@ function ranking(heading: string, jobs: AuditedJob[]): string | null {
     ...[shortName(job), job.risk, formatCount(job.runs), formatCount(job.failedRuns), formatNumber(job.wastedGBHours)],
     ...[sizes(job.map), sizes(job.reduce)],
   ]);
-  const ofSizes = "MB\nhas / peak / advised";
+  const sizesHeading = "MB\nhas / peak / advised";
   const head = [
     `\n${heading}`,
     "\nrisk",
     "\nruns",
     "\nfailed",
     "wasted\nGB-hours",
-    `map ${ofSizes}`,
-    `reducer ${ofSizes}`,
+    `map ${sizesHeading}`,
+    `reducer ${sizesHeading}`,
   ];
   return rows.length > 0 ? table(head, rows, "llr") : null;
 }

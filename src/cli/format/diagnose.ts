@@ -1,5 +1,5 @@
 import type { Diagnosis, Finding } from "../../diagnose/types.ts";
-import { effectiveRows, findingTitle, summaryOf, uselessChanges } from "../../text/diagnosis.ts";
+import { diagnosisSummary, effectiveRows, findingTitle, uselessChanges } from "../../text/diagnosis.ts";
 import { bullets, paragraph, sections } from "../../text/format.ts";
 import { flagLines } from "./recommend.ts";
 import { table } from "./table.ts";
@@ -23,7 +23,7 @@ export function diagnosisReport(diagnosis: Diagnosis): string {
   const { findings, ignored, assumptions } = diagnosis;
   const rows = effectiveRows(diagnosis);
   return sections([
-    paragraph(summaryOf(diagnosis)),
+    paragraph(diagnosisSummary(diagnosis)),
     ...findings.map(findingText),
     bullets("Ignored or overridden", ignored),
     rows.length > 0 ? table(["In effect", "MB", "from"], rows, "lrl") : null,

@@ -1,6 +1,7 @@
 import type { Evaluation, RelativeError, ScoredFigure } from "../../estimate/types.ts";
-import { table } from "./table.ts";
+import type { TaskKind } from "../../model/tasks.ts";
 import { formatCount, MISSING, plural, sections } from "../../text/format.ts";
+import { table } from "./table.ts";
 
 const HEADINGS: Record<ScoredFigure, string> = { oldMB: "old", youngMB: "young", heapMB: "heap", rssMB: "RSS" };
 const FIGURES = Object.keys(HEADINGS) as ScoredFigure[];
@@ -12,12 +13,14 @@ function errorCell(error: RelativeError | null): string {
 }
 
 function summary(evaluation: Evaluation): string {
+  const countPairs = (task: TaskKind): number => evaluation.pairs.filter((pair) => pair.task === task).length;
   const rows = (["map", "reduce"] as const).flatMap((task) => {
-    const pairs = evaluation.pairs.filter((pair) => pair.task === task).length;
+    const pairs = countPairs(task);
     const errors = FIGURES.map((figure) => errorCell(evaluation[task][figure]));
     return pairs > 0 ? [[`worst ${task === "map" ? "map" : "reducer"}`, formatCount(pairs), ...errors]] : [];
   });
-  const spread = rows.some(([, pairs]) => pairs !== "1") ? "\nEach is the mean ± the standard deviation." : "";
+  const spread =
+    Math.max(countPairs("map"), countPairs("reduce")) > 1 ? "\nEach is the mean ± the standard deviation." : "";
   return table(["Relative error, %", "pairs", ...Object.values(HEADINGS)], rows) + spread;
 }
 

@@ -5,7 +5,6 @@ import { phaseLabel } from "../../text/words.ts";
 import { table } from "./table.ts";
 
 const TASKS_SHOWN = 8;
-const ONE_SIZE = "one size";
 const PHASES = [
   ["map", "map"],
   ["map", "merge"],
@@ -112,18 +111,29 @@ function phaseTable({ tasks }: RunProfile): string | null {
   return rows.length > 0 ? table([...head, "heap MB\nmin / mean / max", "RSS MB\nmin / mean / max"], rows) : null;
 }
 
-function growthRow(label: string, growth: Growth, format: (value: number) => string, seen = true): string[] {
-  const { value, atBytes, exponent, basis } = growth;
+interface GrowthRow {
+  label: string;
+  growth: Growth;
+  format(value: number): string;
+  seen: boolean;
+}
+
+const restsOnOneSize = ({ growth, seen }: GrowthRow): boolean =>
+  growth.value !== 0 && seen && growth.basis !== "fitted";
+
+function growthCells(row: GrowthRow): string[] {
+  const { label, format, seen } = row;
+  const { value, atBytes, exponent } = row.growth;
   if (value === 0) return [label, "none", MISSING, MISSING, seen ? "seen" : "assumed"];
-  const source = !seen ? "assumed" : basis === "fitted" ? "fitted" : ONE_SIZE;
+  const source = !seen ? "assumed" : restsOnOneSize(row) ? "one size" : "fitted";
   return [label, format(value), exponent === 0 ? "any" : formatBytes(atBytes), exponent.toFixed(2), source];
 }
 
-function memoryRows(kind: string, fit: MemoryFit): string[][] {
-  const megabytes = (value: number): string => `${formatNumber(value)} MB`;
+function memoryRows(kind: string, fit: MemoryFit): GrowthRow[] {
+  const format = (value: number): string => `${formatNumber(value)} MB`;
   return [
-    growthRow(`${kind} garbage`, fit.garbage, megabytes, fit.garbageSeen),
-    growthRow(`${kind} held data`, fit.held, megabytes, fit.heldSeen),
+    { label: `${kind} garbage`, growth: fit.garbage, format, seen: fit.garbageSeen },
+    { label: `${kind} held data`, growth: fit.held, format, seen: fit.heldSeen },
   ];
 }
 
@@ -135,8 +145,8 @@ function fitSections(fits: Fits, runs: readonly RunProfile[]): string[] {
   const hasReducers = reducers > 0;
   const percent = (share: number): string => `${formatNumber(share * 100)}%`;
   const rows = [
-    growthRow("map output records", fits.mapOutputRecords, formatCount),
-    growthRow("map output bytes", fits.mapOutputBytes, formatBytes),
+    { label: "map output records", growth: fits.mapOutputRecords, format: formatCount, seen: true },
+    { label: "map output bytes", growth: fits.mapOutputBytes, format: formatBytes, seen: true },
     ...memoryRows("map", fits.map),
     ...(hasReducers ? memoryRows("reducer", fits.reduce) : []),
   ];
@@ -148,10 +158,10 @@ function fitSections(fits: Fits, runs: readonly RunProfile[]): string[] {
     fits.hotKeyShare >= 0.001 &&
       `Hot keys, which more reducers do not divide, are ${percent(fits.hotKeyShare)} of the shuffle.`,
     fits.hotKeyHeld > 0 && `One reducer holds ${percent(fits.hotKeyHeld)} of the shuffle's size for its largest key.`,
-    rows.some((row) => row.includes(ONE_SIZE)) && "A run with another split size would fit the exponents.",
+    rows.some(restsOnOneSize) && "A run with another split size would fit the exponents.",
   ];
   return [
-    table(["Growth, for one task", "value", "at input", "exponent", "basis"], rows, "lrrrl"),
+    table(["Growth, for one task", "value", "at input", "exponent", "basis"], rows.map(growthCells), "lrrrl"),
     paragraph(facts.filter(Boolean).join(" ")),
   ];
 }

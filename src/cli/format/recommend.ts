@@ -30,13 +30,13 @@ function heading({ estimate, after, settings, changes }: Recommendation, profile
   return paragraph(`${job} ${outcome} with these settings${changes.length === 0 ? ", which it has already" : ""}:`);
 }
 
-export function obstacleText({ task, causes, why }: Infeasibility): string {
+export function infeasibilityText({ task, causes, why }: Infeasibility): string {
   return `Nothing is safe for the ${TASK_NAMES[task]}${task === "am" ? "" : "s"} (${causes.join(", ")}). ${why}`;
 }
 
-function obstacle(found: Infeasibility): string {
+function infeasibility(found: Infeasibility): string {
   const lines = [bullets("What would help:", found.help), bullets("What would not:", found.wontHelp)];
-  return [paragraph(obstacleText(found)), ...lines.filter(Boolean)].join("\n");
+  return [paragraph(infeasibilityText(found)), ...lines.filter(Boolean)].join("\n");
 }
 
 function change({ property, from, to, reason }: Change): string {
@@ -47,24 +47,24 @@ function change({ property, from, to, reason }: Change): string {
 }
 
 function comparison({ before, after, alternatives, settings }: Recommendation): string {
-  const outlooks = [before, ...(Object.keys(settings).length > 0 ? [after] : []), ...alternatives];
+  const forecasts = [before, ...(Object.keys(settings).length > 0 ? [after] : []), ...alternatives];
   const head = ["", "now", "advised", ...alternatives.map((_, index) => `option ${index + 1}`)];
-  const row = (label: string, cell: (outlook: JobForecast) => string): string[] => [label, ...outlooks.map(cell)];
+  const row = (label: string, cell: (forecast: JobForecast) => string): string[] => [label, ...forecasts.map(cell)];
   const jvm = (label: string, role: "map" | "reduce" | "am"): string[][] => {
-    const sizes = ({ [role]: own }: JobForecast): string =>
-      own ? [own.xmxMB, own.containerMB].filter(Boolean).map(formatCount).join(" / ") : MISSING;
+    const sizes = ({ [role]: sized }: JobForecast): string =>
+      sized ? [sized.xmxMB, sized.containerMB].filter(Boolean).map(formatCount).join(" / ") : MISSING;
     return before[role] ? [row(`${label} heap${before.am ? " / container" : ""}, MB`, sizes)] : [];
   };
   const rows = [
-    row("Verdict", (outlook) => outlook.verdict),
+    row("Verdict", (forecast) => forecast.verdict),
     row("Maps / reducers", ({ map, reduce }) => `${formatCount(map.tasks)} / ${formatCount(reduce?.tasks ?? 0)}`),
     ...jvm("Map", "map"),
     ...jvm("Reducer", "reduce"),
     ...jvm("ApplicationMaster", "am"),
-    row("Reserved GB-hours, roughly", (outlook) => formatNumber(outlook.gbHours)),
-    row("Time, roughly", (outlook) => formatDuration(outlook.seconds)),
+    row("Reserved GB-hours, roughly", (forecast) => formatNumber(forecast.gbHours)),
+    row("Time, roughly", (forecast) => formatDuration(forecast.seconds)),
   ];
-  return table(head.slice(0, outlooks.length + 1), rows);
+  return table(head.slice(0, forecasts.length + 1), rows);
 }
 
 function options({ alternatives, settings }: Recommendation): string[] {
@@ -79,7 +79,7 @@ function options({ alternatives, settings }: Recommendation): string[] {
   });
 }
 
-function breaking({ atRiskFrom, failsFrom }: Recommendation): string {
+function scaleLimits({ atRiskFrom, failsFrom }: Recommendation): string {
   const place = ({ inputBytes, task, causes }: ScaleLimit): string =>
     `${formatBytes(inputBytes, 2)} of input (${TASK_NAMES[task]}: ${causes.join(", ")})`;
   if (!atRiskFrom) return "The present settings fit any input up to 1 PB.";
@@ -132,12 +132,12 @@ export function recommendReport(advice: Recommendation, profile: Profile): strin
   return sections([
     heading(advice, profile),
     flagLines(advice.settings),
-    ...advice.obstacles.map(obstacle),
+    ...advice.obstacles.map(infeasibility),
     advice.mnemonic && arithmetic(advice.mnemonic),
     advice.changes.length > 0 ? ["Changes", ...advice.changes.map(change)].join("\n") : null,
     comparison(advice),
     ...options(advice),
-    breaking(advice),
+    scaleLimits(advice),
     bullets("Notes", advice.notes),
     bullets("Assumptions", advice.estimate.assumptions),
   ]);

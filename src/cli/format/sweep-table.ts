@@ -47,7 +47,8 @@ export async function sweepTable(
   results: AsyncIterable<SweepResult>,
 ): Promise<string> {
   const rows: SweepRow[] = [];
-  const [failing, risky] = [VERDICTS.indexOf("fails"), VERDICTS.indexOf("at-risk")];
+  const failing = VERDICTS.indexOf("fails");
+  const risky = VERDICTS.indexOf("at-risk");
   const counts = { all: 0, fails: 0, atRisk: 0 };
   let samples = 0;
   for await (const result of results) {
@@ -64,7 +65,7 @@ export async function sweepTable(
   }
 
   const fits = formatCount(counts.all - counts.fails - counts.atRisk);
-  const tally =
+  const outcome =
     top === null
       ? `${fits} fit, ${formatCount(counts.atRisk)} at risk, ${formatCount(counts.fails)} fail.`
       : counts.all === 0
@@ -74,6 +75,6 @@ export async function sweepTable(
   const unit = rows.length > 0 ? " Sizes are MB." : "";
   return sections([
     rows.length > 0 ? draw(rows, samples > 1) : null,
-    paragraph(`${plural(configurations, "configuration")}: ${tally}${cut}${unit}`),
+    paragraph(`${plural(configurations, "configuration")}: ${outcome}${cut}${unit}`),
   ]);
 }

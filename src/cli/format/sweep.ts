@@ -4,8 +4,6 @@ import type { SweepPlan } from "../../sweep/plan.ts";
 import type { SweepResult } from "../../sweep/types.ts";
 import { escapeControls } from "../../text/format.ts";
 
-export type SweepFormat = "table" | "csv" | "json";
-
 const BATCH_ROWS = 512;
 
 export async function* sweepJson(

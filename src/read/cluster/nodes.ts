@@ -1,11 +1,10 @@
 // A cluster file: one line a node, with its name, memory, reduce slots and, if the nodes differ, share of the input.
 
-import type { ClusterNode, InputFile } from "../../model/files.ts";
+import { NODE_NAME, type ClusterNode, type InputFile } from "../../model/files.ts";
 import { HeapcastError } from "../../util/errors.ts";
 import { MB, unitBytes } from "../../util/units.ts";
 import { openFile } from "../io/content.ts";
 
-export const NODE_NAME = /^\w[\w.-]{0,252}$/;
 const CURE = "Write one line a node, with its name, memory and slots, as in: worker-1 64g 8";
 
 /** Cells are separated by semicolons or tabs, where a comma may be a decimal one, or else by commas or spaces. */

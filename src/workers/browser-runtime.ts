@@ -3,7 +3,7 @@ import type { WorkerRuntime } from "./worker-pool.ts";
 
 let scriptUrl: string | undefined;
 
-export const browserPlatform: WorkerRuntime = {
+export const browserRuntime: WorkerRuntime = {
   cores: () => navigator.hardwareConcurrency || 2,
   spawn(onDeath) {
     scriptUrl ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }));

@@ -4,7 +4,7 @@ import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
 import source from "./node-worker.ts?worker-source";
 import type { WorkerRuntime } from "./worker-pool.ts";
 
-export const nodePlatform: WorkerRuntime = {
+export const nodeRuntime: WorkerRuntime = {
   cores: availableParallelism,
   spawn(onDeath) {
     // The parent's flags are not passed on: --input-type=module would make the script an ES module.

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { formatBytes, formatNumber, paragraph, printable, toJson } from "../../src/text/format.ts";
-import { listOf, parseJdk, parseProperties, parseXms, wholeNumber } from "../../src/text/values.ts";
 import { parseSizeMB } from "../../src/config/units.ts";
+import { formatBytes, formatNumber, paragraph, printable, toJson } from "../../src/text/format.ts";
+import { listParser, parseJdk, parseProperties, parseXms, wholeNumber } from "../../src/text/values.ts";
 
 test.each([
   ["64,128,256", [64, 128, 256]],
@@ -11,20 +11,20 @@ test.each([
   ["0.1g..0.3g:0.1g", [102.4, 204.8, 307.2]],
   ["100, 1g..2g:1g,1024", [100, 1024, 2048]],
 ])("the list %s", (text, values) => {
-  expect(listOf(parseSizeMB)(text, "--xmx")).toEqual(values);
+  expect(listParser(parseSizeMB)(text, "--xmx")).toEqual(values);
 });
 
 test.each(["", "1,,2", "800..200:100", "200..800", "200..800:0", "..5:1", "1..2..3:1", "1..9999999:1", "-5", "1e3"])(
   "the list %j is refused, naming its flag",
   (text) => {
-    expect(() => listOf(parseSizeMB)(text, "--xmx")).toThrow(/^--xmx: /);
+    expect(() => listParser(parseSizeMB)(text, "--xmx")).toThrow(/^--xmx: /);
   },
 );
 
 test("counts step by one, and -Xms takes words", () => {
-  expect(listOf(wholeNumber(0), 1)("0..3", "--reducers")).toEqual([0, 1, 2, 3]);
-  expect(listOf(parseXms)("unset,XMX,1g", "--xms")).toEqual(["unset", "xmx", 1024]);
-  expect(() => listOf(parseXms)("unset..xmx:1", "--xms")).toThrow(/range/);
+  expect(listParser(wholeNumber(0), 1)("0..3", "--reducers")).toEqual([0, 1, 2, 3]);
+  expect(listParser(parseXms)("unset,XMX,1g", "--xms")).toEqual(["unset", "xmx", 1024]);
+  expect(() => listParser(parseXms)("unset..xmx:1", "--xms")).toThrow(/range/);
 });
 
 test("a JDK may be written as Java prints it", () => {
