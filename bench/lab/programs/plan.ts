@@ -7,6 +7,8 @@ type Memory = [xmxMB: number, containerMB: number];
 /** What Hadoop 3 gives a task when nothing is set. */
 const DEFAULT: Memory = [820, 1024];
 const PAGES_MB = 4;
+/** Hive would follow the insert with a job that merges its small files, in a map for each partition. */
+const UNMERGED = { "hive.merge.mapfiles": "false" };
 
 /** A run in which the main input is cut into `maps` splits. A count of null is left to the engine. */
 function big(
@@ -32,6 +34,7 @@ function big(
     reducers: reducers && !mapOnly ? reducers : undefined,
     map: { xmxMB: map[0], containerMB: map[1] },
     reduce: { xmxMB: reduce[0], containerMB: reduce[1] },
+    more: program === "hive-orc-insert" ? UNMERGED : undefined,
     ...changes,
   };
 }
@@ -42,7 +45,10 @@ function sample(program: ProgramName, changes: Partial<RunSpec> = {}): RunSpec {
 }
 
 export const ROUNDS: Record<string, RunSpec[]> = {
-  samples: PROGRAM_NAMES.map((program) => sample(program)),
+  samples: [
+    ...PROGRAM_NAMES.map((program) => sample(program)),
+    sample("hive-orc-insert", { sampleMB: 2, more: undefined }),
+  ],
   x32: [
     big("hive-aggregation", 32, [1, 1], DEFAULT),
     big("pig-replicated-join", 32, [1, 1], [400, 640], [200, 512]),

@@ -94,7 +94,7 @@ const TABLE = {
     engine: "hive",
     code: ["orc-insert.sql"],
     data: "visits",
-    sampleMB: 2,
+    sampleMB: 4,
     platform: JDK_8,
     mapOnly: true,
     properties: {
