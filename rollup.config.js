@@ -37,7 +37,8 @@ function onwarn(warning) {
 // Without the "node" condition each dependency resolves to its portable build, so the core also runs in browsers.
 const compile = () => [
   nodeResolve({ preferBuiltins: true }),
-  commonjs(),
+  // sax tries for Node's streams, which heapcast does not use and a browser does not have.
+  commonjs({ ignoreTryCatch: (id) => (id === "stream" ? "remove" : true) }),
   esbuild({ target: "es2022", loaders: { ".json": "json" } }),
 ];
 

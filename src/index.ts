@@ -16,7 +16,7 @@ export type { PhaseName } from "./model/tasks.ts";
 export { readCluster } from "./read/cluster/nodes.ts";
 export { readListing } from "./read/cluster/listing.ts";
 export type { ClusterNode, InputFile, ListedFile, PropertyRecord } from "./model/files.ts";
-export { readProperties } from "./read/io/xml.ts";
+export { readProperties } from "./read/configuration.ts";
 export type { Cause, Symptom, Verdict } from "./model/causes.ts";
 export type { Properties } from "./model/files.ts";
 export type { EffectiveSetting, Settings, SweepSettings } from "./model/settings.ts";

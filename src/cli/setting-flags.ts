@@ -43,7 +43,7 @@ const READERS: Record<FlagSyntax, FlagReader> = {
     repeatable: true,
     namesFiles: true,
     async read(paths: string[], flag) {
-      const { readProperties } = await import("../read/io/xml.ts");
+      const { readProperties } = await import("../read/configuration.ts");
       return (await Promise.all(paths.map((path) => readFlagFile(path, flag)))).map(readProperties);
     },
   },

@@ -1,7 +1,7 @@
 // Settings as text to paste.
-import XMLBuilder from "fast-xml-builder";
 import type { Properties } from "../model/files.ts";
 import { HeapcastError } from "../util/errors.ts";
+import { escapeXml, propertyLines, XML_DECLARATION } from "./xml.ts";
 
 const SETTINGS_FORMATS = ["flags", "xml", "hive", "emr"] as const;
 export type SettingsFormat = (typeof SETTINGS_FORMATS)[number];
@@ -16,8 +16,9 @@ export function shellQuote(word: string): string {
 const WRITERS: Record<SettingsFormat, (entries: [name: string, value: string][]) => string> = {
   flags: (entries) => entries.map(([name, value]) => `-D ${shellQuote(`${name}=${value}`)}`).join(" "),
   xml: (entries) => {
-    const configuration = { property: entries.map(([name, value]) => ({ name, value })) };
-    return `<?xml version="1.0" encoding="UTF-8"?>\n${new XMLBuilder({ format: true }).build({ configuration }).trim()}`;
+    const lines = entries.flatMap(([name, value]) => propertyLines(escapeXml(name), escapeXml(value), "  "));
+    const body = lines.length > 0 ? `\n${lines.join("\n")}\n` : "";
+    return `${XML_DECLARATION}\n<configuration>${body}</configuration>`;
   },
   // Hive ends a statement at a semicolon, unless a backslash comes before it.
   hive: (entries) =>

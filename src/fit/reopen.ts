@@ -8,10 +8,12 @@ import type { Profile } from "./types.ts";
 
 const OPENING = '{\n  "formatVersion":';
 
-function jsonIn({ bytes }: InputFile): unknown {
-  if (String.fromCharCode(...bytes.subarray(0, OPENING.length)) !== OPENING) return null;
+function parseSaved({ bytes }: InputFile): unknown {
+  // heapcast saves UTF-8.
+  const decoder = new TextDecoder();
+  if (decoder.decode(bytes.subarray(0, OPENING.length)) !== OPENING) return null;
+  const text = decoder.decode(bytes);
   try {
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
     return measureJson(text, 0).depth > MOST_NESTING ? null : JSON.parse(text);
   } catch {
     return null;
@@ -20,7 +22,7 @@ function jsonIn({ bytes }: InputFile): unknown {
 
 /** What `readProfile` gives for one file that is spelled as heapcast saves it. Null for any other files. */
 export function reopenProfile(files: readonly InputFile[], job: string | undefined): Profile | null {
-  const json = files.length === 1 ? jsonIn(files[0]!) : null;
+  const json = files.length === 1 ? parseSaved(files[0]!) : null;
   const { runs = [], warnings } = json ? openSaved({ name: files[0]!.name, json }) : {};
   return runs.length === 0 ? null : fitProfile(job === undefined ? runs : selectJob(runs, job), warnings);
 }

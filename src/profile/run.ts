@@ -12,13 +12,15 @@ function observePlatform(run: RunRecord, site: PropertyRecord[]): ObservedPlatfo
   const logs = run.attempts.flatMap((attempt) => attempt.gc ?? []);
   const flags = readJvmOptions([{ value: logs[0]?.flags.join(" ") ?? "", origin: "the GC log", explicit: true }]);
   const machineBytes = largest(logs.map((log) => log.machineMemoryBytes));
-  const compressed = run.attempts.flatMap((attempt) => attempt.log?.unsplittable ?? []);
+  const splits = run.attempts.flatMap(({ log }) => (log && log.unsplittable !== null ? log : []));
+  const unsplittable = splits.length > 0 ? splits.every((log) => log.unsplittable) : null;
   return {
     hadoop: (guessHadoopVersion(run.properties) ?? run.hadoop ?? guessHadoopVersion(site))?.value ?? null,
     jdk: run.jdk?.value ?? null,
     cpus: flags.processors.value ?? largest(logs.map((log) => log.cpus)),
     machineMB: flags.maxRamMB.value ?? (machineBytes && machineBytes / MB),
-    compressedInput: compressed.length > 0 ? compressed.every(Boolean) : null,
+    compressedInput: unsplittable,
+    ...(unsplittable === false && splits.every((log) => log.compressed) && { splittableCodec: true }),
   };
 }
 

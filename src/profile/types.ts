@@ -30,6 +30,8 @@ export interface ObservedPlatform {
   machineMB: number | null;
   /** Whether the maps read compressed files that cannot be split. */
   compressedInput: boolean | null;
+  /** Present if they read files that are compressed and yet can be split, as with bzip2. */
+  splittableCodec?: boolean;
 }
 
 export interface TaskProfile {

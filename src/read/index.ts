@@ -15,20 +15,22 @@ import {
   type ReportProblem,
 } from "./assemble/problems.ts";
 import { buildRun } from "./assemble/run.ts";
+import { splitPaste } from "./configuration.ts";
 import { hashContent, readContent, type Content } from "./io/content.ts";
 import { ByteStream } from "./io/stream.ts";
-import { splitPaste } from "./io/xml.ts";
 import { isPlainJhist, readJhist } from "./mapreduce/jhist.ts";
 import { baseName } from "./names.ts";
 import type { ReadResult, RunRecord } from "./types.ts";
 import { isAggregated, splitAggregated } from "./yarn/aggregated.ts";
 
 export { readListing } from "./cluster/listing.ts";
-export { readProperties } from "./io/xml.ts";
+export { readProperties } from "./configuration.ts";
 
 /** What YARN, Hadoop and file managers leave beside the logs. */
 const ROUTINE_FILE =
   /^(?:stdout|stderr|syslog\.shuffle|prelaunch\.(?:out|err)|launch_container\.sh|directory\.info|container-localizer-syslog|log\.index|peaks\.tsv|_SUCCESS|\.DS_Store|.*\.(?:crc|summary))(?:\.gz)?$/;
+/** In a log, a byte that is not text only parts two words. On its own it is kept, since jstat prints it for NaN. */
+const UNREADABLE_BEFORE_WORD = /(?<!\ufffd)\ufffd+(?=[^\s\ufffd])/g;
 const WANTED = "Give a job's .jhist file, its _conf.xml, its container logs or its console output.";
 
 /** A log or a paste, as text. */
@@ -101,20 +103,22 @@ function streamedHistory(stream: ByteStream, report: ReportProblem): ParsedFile[
 
 function recognise(content: Content, report: ReportProblem, onLogText?: (log: LogText) => void): ParsedFile[] {
   const parsedFiles: ParsedFile[] = [];
+  const log = { ...content, text: content.text.replace(UNREADABLE_BEFORE_WORD, " ") };
   let recognised = false;
   let structured = false;
   for (const format of FORMATS) {
-    if (!format.recognises(content.text)) continue;
+    const input = format.structured ? content : log;
+    if (!format.recognises(input.text)) continue;
     recognised = true;
     structured = format.structured ?? false;
-    const results = [format.read(content, report) ?? []].flat();
+    const results = [format.read(input, report) ?? []].flat();
     const fingerprint = hashContent(content);
     for (const [at, result] of results.entries()) {
       parsedFiles.push({ ...result, file: content.name, fingerprint: `${fingerprint}:${at}` });
     }
     if (results.length === 0 || !format.mixes) break;
   }
-  if (!structured) onLogText?.(content);
+  if (!structured) onLogText?.(log);
   if (content.cutShort) report("malformed-input", parsedFiles.length > 0 ? CUT_SHORT : CUT_TOO_SHORT);
   else if (content.text.trim() === "") report("empty-input", `empty. ${WANTED}`);
   else if (!recognised) report("unknown-format", `not a Hadoop file that heapcast reads. ${WANTED}`);

@@ -6,7 +6,7 @@ import { filesOf } from "../../bench/lab/records.ts";
 import { diagnose, estimate, HeapcastError, readProfile } from "../../src/index.ts";
 import { jdkMajor } from "../../src/read/version-hints.ts";
 import { nonFinite } from "../fixtures/samples.ts";
-import { file, fixtureFiles, jhist, textOf, xml } from "./files.ts";
+import { file, fixtureFiles, textOf, xml } from "./files.ts";
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? 150);
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
@@ -17,61 +17,14 @@ const pilot = (name) => fixtureFiles(`pilot/${name}`).filter((each) => each.name
 const replies = Object.entries(JSON.parse(textOf(one(job, /replies/)))).filter(
   ([path]) => /jobs\//.test(path) && !/conf$/.test(path),
 );
-const ATTEMPT = "attempt_201301010000_0001_m_000000_0";
-const COUNTS = [
-  ["MAP_OUTPUT_RECORDS", 900],
-  ["MAP_OUTPUT_BYTES", 90_000],
-  ["HDFS_BYTES_READ", 70_000],
-];
-const GROUP = "org.apache.hadoop.mapred.Task$Counter";
+const written = (pattern) => [one(fixtureFiles("read"), pattern)];
 
 /** Sets of files that are read together. The first three formats are ones that the lab's Hadoop does not write. */
 const SEEDS = [
+  written(/jobtracker-1/),
+  written(/rumen/),
   [
-    file(
-      "v1",
-      `Job JOBID="job_201301010000_0001" TOTAL_MAPS="1" TOTAL_REDUCES="0" JOB_STATUS="SUCCESS" .\nMapAttempt TASK_TYPE="MAP" TASK_ATTEMPT_ID="${ATTEMPT}" TASK_STATUS="SUCCESS" COUNTERS="{(${GROUP})(g)${COUNTS.map(([name, value]) => `[(${name})(x)(${value})]`).join("")}}" .\n`,
-    ),
-  ],
-  [
-    file(
-      "trace",
-      JSON.stringify({
-        jobID: "job_201301010000_0001",
-        totalMaps: 1,
-        mapTasks: [
-          {
-            attempts: [
-              {
-                attemptID: ATTEMPT,
-                result: "SUCCESS",
-                mapOutputRecords: 900,
-                combineInputRecords: 900,
-                hdfsBytesRead: 70_000,
-              },
-            ],
-          },
-        ],
-      }),
-    ),
-  ],
-  [
-    file(
-      "json",
-      jhist(
-        ["JOB_INITED", { jobid: "job_201301010000_0001", totalMaps: 1, totalReduces: 1 }],
-        [
-          "MAP_ATTEMPT_FINISHED",
-          {
-            attemptId: ATTEMPT,
-            counters: {
-              name: "c",
-              groups: [{ name: GROUP, counts: COUNTS.map(([name, value]) => ({ name, value })) }],
-            },
-          },
-        ],
-      ),
-    ),
+    ...written(/history-2/),
     file(
       "job.xml",
       xml({ "io.sort.mb": "100", "mapred.child.java.opts": "-Xmx400m -Xmn100m", "mapred.reduce.tasks": "1" }),
@@ -111,11 +64,15 @@ const edit = fc.oneof(
     }),
 );
 
+/** The result, or null if the library refused. */
 async function soundOrRefused(work) {
   try {
-    expect(nonFinite(await work())).toEqual([]);
+    const result = await work();
+    expect(nonFinite(result)).toEqual([]);
+    return result;
   } catch (error) {
     if (!(error instanceof HeapcastError)) throw error;
+    return null;
   }
 }
 
@@ -129,6 +86,7 @@ test(
       fc.array(edit, { minLength: 1, maxLength: 2 }),
       fc.nat(9),
     );
+    const answers = { profiles: 0, estimates: 0, diagnoses: 0 };
     const property = fc.asyncProperty(damage, async ([seed, which, edits, packing]) => {
       const files = SEEDS[seed].map(({ name, bytes }, at) => {
         if (at !== which % SEEDS[seed].length) return { name, bytes };
@@ -138,18 +96,21 @@ test(
         );
         return { name, bytes: packing === 0 ? gzipSync(damaged, { level: 1 }).slice(0, -20) : damaged };
       });
-      await soundOrRefused(async () => {
-        const profile = await readProfile(files);
-        return [profile, estimate(profile, { input: "100x" })];
-      });
-      await soundOrRefused(() => diagnose(files));
+      const profile = await soundOrRefused(() => readProfile(files));
+      if (profile) answers.profiles++;
+      if (profile && (await soundOrRefused(() => estimate(profile, { input: "100x" })))) answers.estimates++;
+      if (await soundOrRefused(() => diagnose(files))) answers.diagnoses++;
     });
     await fc.assert(property, { seed: SEED, numRuns: RUNS, endOnFailure: true });
+    // Most damage leaves something to read, so refusing everything must not pass.
+    expect(answers.profiles / RUNS).toBeGreaterThan(0.55);
+    expect(answers.estimates / RUNS).toBeGreaterThan(0.35);
+    expect(answers.diagnoses / RUNS).toBeGreaterThan(0.7);
   },
 );
 
 test.each([
-  ["a count of no maps beside a map", SEEDS[1][0], '"totalMaps":1', '"totalMaps":0'],
+  ["a count of no maps beside a map", SEEDS[1][0], '"totalMaps" : 2', '"totalMaps" : 0'],
   ["a negative counter", one(job, /^console/), /(?<=Map output records=)\d+/, "-1"],
   ["a job with no number", one(job, /^console/), /(?<=Running job: job_)\w+/, ""],
 ])("%s gives a result with finite figures", async (_, seed, from, to) => {

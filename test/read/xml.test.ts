@@ -29,6 +29,8 @@ describe("configuration XML", () => {
     [" true ", " true "],
     ["a<![CDATA[ &amp; <b>]]>c", "a &amp; <b>c"],
     ["1<!-- was 5 -->0", "10"],
+    ["&#1;&#0;&#55357;&#56832;&nbsp;", "\u0001\0😀&nbsp;"],
+    ["1<!---- was -- 5 --->0", "10"],
     ["&#45;Xmx&#x31;g &amp;lt;", "-Xmx1g &lt;"],
   ])("reads the value %s as text", (written, value) => expect(valueOf(written)).toBe(value));
 

@@ -1,7 +1,7 @@
+import { isCompressed } from "../../model/codecs.ts";
 import { TASK_KINDS } from "../../model/tasks.ts";
 import { finishedTasks } from "../../profile/select.ts";
 import { MB } from "../../util/units.ts";
-import { isUnsplittable } from "./input.ts";
 import { ASSUMED_COMPRESSION } from "./job.ts";
 import type { Prepared } from "./prepare.ts";
 
@@ -94,7 +94,8 @@ function aboutInput({ sample: { run }, settings, calibration }: Prepared): Notes
       "The input is assumed to come in files like the sample's, each of which was one split. Give --input-listing for the real ones.",
     listed &&
       run.platform.compressedInput !== null &&
-      listed.some(isUnsplittable) !== run.platform.compressedInput &&
+      listed.some(({ path }) => isCompressed(path)) !==
+        (run.platform.splittableCodec ?? run.platform.compressedInput) &&
       "A stored byte is assumed to hold as much as in the sample, though only one of the two inputs is compressed. Sample the real files.",
   ];
 }

@@ -1,9 +1,9 @@
 // The table of formats, in the order in which they are tried on a file's text.
 
+import { isConfigurationXml } from "../configuration.ts";
 import { engineIn } from "../failures/engines.ts";
 import { classifyFailure } from "../failures/failure.ts";
 import type { Content } from "../io/content.ts";
-import { isConfigurationXml } from "../io/xml.ts";
 import { isGcLog } from "../jvm/gc/index.ts";
 import { isJstat } from "../jvm/jstat.ts";
 import { isConsole } from "../mapreduce/console.ts";
@@ -40,8 +40,8 @@ interface Format {
   structured?: boolean;
 }
 
-/** A TFile's first four bytes, as Windows-1252 reads them. */
-const TFILE_MAGIC = "\u00d1\u0011\u00d3h";
+/** A TFile's first four bytes, D1 11 D3 68, as text. */
+const TFILE_MAGIC = "\ufffd\u0011\ufffdh";
 /** `Exception in thread "main" java.lang.OutOfMemoryError: Java heap space` */
 const UNCAUGHT_OUT_OF_MEMORY = /^(?:Exception in thread "[^"\n]{0,200}" |Caused by: |# )?java\.lang\.OutOfMemoryError/m;
 

@@ -1,6 +1,6 @@
 // What one file yields, before files are joined into runs.
 
-import type { Configuration } from "../io/xml.ts";
+import type { Configuration } from "../configuration.ts";
 import type { GcReading } from "../jvm/gc/index.ts";
 import type { JstatReading } from "../jvm/jstat.ts";
 import type { History } from "../mapreduce/history.ts";

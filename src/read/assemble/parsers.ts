@@ -2,10 +2,10 @@
 
 import type { PropertyRecord } from "../../model/files.ts";
 import type { ErrorCode } from "../../util/errors.ts";
+import { readConfiguration } from "../configuration.ts";
 import type { Content } from "../io/content.ts";
 import { measureJson, MOST_NESTING } from "../io/json.ts";
 import { ByteStream } from "../io/stream.ts";
-import { readConfiguration } from "../io/xml.ts";
 import { readGcLog } from "../jvm/gc/index.ts";
 import { readJstat } from "../jvm/jstat.ts";
 import { readConsole } from "../mapreduce/console.ts";

@@ -6,6 +6,7 @@ import { openFile, splitLines } from "../io/content.ts";
 import { sizeBytes } from "../io/numbers.ts";
 import { parentFolders, sharedDepth } from "../names.ts";
 
+/** `-rw-r--r--   3 hadoop supergroup  134217728 2024-05-01 12:00 /in/part-00000` */
 const PERMISSIONS = /^\s*([-dl])[-rwxsStT]{9}/;
 /** Read from the size on, because an owner or group can be blank or hold spaces. */
 const SIZE_AND_PATH = /\s(\d{1,19}(?:[.,]\d{1,3})?(?: ?[KMGTPE])?)\s{1,16}\d{4}-\d\d-\d\d \d\d:\d\d\s(.+)$/i;

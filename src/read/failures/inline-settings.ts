@@ -26,6 +26,7 @@ const STATEMENT =
 /** JVM options end where the command's next argument begins. */
 const OPTIONS = /^(?:-(?:X|D(?!mapred|yarn|\s)|server|verbose|javaagent)\S*\s*)+/;
 
+/** `… is running 212992B beyond the 'PHYSICAL' memory limit.` */
 const VERSIONS: [RegExp, number, VersionHint["certainty"], string][] = [
   [/'(?:PHYSICAL|VIRTUAL)' memory limit|Requested resource=</, 3, "likely", "the wording of the error"],
   [/beyond (?:physical|virtual) memory limits|requestedMemory=|ResourceReqt/, 2, "likely", "the wording of the error"],

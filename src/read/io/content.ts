@@ -1,3 +1,4 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import type { InputFile } from "../../model/files.ts";
 import { ByteStream, joined } from "./stream.ts";
 
@@ -17,9 +18,10 @@ const COLOUR_CODE = new RegExp(String.raw`${ESCAPE}\[[\d;]{0,20}[mK]`, "g");
 
 export const openFile = (file: InputFile): Content => readContent(new ByteStream(file));
 
+/** Decodes as the WHATWG Encoding Standard does: UTF-8, or UTF-16 by its byte order mark. Other bytes become U+FFFD. */
 export function readContent(stream: ByteStream): Content {
   const bytes = joined([...stream.chunks(MOST_MB)]);
-  return { name: stream.name, text: tidy(decodeText(bytes)), cutShort: stream.cutShort };
+  return { name: stream.name, text: tidy(legacyHookDecode(bytes)), cutShort: stream.cutShort };
 }
 
 /** The lines of a text, one at a time, without an array of them all. */
@@ -39,28 +41,11 @@ export function hashContent({ text }: Content): string {
   return `${text.length}:${hash}`;
 }
 
-/** Undoes line ends, and what a copy from a terminal or a web page adds: colour codes and no-break spaces. */
+/** Undoes line ends and what is not text: NULs, a terminal's colour codes and a web page's no-break spaces. */
 function tidy(text: string): string {
   return text
+    .replaceAll("\0", "")
     .replace(/\r{1,2}\n|\r/g, "\n")
     .replace(COLOUR_CODE, "")
     .replaceAll("\u00a0", " ");
-}
-
-function decodeText(bytes: Uint8Array): string {
-  const utf16 = utf16Encoding(bytes);
-  if (utf16) return new TextDecoder(utf16).decode(bytes);
-  try {
-    // Streaming lets a file end in the middle of a character.
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes, { stream: true });
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
-}
-
-/** Every format starts in ASCII, so without a byte order mark UTF-16 shows as alternating zero bytes. */
-export function utf16Encoding([a, b, c, d]: Uint8Array): string | null {
-  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return "utf-16le";
-  if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return "utf-16be";
-  return null;
 }

@@ -21,6 +21,7 @@ export interface JstatReading {
   foreignRows: number;
 }
 
+/** `Timestamp  S0C  S1C  S0U  S1U  EC  EU  OC  OU  MC  MU  CCSC  CCSU  YGC  YGCT  FGC  FGCT  GCT` */
 const HEADER = /^[ \t]*(?:Timestamp[ \t]+)?(?:S0C[ \t]+S1C[ \t]+S0U|S0[ \t]+S1[ \t]+E|NGCMN[ \t]+NGCMX)[ \t]/m;
 const NUMBER = /^\d{1,20}(?:[.,]\d*)?$/;
 /** A counter that the JVM lacks. Up to JDK 8, Java prints NaN as U+FFFD, which an ASCII console turns into `?`. */

@@ -9,6 +9,7 @@ import { attemptIn, emptyHistory, endAttempt, parseStatus, type History } from "
 
 type Values = Partial<Record<string, string>>;
 
+/** `Job JOBID="job_201301010000_0001" JOBNAME="word count" USER="hadoop" …` */
 export const isHistoryV1 = (text: string): boolean => /^Job JOBID="job_\w+" [A-Z_]+="/m.test(text);
 
 const unescape = (value: string): string => value.replace(/\\([^])/g, "$1");

@@ -1,10 +1,10 @@
 // Replies of the History Server's REST API, as JSON or XML. Each tells part of one job.
 
-import { XMLParser } from "fast-xml-parser";
 import type { PropertyRecord } from "../../model/files.ts";
 import { groupBy } from "../../util/collections.ts";
+import { HeapcastError } from "../../util/errors.ts";
 import { asCount, asFields, asList, asText, asTime, jsonObjects, type Fields } from "../io/json.ts";
-import { checkXmlSize, unescapeXml } from "../io/xml.ts";
+import { parseXml, type XmlElement } from "../io/xml.ts";
 import { baseName, jobIdIn } from "../names.ts";
 import type { Counters } from "../types.ts";
 import { hadoopCounters } from "./counters.ts";
@@ -24,7 +24,9 @@ export interface Replies {
 }
 
 const ROOTS = "jobs?|conf|jobCounters|jobAttempts|tasks?|taskAttempts?|jobTask(?:Attempt)?Counters";
+/** `{"job":{"id":"job_1700000000000_0042", …` */
 const JSON_REPLY = new RegExp(String.raw`^(?:.{0,200}[$#>] )?[ \t]*\{\s*"(?:${ROOTS})"\s*:\s*\{`, "m");
+/** `<?xml version="1.0" encoding="UTF-8" standalone="yes"?><jobCounters><id>job_1700000000000_0042</id>…` */
 const XML_REPLY = new RegExp(String.raw`^\s*(?:<\?xml[^>]{0,200}>\s*)?<(?:${ROOTS})[ >]`);
 
 export const isReply = (text: string): boolean => JSON_REPLY.test(text) || XML_REPLY.test(text);
@@ -82,14 +84,21 @@ const APPLY = {
   },
 };
 
-function parseXml(file: string, text: string): Fields | null {
-  checkXmlSize(file, text);
-  const options = { parseTagValue: false, processEntities: false, ignoreDeclaration: true };
+/** An element as Jersey would give it in JSON: a leaf is its text, and children of one name are a list. */
+function toJson({ children, text }: XmlElement): unknown {
+  if (children.length === 0) return text.trim();
+  const byName = [...groupBy(children, (child) => child.name)];
+  return Object.fromEntries(byName.map(([name, all]) => [name, all.length > 1 ? all.map(toJson) : toJson(all[0]!)]));
+}
+
+/** Null for a reply that is cut short or malformed. */
+function parseXmlReply(file: string, text: string): Fields | null {
   try {
-    const parser = new XMLParser({ ...options, tagValueProcessor: (_, value) => unescapeXml(value) });
-    return parser.parse(text.trim(), true) as Fields;
-  } catch {
-    return null;
+    const root = parseXml(file, text);
+    return root?.closed ? { [root.name]: toJson(root) } : null;
+  } catch (error) {
+    if (error instanceof HeapcastError && error.code === "malformed-input") return null;
+    throw error;
   }
 }
 
@@ -109,7 +118,7 @@ function parseConfiguration(conf: Fields, file: string): Replies["configurations
 
 export function readReplies(file: string, text: string): Replies {
   const found: Replies = { replies: [], configurations: [], damaged: false };
-  for (const document of XML_REPLY.test(text) ? [parseXml(file, text)] : jsonObjects(text)) {
+  for (const document of XML_REPLY.test(text) ? [parseXmlReply(file, text)] : jsonObjects(text)) {
     found.damaged ||= document === null;
     const [root = "", body] = Object.entries(document ?? {})[0] ?? [];
     if (root === "conf") found.configurations.push(parseConfiguration(asFields(body), file));

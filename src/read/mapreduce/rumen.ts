@@ -35,6 +35,7 @@ const USAGE = {
   heapUsage: "COMMITTED_HEAP_BYTES",
 };
 
+/** `"jobID" : "job_1700000000000_0042",` */
 export const isRumen = (text: string): boolean => /"jobID"\s*:\s*"job_/.test(text) && text.includes('"mapTasks"');
 
 function addAttempt(history: History, fields: Fields): void {

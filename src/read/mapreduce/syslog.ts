@@ -31,14 +31,19 @@ export interface Syslog {
   cutShort: boolean;
 }
 
-/** A clock, a level and a logger, with the thread before the logger (Hadoop 2 and 3), after it (EMR) or absent. */
+/**
+ * A clock, a level and a logger, with the thread before the logger (Hadoop 2 and 3), after it (EMR) or absent.
+ * `2024-05-01 12:00:00,123 INFO [main] org.apache.hadoop.mapred.MapTask: Finished spill 0`
+ */
 const HEADER =
   /^\d[\d/-]{7,9}[ T][\d:.,]{8,12} +[A-Z]{4,5} +(?:\[.{0,200}?\] +)?([\w.$]{1,200})(?: \(.{0,200}?\))?(?::| -) */;
 const TASK_LOGGER =
   /^(?:MapTask|ReduceTask|Task|TaskRunner|YarnChild|Child|Merger|MergeManager(?:Impl)?|(?:Local|Event)?Fetcher|CodecPool|YarnUncaughtExceptionHandler)$/;
 const SHUFFLE_LOGGER = /^(?:ReduceTask|MergeManager(?:Impl)?|\w*Fetcher)$/;
 const ATTEMPTS = new RegExp(ATTEMPT_ID, "g");
+/** `Task 'attempt_1700000000000_0042_m_000003_0' done.` */
 const DONE = new RegExp(`^Task(?::| ')(${ATTEMPT_ID})'? (?:is )?done`);
+/** `Error running child : java.lang.OutOfMemoryError: Java heap space` */
 const FATAL = /^(?:Error|Exception) running child|^FSError from child|threw an Error|Map output copy failure/;
 
 export const isTaskSyslog = (text: string): boolean =>

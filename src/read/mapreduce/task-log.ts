@@ -1,6 +1,6 @@
 // What a task's log entries say about its sort buffer, spills, shuffle and merges.
 
-import { isSplittable } from "../../model/codecs.ts";
+import { isCompressed, isSplittable } from "../../model/codecs.ts";
 import type { TaskKind } from "../../model/tasks.ts";
 import { readCounterLines } from "./counters.ts";
 import type { LogEntry, Syslog } from "./syslog.ts";
@@ -15,7 +15,9 @@ interface Found extends LogEntry {
 type Rule = [pattern: RegExp, apply: (log: TaskLog, found: Found) => void];
 
 const MAP_RULES: Rule[] = [
+  // Processing split: hdfs://nn:8020/in/part-0:0+134217728
   [/^Processing split: /, readSplit],
+  // mapreduce.task.io.sort.mb: 100
   [
     /^(?:mapreduce\.task\.io\.sort\.mb:|io\.sort\.mb =) (\d+)/,
     (log, { number, timeMs }) => {
@@ -23,30 +25,39 @@ const MAP_RULES: Rule[] = [
       log.bufferMs = timeMs;
     },
   ],
+  // soft limit at 83886080
   [/^(?:soft limit at|data buffer =) (\d+)/, (log, { number }) => (log.softLimitBytes = number(1))],
+  // Spilling map output
   [
     /^Spilling map output/,
     (log, { timeMs }) => log.spills.push({ startMs: timeMs, endMs: null, records: null, dataBytes: null }),
   ],
+  // bufstart = 0; bufend = 34174552; bufvoid = 104857600
   [
     /^bufstart = (\d+); bufend = (\d+); bufvoid = (\d+)/,
     (log, { number }) => setOnLastSpill(log, "dataBytes", ringDistance(number(1), number(2), number(3))),
   ],
   // From Hadoop 2 the length is in ints, four to a record, and counts only the first int of the last record.
+  // kvstart = 26214396(104857584); kvend = 13786520(55146080); length = 12427877/6553600
   [
     /^kvstart = \d+\(\d+\); kvend = \d+\(\d+\); length = (\d+)\//,
     (log, { number }) => setOnLastSpill(log, "records", Math.floor((number(1) + 3) / 4)),
   ],
+  // kvstart = 0; kvend = 262144; length = 327680
   [
     /^kvstart = (\d+); kvend = (\d+); length = (\d+)/,
     (log, { number }) => setOnLastSpill(log, "records", ringDistance(number(1), number(2), number(3))),
   ],
+  // Finished spill 0
   [/^Finished spill \d/, finishSpill],
+  // Record too large for in-memory buffer: 120000000 bytes
   [
     /^Record too large for in-memory buffer/,
     (log, { timeMs }) => log.spills.push({ startMs: timeMs, endMs: timeMs, records: 1, dataBytes: null }),
   ],
+  // Starting flush of map output
   [/^Starting flush of map output/, (log, { timeMs }) => (log.flushMs ??= timeMs)],
+  // Down to the last merge-pass, with 2 segments left of total size: 1204881 bytes
   [
     /^Down to the last merge-pass, with (\d+) segments left of total size: (\d+) bytes/,
     (log, { number, timeMs }) => log.partitionMerges.push({ timeMs, segments: number(1), bytes: number(2) }),
@@ -54,6 +65,7 @@ const MAP_RULES: Rule[] = [
 ];
 
 const REDUCE_RULES: Rule[] = [
+  // MergerManager: memoryLimit=535035904, maxSingleShuffleLimit=133758976, mergeThreshold=353123712, ioSortFactor=10
   [
     /memoryLimit=(\d+), maxSingleShuffleLimit=(\d+)(?:, mergeThreshold=(\d+), ioSortFactor=(\d+))?/i,
     (log, { number, groups, timeMs }) => {
@@ -66,24 +78,35 @@ const REDUCE_RULES: Rule[] = [
       };
     },
   ],
+  // fetcher#1 about to shuffle output of map attempt_… decomp: 1204883 len: 1204887 to MEMORY
   [/ decomp: (\d+) len: (\d+) to (MEMORY|DISK)/, addSegment],
   // What Hadoop 1 calls raw here is the compressed length.
+  // Shuffling 1204883 bytes (1204887 raw bytes) into RAM from attempt_…
   [/^Shuffling (\d+) bytes \((\d+) raw bytes\) into (RAM|Local-FS)/, addSegment],
+  // closeInMemoryFile -> map-output of size: 1204883, inMemoryMapOutputs.size() -> 1, …, usedMemory ->1204883
   [
     /usedMemory -> ?(\d+)/,
     (log, { number }) => (log.maxUsedMemoryBytes = Math.max(log.maxUsedMemoryBytes ?? 0, number(1))),
   ],
+  // Initiating in-memory merge with 4 segments...
   [/^Initiating in-memory merge/, (log) => log.inMemoryMerges++],
+  // OnDiskMerger: We have  10 map outputs on disk. Triggering merge...
   [/We have +\d+ map outputs on disk/, (log) => log.onDiskMerges++],
+  // finalMerge called with 2 in-memory map-outputs and 0 on-disk map-outputs
   [/^finalMerge called|^In-memory merge complete/, (log, { timeMs }) => (log.finalMergeMs ??= timeMs)],
   // Passes before this line write to disk; the last one after it feeds reduce().
+  // Merging 0 segments, 0 bytes from memory into reduce
   [/ bytes from memory into reduce/, (log, { timeMs }) => (log.reduceStartMs = timeMs)],
+  // Down to the last merge-pass, with 1 segments left of total size: 2409760 bytes
   [/^Down to the last merge-pass/, (log, { timeMs }) => (log.reduceStartMs &&= timeMs)],
 ];
 
 const COMMON_RULES: Rule[] = [
+  // Got brand-new compressor [.snappy]
   [/^Got brand-new compressor \[\.(\w+)\]/, (log, { groups }) => (log.codec = groups[1] ?? null)],
+  // Got brand-new decompressor [.gz]
   [/^Got brand-new decompressor \[\.(\w+)\]/, (log, { groups }) => (log.codec ??= groups[1] ?? null)],
+  // Final Counters for attempt_…: Counters: 28
   [/^Final Counters for /, (log, { more }) => (log.counters = readCounterLines(more))],
 ];
 
@@ -112,7 +135,9 @@ export function buildTaskLog(files: readonly Syslog[], kind: TaskKind): TaskLog 
 function readSplit(log: TaskLog, { message, more }: Found): void {
   for (const range of message.matchAll(/:\d{1,19}\+(\d{1,19})/g)) {
     log.splitBytes = (log.splitBytes ?? 0) + Number(range[1]);
-    log.unsplittable ||= !isSplittable(message.slice(Math.max(0, range.index - 16), range.index));
+    const pathEnd = message.slice(Math.max(0, range.index - 16), range.index);
+    log.unsplittable ||= !isSplittable(pathEnd);
+    log.compressed ||= isCompressed(pathEnd);
   }
   const total = /^Total Length = (\d{1,19})/.exec(more[0] ?? "");
   if (total) log.splitBytes = Number(total[1]);
@@ -149,6 +174,7 @@ function emptyTaskLog(firstMs: number | null, lastMs: number | null): TaskLog {
     yarnChild: false,
     splitBytes: null,
     unsplittable: null,
+    compressed: false,
     sortMB: null,
     softLimitBytes: null,
     bufferMs: null,

@@ -11,6 +11,8 @@ export interface TaskLog {
   splitBytes: number | null;
   /** Whether the split is of a file that cannot be split, by its codec's suffix. */
   unsplittable: boolean | null;
+  /** Whether that file is in any codec, bzip2 included. */
+  compressed: boolean;
   sortMB: number | null;
   /** In Hadoop 1, the data buffer's soft limit. */
   softLimitBytes: number | null;

@@ -2,8 +2,12 @@
 
 import type { Content } from "../io/content.ts";
 
+/** `Container: container_1700000000000_0042_01_000002 on worker-1_45454` or `LogType:syslog` */
 const HEADING = /^(?:Container: (container_\w{1,60}) on .*|LogType: ?(\S{1,200}).*)\n/gm;
-/** Between a file's heading and its first line. Hadoop 2 and 3 spell these differently. */
+/**
+ * Between a file's heading and its first line. Hadoop 2 and 3 spell these differently.
+ * `LogLength:4096` and then `LogContents:`
+ */
 const PREAMBLE = /^(?:Log ?(?:Upload Time|LastModifiedTime|Length):.*\n)*Log ?Contents:.*\n?/;
 
 export const isAggregated = (text: string): boolean => /^LogType: ?\S+.*\nLog ?\w[\w ]{0,30}:/m.test(text);

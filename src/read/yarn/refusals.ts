@@ -27,6 +27,7 @@ export interface Request {
 }
 
 const PAGE_MB = 4096 / MB;
+/** `|- 4250 4242 4242 4242 (java) 1210 96 2791728742 281600 /usr/bin/java -Xmx820m …` */
 const PROCESS = /\|-\s+\d+\s+\d+\s+\d+\s+\d+\s+\(([\w.+-]{1,40})\)\s+\d+\s+\d+\s+\d+\s+(\d+)((?:(?!\|-)[^])*)/g;
 const MAIN_CLASS = /\.(?:YarnChild|Child|MRAppMaster)\s/;
 const sizeMB = (text: string | undefined): number | null => (text === undefined ? null : sizeBytes(text) / MB);
@@ -60,7 +61,9 @@ export function readKill(text: string): Kill {
   };
 }
 
+/** `Requested resource=<memory:16384, vCores:1>` or `requestedMemory=16384` */
 const REQUESTED = /(?:requestedMemory=|Requested resource=<memory:|ResourceReq(?:ues)?t:\s*(?:<memory:)?)\s*(\d+)/;
+/** `maximum allowed allocation=<memory:8192, vCores:4>` or `maxMemory=8192` */
 const LARGEST = /(?:maxMemory=|maximum allowed allocation=<memory:|maxContainerCapability:\s*(?:<memory:)?)\s*(\d+)/;
 
 export function readRequest(text: string): Request {

@@ -9,6 +9,7 @@ export interface GcLine {
   wallMs: number | null;
 }
 
+/** `[2024-05-01T12:00:00.123+0000][1.204s][info][gc,heap] GC(0) Eden regions: 12->0(20)` */
 const DECORATORS = /^(?:\[[^[\]]{1,100}\]){1,12}(?: |$)/;
 /** In `stdout`, the task's own output can leave a line unfinished before the JVM's begins. */
 const FIRST_DECORATOR = /\[\d[\d.,:T+-]{0,30}[mn]?s?\]\[/;

@@ -8,10 +8,14 @@ import { SIZE } from "./event.ts";
 
 export type GcHeader = Omit<GcLog, "events" | "exit">;
 
-/** Only switches and numbers pass, so a flag such as -XX:OnError cannot carry a command line through. */
+/**
+ * Only switches and numbers pass, so a flag such as -XX:OnError cannot carry a command line through.
+ * `CommandLine flags: -XX:InitialHeapSize=264289920 -XX:MaxHeapSize=859832320 -XX:+UseParallelGC`
+ */
 const MEMORY_FLAG =
   /^-XX:(?:[+-](?:Use\w+GC|UseAdaptiveSizePolicy|UseGCOverheadLimit|UseCompressed\w+|AlwaysPreTouch)|(?:(?:Initial|Min|Max)HeapSize|(?:Max)?(?:New|Metaspace|Perm)Size|OldSize|NewRatio|(?:Initial|Min|Target)?SurvivorRatio|(?:Min|Max)HeapFreeRatio|MaxTenuringThreshold|G1HeapRegionSize|MaxRAM|ActiveProcessorCount|(?:Parallel|Conc)GCThreads|MaxGCPauseMillis|GCTimeRatio|MaxDirectMemorySize)=\d{1,19})$/;
 
+/** `[0.004s][info][gc] Using G1` */
 const COLLECTORS: [Collector, RegExp][] = [
   ["g1", /(?:^|\] )Using G1|\+UseG1GC|\[GC pause|garbage-first heap|\(G1 \w|Eden regions: /m],
   ["cms", /Using Concurrent Mark Sweep|\+UseConcMarkSweepGC|[[ ]ParNew\b|\[CMS|\(CMS |concurrent mark-sweep gen/],

@@ -15,8 +15,10 @@ export interface GcReading {
   cutShort: boolean;
 }
 
+/** `[1.204s][info][gc] GC(0) Pause Young (Normal) (G1 Evacuation Pause) 24M->4M(256M) 3.512ms` */
 const UNIFIED =
   /(?:^|\] )(?:GC\(\d+\) Pause |Using (?:G1|Serial|Parallel|Concurrent Mark Sweep|The Z Garbage Collector|Shenandoah)$)|\[gc,heap,exit *\]/m;
+/** `1.204: [GC (Allocation Failure)  65536K->5120K(251392K), 0.0071230 secs]` */
 const LEGACY =
   /\[(?:Full )?GC[^]{0,2000}?\d[KMG]\)?->\d|\[GC pause |^CommandLine flags: -XX|^Memory: \d+k page, physical|^Heap\n .{1,40} total \d+K, used/m;
 /** The summary has at most a dozen lines; the rest is room for the task's own output among them. */

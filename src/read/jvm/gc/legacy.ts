@@ -6,18 +6,24 @@ import { decimal, sizeBytes } from "../../io/numbers.ts";
 import type { GcEvent, GcKind } from "../types.ts";
 import { causeIn, makeEvent, SIZE, type Change, type Spaces } from "./event.ts";
 
+/** `1.204: [GC (Allocation Failure) [PSYoungGen: …` */
 const OPENING = /\[(?:Full GC|GC)(?![A-Za-z]| (?:concurrent|Worker|ref-proc))/g;
+/** `[GC pause (G1 Evacuation Pause) (young) (initial-mark), 0.0071230 secs]` */
 const TITLE = /^\[(?:Full GC|GC)[ a-z-]{0,12}(?:\((?:[^()\n]|\(\)){1,64}\) {0,2}){0,4}/;
+/** `[GC concurrent-mark-end, 0.0104410 secs]` */
 const CONCURRENT_PHASE = /\[GC concurrent[^\]\n]{0,100}\]/g;
+/** `[PSYoungGen: 65536K->5112K(76288K)] 65536K->5120K(251392K), 0.0071230 secs]` */
 const LABEL_OR_CHANGE = new RegExp(
   String.raw`\[(PSYoungGen|DefNew|(?:AS)?ParNew)|\[(PSOldGen|ParOldGen|Tenured|(?:AS)?CMS(?!-| Perm))|\[(?:Metaspace|PSPermGen|(?:CMS )?Perm)|` +
     String.raw`(: )?(${SIZE})->(${SIZE})\((${SIZE})\)`,
   "g",
 );
+/** `[Eden: 24.0M(24.0M)->0.0B(21.0M) Survivors: 0.0B->3072.0K Heap: 24.0M(256.0M)->4096.0K(256.0M)]` */
 const G1_SIZES = new RegExp(
   String.raw`\[Eden: (${SIZE})\(${SIZE}\)->(${SIZE})\((${SIZE})\) Survivors: (${SIZE})->(${SIZE}) ` +
     String.raw`Heap: (${SIZE})\(${SIZE}\)->(${SIZE})\((${SIZE})\)\]`,
 );
+/** `, 0.0071230 secs]` */
 const DURATION = /, (\d{1,9}[.,]\d{1,9}) secs\]/g;
 const STAMP_CHARACTERS = 64;
 

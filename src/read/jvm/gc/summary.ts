@@ -9,8 +9,11 @@ interface Use {
   capacityBytes: number;
 }
 
+/** `PSYoungGen      total 76288K, used 41234K [0x00000000eef00000, …` */
 const YOUNG = "PSYoungGen|def new generation|par new generation|DefNew";
+/** `ParOldGen       total 175104K, used 102408K [0x00000000ccc00000, …` */
 const OLD = "ParOldGen|PSOldGen|tenured generation|concurrent mark-sweep generation|Tenured";
+/** `PSPermGen       total 21504K, used 18211K [0x00000000c7a00000, …` */
 const PERMANENT = "PSPermGen|compacting perm gen|concurrent-mark-sweep perm gen";
 
 /** `block` is the text below the word `Heap`, without decorators. Null if it stops before the old generation. */

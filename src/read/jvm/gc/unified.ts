@@ -19,8 +19,11 @@ interface FinishedPause extends OpenPause {
   heap: Change;
 }
 
+/** `Pause Young (Normal) (G1 Evacuation Pause) 24M->4M(256M) 3.512ms` */
 const SUMMARY = new RegExp(String.raw`^(Pause .{1,200}?) (${SIZE})->(${SIZE})\((${SIZE})\) (\d+[.,]\d+)ms`);
+/** `DefNew: 69952K(78656K)->5120K(78656K) Eden: 69952K(69952K)->0K(69952K) From: 0K(8704K)->5120K(8704K)` */
 const SPACE = new RegExp(String.raw`(?:^| )(\w{1,12}): (${SIZE})(?:\(${SIZE}\))?->(${SIZE})\((${SIZE})\)`, "g");
+/** `Eden regions: 12->0(20)` */
 const REGIONS = /^(\w+) regions: (\d+)->(\d+)(?:\((\d+)\))?/;
 const SPACE_NAMES = new Map<string | undefined, keyof OpenPause["spaces"]>([
   ["PSYoungGen", "young"],

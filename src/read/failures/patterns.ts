@@ -1,0 +1,64 @@
+// The words by which each kind of failure shows in a log. `profile`, `audit` and `diagnose` all go by this table.
+
+/** java.lang.OutOfMemoryError: GC overhead limit exceeded */
+const GC_OVERHEAD = "GC overhead limit exceeded";
+
+const SOURCES = {
+  // Container [pid=4242,containerID=container_…] is running beyond physical memory limits.
+  "physical-kill": "beyond (?:the )?'?physical'? memory limit",
+  // Container [pid=4242,containerID=container_…] is running 212992B beyond the 'VIRTUAL' memory limit.
+  "virtual-kill": "beyond (?:the )?'?virtual'? memory limit|running beyond memory-limits",
+  // java.lang.OutOfMemoryError: Java heap space
+  heap: `Java heap space|${GC_OVERHEAD}|\\bOutOfMemoryError(?=\\s+at |\\s*$)|MapJoinMemoryExhaustion`,
+  // java.lang.OutOfMemoryError: Requested array size exceeds VM limit
+  "array-limit": "Requested array size exceeds VM limit",
+  // java.lang.OutOfMemoryError: Metaspace
+  "area-limit": "(?:Error|Cause): (?:PermGen space|Metaspace|Direct buffer memory)|bytes of direct buffer memory",
+  // PipeMapRed.waitOutputThreads(): subprocess failed with code 137
+  "child-memory": "\\bMemoryError\\b|cannot allocate vector of size|std::bad_alloc|subprocess failed with code 137",
+  // java.lang.OutOfMemoryError: unable to create new native thread
+  threads: "unable to create (?:new )?native thread",
+  // # There is insufficient memory for the Java Runtime Environment to continue.
+  "node-memory":
+    "Cannot allocate memory|insufficient memory for the Java Runtime|Could not reserve enough space for|Out of memory: Kill",
+  // Initial heap size set to a larger value than the maximum heap size
+  "jvm-refused":
+    "Invalid (?:maximum|initial) heap size|Too small (?:initial|maximum) heap|Initial heap size set to a larger value|Incompatible (?:minimum|initial) and maximum heap",
+  // java.io.IOException: Invalid "mapreduce.task.io.sort.mb": 2048
+  "sort-limit": "Invalid \\S{0,6}(?:mapreduce\\.task\\.)?io\\.sort\\.mb\\S{0,7}\\s*\\d+",
+  // MAP capability required is more than the supported max container capability in the cluster.
+  "request-refused":
+    "Invalid resource request|(?:MAP|REDUCE) capability (?:required )?is more than the supported|exceeds the cluster's max-memory-limit",
+  // AttemptID:attempt_… Timed out after 600 secs
+  timeout:
+    "Timed out after \\d+ secs|failed to report status for \\d+ seconds|task timeout set: \\d+s, taskTimedOut: true",
+  // Container exited with a non-zero exit code 137
+  "os-kill": "(?:exit\\s*code|exit status|nonzero status)(?: is| of)?\\s*[:=]?\\s*137\\b",
+  // AM Container for appattempt_… exited with  exitCode: -104
+  "master-kill": "exitCode:\\s*-10[34]\\b",
+  // Container released on a *lost* node
+  cluster:
+    "Container (?:\\w+ )?preempted|Container released on a \\*lost\\* node|Too many fetch.failures|Exceeded MAX_FAILED_UNIQUE_FETCHES|No space left on device|Could not find any valid local directory|Split metadata size exceeded|Too many counters|taskStuck: true",
+  // Error: java.lang.NullPointerException
+  exception: "\\b(?:[a-z]\\w{0,40}\\.){2,12}[A-Z][\\w$]{0,80}(?:Exception|Error)\\b(?<!OutOfMemoryError)",
+};
+export type IncidentKind = keyof typeof SOURCES;
+
+/** A space stands for any white space, so that a wrapped line still matches. */
+const compile = (source: string, flags: string): RegExp => new RegExp(source.replaceAll(" ", "\\s+"), flags);
+
+/** Global, so for `matchAll` and `search`. Only an exception's name is told by its case. */
+export const FAILURE_PATTERNS = Object.fromEntries(
+  Object.entries(SOURCES).map(([kind, source]) => [kind, compile(source, kind === "exception" ? "gm" : "gim")]),
+) as Record<IncidentKind, RegExp>;
+
+/** The heap failure that a collector raises by its own limit, before an allocation fails. */
+export const GC_OVERHEAD_PATTERN = compile(GC_OVERHEAD, "i");
+
+/** Undoes what JSON and a web page do to a stack trace. */
+export const unescapeLog = (text: string): string =>
+  text
+    .replace(/\\[nt]|<br ?\/?>/g, " ")
+    .replace(/&lt;|\\u003c/gi, "<")
+    .replace(/&gt;|\\u003e/gi, ">")
+    .replace(/[\u2018\u2019]/g, "'");
