@@ -1,6 +1,8 @@
 // Which runs of the programs the corpus holds, in rounds.
+import type { Kind } from "../records.ts";
 import type { RunSpec } from "./records.ts";
-import { PROGRAM_NAMES, PROGRAMS, type ProgramName } from "./table.ts";
+import { coarseLadder } from "./search.ts";
+import { PROGRAM_NAMES, PROGRAMS, type ProgramName, type ProgramPlatformName } from "./table.ts";
 
 /** -Xmx and the container, in MB. */
 type Memory = [xmxMB: number, containerMB: number];
@@ -44,6 +46,45 @@ function sample(program: ProgramName, changes: Partial<RunSpec> = {}): RunSpec {
   return big(program, 1, [2, 2], DEFAULT, DEFAULT, { set: "sample", ...pagesMB, ...changes });
 }
 
+/** A search in one map and one reducer, whose containers hold any heap of its ladder. */
+function search(
+  program: ProgramName,
+  scaleUp: number,
+  kind: Kind,
+  fromMB: number,
+  changes: Partial<RunSpec> = {},
+): RunSpec {
+  const memory: Memory = [820, 2048];
+  return big(program, scaleUp, [1, 1], memory, memory, {
+    set: "search",
+    ladder: { kind, xmxMB: coarseLadder(fromMB) },
+    ...changes,
+  });
+}
+
+/** A sample of half a megabyte, and a single reducer at 1,024 times it. */
+function thousandfold(program: ProgramName, map: Memory, reduce: Memory): RunSpec[] {
+  return [sample(program, { sampleMB: 0.5 }), big(program, 1024, [2, 1], map, reduce, { sampleMB: 0.5 })];
+}
+
+/** A sample on another platform, and a run at 32 times it for each memory. */
+function elsewhere(platform: ProgramPlatformName, program: ProgramName, ...memories: Memory[]): RunSpec[] {
+  return [
+    sample(program, { platform }),
+    ...memories.map((memory) => big(program, 32, [1, 1], memory, memory, { platform })),
+  ];
+}
+
+const LARGER_SIDE = { pagesMB: 20 };
+const UNWATCHED = { unwatched: true } as const;
+const megabytes = (sizeMB: number): string => String(sizeMB * 2 ** 20);
+const pigChooses = (sizeMB: number): Partial<RunSpec> => ({
+  more: { "pig.exec.reducers.bytes.per.reducer": megabytes(sizeMB) },
+});
+const hiveChooses = (sizeMB: number): Partial<RunSpec> => ({
+  more: { "hive.exec.reducers.bytes.per.reducer": megabytes(sizeMB) },
+});
+
 export const ROUNDS: Record<string, RunSpec[]> = {
   samples: [
     ...PROGRAM_NAMES.map((program) => sample(program)),
@@ -68,5 +109,99 @@ export const ROUNDS: Record<string, RunSpec[]> = {
     big("pig-nested-order", 32, [2, 1], [300, 512], DEFAULT),
     big("streaming-first-visits", 32, [1, 1], DEFAULT),
     big("example-word-histogram", 32, [2, 1], [600, 896], [600, 896]),
+  ],
+  x128: [
+    big("hive-aggregation", 128, [null, null], [512, 896], [400, 768], hiveChooses(300)),
+    big("pig-replicated-join", 128, [1, 1], DEFAULT, [200, 512], LARGER_SIDE),
+    big("streaming-dict", 128, [1, 1], DEFAULT),
+    big("hive-map-join", 128, [1, 1], DEFAULT, DEFAULT, LARGER_SIDE),
+    big("pig-group-bags", 128, [1, 1], DEFAULT, [1230, 1792]),
+    big("streaming-list", 128, [2, 1], [400, 768], [820, 1536]),
+    big("hive-orc-insert", 128, [1, 0], [512, 1024]),
+    big("pig-partial-aggregation", 128, [1, 1], [400, 768]),
+    big("parquet-writer", 128, [1, 0], [1230, 1536]),
+    big("hive-join-then-group", 128, [null, null], DEFAULT, DEFAULT, { ...LARGER_SIDE, ...hiveChooses(256) }),
+    big("streaming-aggregate", 128, [2, 1], [300, 640], DEFAULT),
+    big("example-terasort", 128, [2, 1], DEFAULT, [400, 768]),
+    big("pig-three-jobs", 128, [null, null], [512, 896], DEFAULT, pigChooses(150)),
+    big("streaming-stateless", 128, [1, 1], DEFAULT),
+    big("hive-join-aggregation", 128, [1, 1], [820, 1280], DEFAULT, LARGER_SIDE),
+    big("pig-nested-order", 128, [1, 1], DEFAULT, [400, 768]),
+    big("streaming-first-visits", 128, [2, 1], [400, 1024], [600, 1280]),
+    big("example-word-histogram", 128, [1, 1], [1230, 1536], [1230, 1536]),
+  ],
+  tight: [
+    big("streaming-dict", 128, [1, 1], [410, 512], DEFAULT, UNWATCHED),
+    big("pig-replicated-join", 32, [1, 1], [180, 512], DEFAULT, { ...LARGER_SIDE, ...UNWATCHED }),
+    big("hive-map-join", 32, [1, 1], [180, 512], DEFAULT, { ...LARGER_SIDE, ...UNWATCHED }),
+    big("parquet-writer", 128, [1, 0], [128, 512], DEFAULT, UNWATCHED),
+    big("streaming-list", 128, [1, 1], DEFAULT, [410, 512], UNWATCHED),
+    big("hive-aggregation", 32, [1, 1], [308, 384]),
+    big("streaming-first-visits", 128, [1, 1], [308, 384], DEFAULT),
+    big("streaming-first-visits", 32, [1, 1], DEFAULT, [205, 256]),
+    big("hive-orc-insert", 32, [1, 0], [205, 256]),
+    big("pig-group-bags", 32, [1, 1], [205, 512], [96, 384]),
+    big("streaming-stateless", 32, [1, 1], [308, 384], [205, 256]),
+    big("hive-join-aggregation", 32, [1, 1], [256, 640], DEFAULT, LARGER_SIDE),
+    big("pig-nested-order", 32, [1, 1], [205, 512], [308, 384]),
+    big("example-word-histogram", 32, [1, 1], [180, 512], [205, 512]),
+    big("streaming-list", 32, [1, 1], [205, 384], [205, 256]),
+    big("pig-partial-aggregation", 32, [1, 1], [410, 512]),
+  ],
+  searches: [
+    search("hive-map-join", 32, "map", 170, LARGER_SIDE),
+    search("pig-group-bags", 32, "reduce", 26),
+    search("parquet-writer", 32, "map", 64),
+    search("hive-aggregation", 32, "map", 160),
+    search("pig-replicated-join", 32, "map", 190, LARGER_SIDE),
+    search("streaming-aggregate", 32, "reduce", 36),
+    search("hive-orc-insert", 32, "map", 64),
+    search("pig-partial-aggregation", 32, "map", 124),
+    search("hive-join-aggregation", 32, "map", 200),
+    search("pig-nested-order", 32, "reduce", 30),
+    search("example-word-histogram", 32, "reduce", 48),
+  ],
+  x8: [
+    big("hive-aggregation", 8, [1, 1], [400, 768]),
+    big("pig-replicated-join", 8, [1, 1], DEFAULT),
+    big("streaming-dict", 8, [1, 1], [256, 512]),
+    big("hive-map-join", 8, [1, 1], [400, 768], [400, 768], LARGER_SIDE),
+    big("pig-group-bags", 8, [null, null], DEFAULT, [256, 512]),
+    big("streaming-list", 8, [1, 1], DEFAULT),
+    big("hive-orc-insert", 8, [1, 0], [256, 640]),
+    big("pig-partial-aggregation", 8, [1, 2], [256, 640]),
+    big("parquet-writer", 8, [1, 0], [256, 512]),
+    big("hive-join-then-group", 8, [1, 1], [256, 512]),
+    big("streaming-aggregate", 8, [1, 1], [256, 512], [128, 384]),
+    big("example-terasort", 8, [1, 1], [512, 768]),
+    big("pig-three-jobs", 8, [1, 1], [300, 640]),
+    big("streaming-stateless", 8, [1, 1], [1230, 1536]),
+    big("hive-join-aggregation", 8, [null, null], DEFAULT),
+    big("pig-nested-order", 8, [1, 1], [512, 768]),
+    big("streaming-first-visits", 8, [1, 1], [256, 512]),
+    big("example-word-histogram", 8, [1, 1], DEFAULT),
+  ],
+  x1000: [
+    ...thousandfold("streaming-list", [512, 768], [410, 1280]),
+    ...thousandfold("streaming-aggregate", DEFAULT, [400, 768]),
+    ...thousandfold("pig-group-bags", [512, 896], [600, 1024]),
+    ...thousandfold("example-terasort", [400, 640], DEFAULT),
+  ],
+  jdks: [
+    ...elsewhere("jdk11-g1", "pig-group-bags", [512, 896]),
+    ...elsewhere("jdk21-g1", "pig-partial-aggregation", [512, 896]),
+    ...elsewhere("jdk11-g1", "parquet-writer", DEFAULT, [96, 384]),
+    ...elsewhere("jdk21-g1", "streaming-aggregate", DEFAULT, [256, 512]),
+  ],
+  hdfs: [
+    ...elsewhere("jdk8-parallel-hdfs", "hive-aggregation", DEFAULT),
+    ...elsewhere("jdk17-g1-hdfs", "pig-replicated-join", [512, 896]),
+    ...elsewhere("jdk17-g1-hdfs", "parquet-writer", [400, 768]),
+    ...elsewhere("jdk8-parallel-hdfs", "streaming-dict", DEFAULT),
+  ],
+  hadoop2: [
+    ...elsewhere("jdk8-parallel-hadoop2", "streaming-dict", [400, 768], [205, 256]),
+    ...elsewhere("jdk8-parallel-hadoop2", "streaming-aggregate", DEFAULT),
+    ...elsewhere("jdk8-parallel-hadoop2", "example-terasort", [400, 768]),
   ],
 };
