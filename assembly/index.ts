@@ -1,44 +1,59 @@
 // What the kernel exports. src/kernel is its only caller.
-import { describeDataflow } from "./dataflow/detail";
-import { GEOMETRY } from "./jvm/start";
-import { gather, JVM_BYTES, LOAD_BYTES } from "./lanes";
-import { Detail, MAP_AT, MAP_PHASES, Phase, PHASES, REDUCE_AT } from "./layout";
-import { forget, JVMS, LOADS } from "./sweep";
-import { recordPhases } from "./task";
+import { Dataflow, JvmSize, Phase, PhaseKind } from "./abi/results";
+import { selectGraph, selectVertex } from "./graph";
+import { gatherOne } from "./lanes";
+import { clear } from "./memory";
+import { forgetGraph } from "./sweep/sweep";
+import { reserveWorkspace, resultsAt, vertexStates } from "./sweep/workspace";
+import { describeDataflow } from "./task/dataflow";
+import { usual } from "./task/estimate";
+import { describeSize, GEOMETRY, launch } from "./task/launch";
+import { assessLiveData } from "./task/live-data";
+import { recordPhases } from "./task/phases";
 
-export { recordsPerSpill } from "./dataflow/spills";
-export { output, sweep } from "./sweep";
+export { recordsPerSpill } from "./io/sorted-output";
+export { defaultHeapMB } from "./jvm/geometry";
+export { sweep } from "./sweep/sweep";
+export { grantedMB, grantedWithinMB } from "./yarn/scheduler";
 
-const DETAILS = memory.data((Detail.COUNT + PHASES * Phase.COUNT) * 8, 8);
-const POINTERS = memory.data(32, 16);
-const PAGE_BYTES: usize = 65536;
-/** All memory above the kernel's own is the caller's, for jobs and axes. */
-const INPUT = heap.alloc(16);
+const DESCRIPTION = memory.data((Dataflow.COUNT + PhaseKind.COUNT * Phase.COUNT) * 8, 8);
+const SIZE = memory.data(JvmSize.COUNT * 8, 8);
 
-/** Makes room for so many bytes of input, and returns where they start; 0 if there is not that much memory. */
-export function reserve(bytes: usize): usize {
-  forget();
-  const missing = <i32>((INPUT + bytes) / PAGE_BYTES) + 1 - memory.size();
-  return missing > 0 && memory.grow(missing) < 0 ? 0 : INPUT;
+/** Makes room for graphs of so many vertices and `bytes` of input, and returns where that starts; 0 if it does not fit. */
+export function reserve(vertices: i32, bytes: f64): usize {
+  forgetGraph();
+  return reserveWorkspace(vertices, bytes);
 }
 
-/** After a sweep of one configuration: the reducer's `Geometry`. */
+/** After a sweep: a vertex's `Output`. */
+export function output(vertex: i32): usize {
+  return resultsAt(vertex).output();
+}
+
+/** After a sweep of one configuration: a vertex's `Dataflow`, followed by a `Phase` for each `PhaseKind`. */
+export function describe(vertex: i32): usize {
+  const results = resultsAt(vertex);
+  const phases = DESCRIPTION + Dataflow.COUNT * 8;
+  selectVertex(vertex);
+  describeDataflow(DESCRIPTION, results.jvmAt(0));
+  clear(phases, PhaseKind.COUNT * Phase.COUNT * 8);
+  gatherOne(results.jvmAt(0), results.loadAt(0));
+  assessLiveData(usual);
+  recordPhases(usual, phases);
+  return DESCRIPTION;
+}
+
+/** The `JvmSize` of a graph's first vertex. Only the fields of its process and its cluster need be set. */
+export function sizeJvm(graph: usize): usize {
+  const record = resultsAt(0).jvmAt(0);
+  selectGraph(graph, vertexStates, 1);
+  selectVertex(0);
+  launch(record);
+  describeSize(record, SIZE);
+  return SIZE;
+}
+
+/** After `describe` or `sizeJvm`: that JVM's `Geometry`. */
 export function geometry(): usize {
   return GEOMETRY;
-}
-
-function describePhases(task: i32, index: usize, out: usize): void {
-  v128.store(POINTERS, i32x4.splat(<i32>(JVMS + index * JVM_BYTES)));
-  v128.store(POINTERS, i32x4.splat(<i32>(LOADS + index * LOAD_BYTES)), 16);
-  gather(POINTERS, POINTERS + 16);
-  recordPhases(task, out);
-}
-
-/** After a sweep of one configuration: its `Detail`, followed by its `Phase` records. */
-export function describe(): usize {
-  const phases = DETAILS + Detail.COUNT * 8;
-  describeDataflow(DETAILS, JVMS + JVM_BYTES);
-  describePhases(MAP_AT, 0, phases);
-  describePhases(REDUCE_AT, 1, phases + MAP_PHASES * Phase.COUNT * 8);
-  return DETAILS;
 }

@@ -4,7 +4,7 @@
 export enum Jvm {
   xmxMB,
   containerMB,
-  /** Bits of `Cause`. */
+  /** Bits of `Cause`, as i32. */
   refused,
   heapMB,
   initialMB,
@@ -24,33 +24,37 @@ export enum Jvm {
   singleLimitMB,
   mergeThresholdMB,
   keepMB,
-  physicalLimitMB,
-  virtualLimitMB,
+  /** The largest sort buffer that the allocator grants. */
+  sortLimitMB,
+  rssFullMB,
+  vmemMB,
+  heapFillsContainer,
   tasksPerNode,
   COUNT,
 }
 
-/** What the heap of the worst task of one kind has to carry. */
+/** What the heap of the worst task of one vertex has to carry. */
 export enum Load {
   tasks,
   spills,
-  /** Bits of `Cause`, for sort settings that MapOutputBuffer refuses. */
+  /** Bits of `Cause`, as i32, for sort settings that MapOutputBuffer refuses. */
   refused,
-  bufferMB,
-  garbageMB,
-  /** Garbage from opening the streams of spills and fetches. */
-  streamsMB,
-  heldMB,
-  heldHighMB,
-  /** Held for the hot key alone. */
+  sortBufferMB,
+  allocatedMB,
+  /** What opening the streams of fetches and of spills allocates. */
+  inputStreamsMB,
+  outputStreamsMB,
+  retainedMB,
+  retainedHighMB,
+  /** Retained for the hot key alone. */
   groupMB,
   groupHighMB,
-  /** One map's output for the largest partition, for one without the hot key, and for the largest at worst. */
+  /** One producer's output for the largest partition, for one without the hot key, and for the largest at worst. */
   segmentMB,
   typicalSegmentMB,
   segmentHighMB,
   segments,
-  /** Of all tasks of this kind together, of the worst one, and of one more level of merging in all reducers. */
+  /** Of all tasks together, of the worst one, and of one more level of merging the input of all. */
   seconds,
   worstSeconds,
   mergeSeconds,
@@ -101,4 +105,13 @@ function transpose(pointers: usize, lanes: usize, bytes: usize): void {
 export function gather(jvmPointers: usize, loadPointers: usize): void {
   transpose(jvmPointers, JVM_LANES, JVM_BYTES);
   transpose(loadPointers, LOAD_LANES, LOAD_BYTES);
+}
+
+const POINTERS = memory.data(32, 16);
+
+/** Loads one task into every lane. */
+export function gatherOne(jvmRecord: usize, loadRecord: usize): void {
+  v128.store(POINTERS, i32x4.splat(<i32>jvmRecord));
+  v128.store(POINTERS, i32x4.splat(<i32>loadRecord), 16);
+  gather(POINTERS, POINTERS + 16);
 }

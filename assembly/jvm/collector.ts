@@ -1,8 +1,8 @@
 // What a task does to its heap, passed to the collector that it runs on.
-import { tuning } from "../job";
-import { jvm, Jvm } from "../lanes";
-import { Collector, Tuning } from "../layout";
-import { add, least, mul } from "../simd";
+import { Collector, Tuning } from "../abi/graph";
+import { tuning } from "../graph";
+import { Jvm, jvm } from "../lanes";
+import { add, min, mul } from "../simd";
 import * as g1 from "./g1";
 import * as generational from "./generational";
 import { clearHeap, run } from "./heap";
@@ -23,10 +23,10 @@ export function allocate(amountMB: v128, keptMB: v128): void {
   else generational.allocate(amountMB, keptMB);
 }
 
-/** Arrays of one size, of which at most `peakMB` are live at a time. */
-export function allocateArrays(amountMB: v128, oneMB: v128, peakMB: v128): void {
+/** Arrays of one size, of which at most `peakMB` are live at a time. `copies` is the chance that Parallel copies one twice. */
+export function allocateArrays(amountMB: v128, oneMB: v128, peakMB: v128, copies: Tuning): void {
   if (isG1()) g1.allocateArrays(amountMB, oneMB, peakMB);
-  else generational.allocateArrays(amountMB, oneMB, peakMB);
+  else generational.allocateArrays(amountMB, oneMB, peakMB, copies);
 }
 
 export function collectForMetaspace(): void {
@@ -50,10 +50,10 @@ export function residentMB(): v128 {
 
 /** The smallest -Xmx whose old generation holds this much. Under G1 that is all but a few regions. */
 export function heapFor(liveMB: v128): v128 {
-  return add(liveMB, least(jvm(Jvm.youngCapMB), add(jvm(Jvm.youngBaseMB), mul(liveMB, jvm(Jvm.youngPerOld)))));
+  return add(liveMB, min(jvm(Jvm.youngCapMB), add(jvm(Jvm.youngBaseMB), mul(liveMB, jvm(Jvm.youngPerOld)))));
 }
 
-/** Old space for each MB of held data: less than 1 where a full collection can leave some in eden without a crawl. */
+/** Old space for each MB of retained data: less than 1 where a full collection can leave some in eden without a crawl. */
 export function headroom(): f64 {
   if (isG1()) return tuning(Tuning.g1Headroom);
   return tuning(run.collector == Collector.parallel ? Tuning.parallelHeadroom : Tuning.serialHeadroom);

@@ -1,40 +1,44 @@
 // G1: a young generation sized for a pause goal within a committed heap that grows, and humongous arrays in old regions.
-import { tuning } from "../job";
-import { jvm, Jvm } from "../lanes";
-import { Tuning } from "../layout";
+import {
+  G1_COSTLY_SURVIVAL,
+  G1_LINGERING_PAUSES,
+  G1_REMARK_SPREAD,
+  SIMULATED_COLLECTIONS,
+} from "../../src/constants/judged";
+import {
+  G1_EXPANSION,
+  G1_MARKING_AT,
+  G1_MAX_YOUNG,
+  G1_MIN_YOUNG,
+  G1_PAUSE_GOAL,
+  G1_SURVIVOR_SHARE,
+  MAX_HEAP_FREE,
+  MIN_HEAP_FREE,
+} from "../../src/constants/upstream";
+import { Tuning } from "../abi/graph";
+import { tuning } from "../graph";
+import { Jvm, jvm } from "../lanes";
 import {
   above,
   add,
-  all,
   atLeast,
   both,
   div,
-  least,
-  most,
+  max,
+  min,
   mul,
-  pick,
   positive,
   scale,
+  select,
+  splat,
   sub,
   unless,
   when,
 } from "../simd";
-import { bringBack, h, notePeaks, NOTHING_MB, run, setAside, STEPS } from "./heap";
-
-/** G1NewSizePercent, G1MaxNewSizePercent and InitiatingHeapOccupancyPercent, of the committed heap. */
-const YOUNG_LEAST: f64 = 0.05;
-const YOUNG_MOST: f64 = 0.6;
-const MARKING_AT: f64 = 0.45;
-/** A pause in which more than this share of eden survives is dominated by copying. */
-const COSTLY_SURVIVAL: f64 = 0.03;
-
-/** GCTimeRatio is 12. */
-const GC_GOAL: f64 = 1.0 / 13;
-/** Survivors that leave their regions half empty stay young, and are copied again, for this many pauses. */
-const LINGERING: f64 = 5;
+import { bringBack, heap, inScenarios, notePeaks, NOTHING_MB, run, setAside } from "./heap";
 
 function isYoungFixed(): v128 {
-  return above(jvm(Jvm.fixedYoung), all(0));
+  return above(jvm(Jvm.fixedYoung), splat(0));
 }
 
 function isHumongous(arrayMB: v128): v128 {
@@ -44,20 +48,20 @@ function isHumongous(arrayMB: v128): v128 {
 /** An array of half a region or more takes whole regions, and with its header one more than it fills. */
 export function footprintMB(arrayMB: v128): v128 {
   const region = jvm(Jvm.regionMB);
-  return pick(isHumongous(arrayMB), mul(add(f32x4.floor(div(arrayMB, region)), all(1)), region), arrayMB);
+  return select(isHumongous(arrayMB), mul(add(f32x4.floor(div(arrayMB, region)), splat(1)), region), arrayMB);
 }
 
 export function start(): void {
-  h.committed = jvm(Jvm.initialMB);
-  h.eden = pick(isYoungFixed(), jvm(Jvm.youngMaxMB), most(jvm(Jvm.regionMB), scale(h.committed, YOUNG_LEAST)));
-  h.youngCap = all(tuning(Tuning.g1FirstYoungMB) * run.haste);
+  heap.committed = jvm(Jvm.initialMB);
+  heap.eden = select(isYoungFixed(), jvm(Jvm.youngMaxMB), max(jvm(Jvm.regionMB), scale(heap.committed, G1_MIN_YOUNG)));
+  heap.youngCap = splat(tuning(Tuning.g1FirstYoungMB) * run.growthFactor);
 }
 
 /** The heap expands for whatever does not fit. Young regions come from its top and old ones from its bottom. */
 function noteUse(): void {
   inline.always(notePeaks());
-  h.committed = least(jvm(Jvm.heapMB), most(h.committed, add(h.oldUsed, add(h.edenUsed, h.survivorUsed))));
-  h.touched = most(h.touched, least(h.committed, add(add(h.oldPeak, h.youngPeak), h.moved)));
+  heap.committed = min(jvm(Jvm.heapMB), max(heap.committed, add(heap.oldUsed, add(heap.edenUsed, heap.survivorUsed))));
+  heap.touched = max(heap.touched, min(heap.committed, add(add(heap.oldPeak, heap.youngPeak), heap.moved)));
 }
 
 /**
@@ -65,68 +69,75 @@ function noteUse(): void {
  * takes 20% of what is uncommitted, scaled from 0.2 to 2 by how far over the goal they were.
  */
 function expandForPauses(pauseShare: v128): void {
-  const heap = jvm(Jvm.heapMB);
-  const goal = most(all(0.01), scale(least(all(1), div(scale(h.committed, 2), heap)), GC_GOAL));
+  const heapMB = jvm(Jvm.heapMB);
+  const goal = max(splat(0.01), scale(min(splat(1), div(scale(heap.committed, 2), heapMB)), G1_PAUSE_GOAL));
   const long = above(pauseShare, goal);
   if (!v128.any_true(long)) return;
-  h.longPauses = add(h.longPauses, when(long, all(1)));
-  h.pauseShares = add(h.pauseShares, when(long, pauseShare));
-  const expands = atLeast(h.longPauses, all(4));
+  heap.longPauses = add(heap.longPauses, when(long, splat(1)));
+  heap.pauseShares = add(heap.pauseShares, when(long, pauseShare));
+  const expands = atLeast(heap.longPauses, splat(4));
   if (!v128.any_true(expands)) return;
-  const excess = scale(sub(scale(h.pauseShares, 0.25), goal), 1 / GC_GOAL);
-  const factor = least(all(2), most(most(all(0.2), least(all(1), excess)), add(all(0.25), scale(excess, 0.5))));
-  h.committed = add(h.committed, when(expands, mul(least(h.committed, scale(sub(heap, h.committed), 0.2)), factor)));
-  h.longPauses = unless(expands, h.longPauses);
-  h.pauseShares = unless(expands, h.pauseShares);
+  const excess = scale(sub(scale(heap.pauseShares, 0.25), goal), 1 / G1_PAUSE_GOAL);
+  const factor = min(splat(2), max(max(splat(0.2), min(splat(1), excess)), add(splat(0.25), scale(excess, 0.5))));
+  heap.committed = add(
+    heap.committed,
+    when(expands, mul(min(heap.committed, scale(sub(heapMB, heap.committed), G1_EXPANSION)), factor)),
+  );
+  heap.longPauses = unless(expands, heap.longPauses);
+  heap.pauseShares = unless(expands, heap.pauseShares);
 }
 
 /** Marking frees dead old regions, and its Remark keeps MinHeapFreeRatio, 40%, free beside what is then in use. */
 function mark(): void {
-  const marks = above(h.oldUsed, scale(h.committed, MARKING_AT));
+  const marks = above(heap.oldUsed, scale(heap.committed, G1_MARKING_AT));
   if (!v128.any_true(marks)) return;
-  h.oldUsed = pick(marks, least(h.oldUsed, scale(h.live, 1 + tuning(Tuning.g1DeadSegments))), h.oldUsed);
-  const filled = tuning(Tuning.g1RemarkYoung) * (run.timing == 0 ? 1 : run.timing > 0 ? 3 : 1.0 / 3);
-  const wanted = scale(add(h.oldUsed, scale(h.eden, filled)), 1 / 0.6);
-  h.committed = pick(marks, least(jvm(Jvm.heapMB), most(h.committed, wanted)), h.committed);
+  heap.oldUsed = select(marks, min(heap.oldUsed, scale(heap.live, 1 + tuning(Tuning.g1DeadSegments))), heap.oldUsed);
+  const filled = tuning(Tuning.g1RemarkYoung) * inScenarios(G1_REMARK_SPREAD);
+  const wanted = scale(add(heap.oldUsed, scale(heap.eden, filled)), 1 / (1 - MIN_HEAP_FREE));
+  heap.committed = select(marks, min(jvm(Jvm.heapMB), max(heap.committed, wanted)), heap.committed);
 }
 
 /** G1Policy keeps eden small while much of it survives. Its predictions relax with each cheap pause. */
 function resizeYoung(survival: v128): void {
-  const free = sub(scale(h.committed, 1 - tuning(Tuning.g1Reserve)), h.oldUsed);
-  const largest = least(free, pick(isYoungFixed(), jvm(Jvm.youngMaxMB), scale(h.committed, YOUNG_MOST)));
-  const costly = above(survival, all(COSTLY_SURVIVAL));
-  let wanted = h.youngCap;
-  let nextCap = least(jvm(Jvm.heapMB), scale(most(wanted, h.eden), tuning(Tuning.g1YoungGrowth)));
+  const free = sub(scale(heap.committed, 1 - tuning(Tuning.g1Reserve)), heap.oldUsed);
+  const largest = min(free, select(isYoungFixed(), jvm(Jvm.youngMaxMB), scale(heap.committed, G1_MAX_YOUNG)));
+  const costly = above(survival, splat(G1_COSTLY_SURVIVAL));
+  let wanted = heap.youngCap;
+  let nextCap = min(jvm(Jvm.heapMB), scale(max(wanted, heap.eden), tuning(Tuning.g1YoungGrowth)));
   if (v128.any_true(costly)) {
-    const affordable = div(all(tuning(Tuning.g1CopyBudgetMB) * run.haste), mul(survival, survival));
-    nextCap = pick(costly, most(all(tuning(Tuning.g1FirstYoungMB) * run.haste), scale(wanted, 0.5)), nextCap);
-    wanted = pick(costly, least(wanted, affordable), wanted);
+    const affordable = div(splat(tuning(Tuning.g1CopyBudgetMB) * run.growthFactor), mul(survival, survival));
+    nextCap = select(costly, max(splat(tuning(Tuning.g1FirstYoungMB) * run.growthFactor), scale(wanted, 0.5)), nextCap);
+    wanted = select(costly, min(wanted, affordable), wanted);
   }
-  h.youngCap = nextCap;
-  const young = most(scale(h.committed, YOUNG_LEAST), pick(isYoungFixed(), largest, least(largest, wanted)));
-  h.eden = most(jvm(Jvm.regionMB), sub(young, h.survivorUsed));
+  heap.youngCap = nextCap;
+  const young = max(scale(heap.committed, G1_MIN_YOUNG), select(isYoungFixed(), largest, min(largest, wanted)));
+  heap.eden = max(jvm(Jvm.regionMB), sub(young, heap.survivorUsed));
 }
 
 /** A young pause. Survivor regions take up to an eighth of eden, and dead humongous arrays are reclaimed eagerly. */
 function collect(): void {
-  h.collections = add(h.collections, all(1));
-  const filled = most(all(1), h.edenUsed);
-  const lingers = both(atLeast(all(LINGERING), h.collections), atLeast(scale(h.eden, 1.0 / 16), h.survivorUsed));
-  const surviving = add(h.fresh, when(lingers, h.survivorUsed));
-  const pause = add(all(tuning(Tuning.g1PauseMB)), scale(h.fresh, tuning(Tuning.g1CopyCost)));
-  const pauseShare = run.starting ? all(tuning(Tuning.g1StartupPauses)) : div(pause, add(pause, filled));
-  const staying = least(surviving, most(jvm(Jvm.regionMB), scale(h.eden, 0.125)));
-  h.oldUsed = add(h.oldUsed, sub(sub(add(h.fresh, h.survivorUsed), staying), h.deadArrays));
-  h.survivorUsed = staying;
-  h.edenUsed = h.fresh = h.deadArrays = all(0);
+  heap.collections = add(heap.collections, splat(1));
+  const filled = max(splat(1), heap.edenUsed);
+  const lingers = both(
+    atLeast(splat(G1_LINGERING_PAUSES), heap.collections),
+    atLeast(scale(heap.eden, 1.0 / 16), heap.survivorUsed),
+  );
+  const surviving = add(heap.fresh, when(lingers, heap.survivorUsed));
+  const pause = add(splat(tuning(Tuning.g1PauseMB)), scale(heap.fresh, tuning(Tuning.g1CopyCost)));
+  const pauseShare = run.starting ? splat(tuning(Tuning.g1StartupPauses)) : div(pause, add(pause, filled));
+  const staying = min(surviving, max(jvm(Jvm.regionMB), scale(heap.eden, G1_SURVIVOR_SHARE)));
+  heap.oldUsed = add(heap.oldUsed, sub(sub(add(heap.fresh, heap.survivorUsed), staying), heap.deadArrays));
+  heap.survivorUsed = staying;
+  heap.edenUsed = heap.fresh = heap.deadArrays = splat(0);
   inline.always(noteUse());
 
-  const before = h.committed;
+  const before = heap.committed;
   // Only start-up is followed by a shrink, so after it a full heap has no use for the count of its pauses.
-  if (run.starting || v128.any_true(above(jvm(Jvm.heapMB), before))) expandForPauses(scale(pauseShare, run.haste));
+  if (run.starting || v128.any_true(above(jvm(Jvm.heapMB), before)))
+    expandForPauses(scale(pauseShare, run.growthFactor));
   mark();
-  if (v128.any_true(above(h.committed, before))) {
-    h.moved = add(h.moved, scale(least(sub(h.committed, before), h.youngPeak), tuning(Tuning.g1Moved)));
+  if (v128.any_true(above(heap.committed, before))) {
+    heap.moved = add(heap.moved, scale(min(sub(heap.committed, before), heap.youngPeak), tuning(Tuning.g1Moved)));
   }
   resizeYoung(div(surviving, filled));
 }
@@ -138,24 +149,27 @@ function collectIn(mask: v128): void {
 }
 
 function fill(amount: v128, keptMB: v128, liveLimit: v128): void {
-  let active = above(amount, all(0));
+  let active = above(amount, splat(0));
   if (!v128.any_true(active)) return;
   let running = i32x4.splat(-1);
-  const rate = when(active, least(all(1), div(keptMB, amount)));
+  const rate = when(active, min(splat(1), div(keptMB, amount)));
   const oldLimit = scale(liveLimit, 1 + tuning(Tuning.g1DeadSegments));
-  for (let step = 0; step < STEPS; step++) {
+  for (let step = 0; step < SIMULATED_COLLECTIONS; step++) {
     // In the later steps one collection stands for several, so that the heap still grows with the live data.
-    const taken = when(active, least(amount, positive(sub(h.eden, h.edenUsed))));
-    const skipped = step < STEPS / 2 ? all(0) : when(active, positive(sub(div(amount, all(STEPS - step)), taken)));
+    const taken = when(active, min(amount, positive(sub(heap.eden, heap.edenUsed))));
+    const skipped =
+      step < SIMULATED_COLLECTIONS / 2
+        ? splat(0)
+        : when(active, positive(sub(div(amount, splat(SIMULATED_COLLECTIONS - step)), taken)));
     const placed = add(taken, skipped);
-    h.edenUsed = add(h.edenUsed, taken);
-    h.fresh = add(h.fresh, mul(taken, rate));
-    h.live = least(liveLimit, add(h.live, mul(placed, rate)));
-    const old = least(add(h.oldUsed, mul(skipped, rate)), most(scale(h.committed, MARKING_AT), oldLimit));
-    h.oldUsed = pick(active, old, h.oldUsed);
+    heap.edenUsed = add(heap.edenUsed, taken);
+    heap.fresh = add(heap.fresh, mul(taken, rate));
+    heap.live = min(liveLimit, add(heap.live, mul(placed, rate)));
+    const old = min(add(heap.oldUsed, mul(skipped, rate)), max(scale(heap.committed, G1_MARKING_AT), oldLimit));
+    heap.oldUsed = select(active, old, heap.oldUsed);
     amount = sub(amount, placed);
     inline.always(noteUse());
-    active = both(active, atLeast(amount, all(NOTHING_MB)));
+    active = both(active, atLeast(amount, splat(NOTHING_MB)));
     if (!v128.any_true(active)) break;
     running = setAside(running, active);
     inline.always(collect());
@@ -164,39 +178,42 @@ function fill(amount: v128, keptMB: v128, liveLimit: v128): void {
 }
 
 export function allocate(amountMB: v128, keptMB: v128): void {
-  fill(amountMB, keptMB, all(Infinity));
+  fill(amountMB, keptMB, splat(Infinity));
 }
 
 /** A humongous allocation past the marking threshold brings a pause, so few dead ones ever wait. */
 export function allocateArrays(amountMB: v128, oneMB: v128, peakMB: v128): void {
-  const humongous = both(above(amountMB, all(0)), isHumongous(oneMB));
+  const humongous = both(above(amountMB, splat(0)), isHumongous(oneMB));
   const waste = div(footprintMB(oneMB), oneMB);
   const small = unless(humongous, amountMB);
-  h.arrays = when(humongous, mul(peakMB, waste));
-  const dead = when(humongous, mul(least(sub(amountMB, peakMB), scale(peakMB, tuning(Tuning.g1DeadSegments))), waste));
-  h.deadArrays = add(h.deadArrays, dead);
-  h.live = add(h.live, h.arrays);
-  h.oldUsed = add(h.oldUsed, add(h.arrays, dead));
-  const marks = both(humongous, above(h.oldUsed, scale(h.committed, MARKING_AT)));
+  heap.arrays = when(humongous, mul(peakMB, waste));
+  const dead = when(humongous, mul(min(sub(amountMB, peakMB), scale(peakMB, tuning(Tuning.g1DeadSegments))), waste));
+  heap.deadArrays = add(heap.deadArrays, dead);
+  heap.live = add(heap.live, heap.arrays);
+  heap.oldUsed = add(heap.oldUsed, add(heap.arrays, dead));
+  const marks = both(humongous, above(heap.oldUsed, scale(heap.committed, G1_MARKING_AT)));
   noteUse();
   if (v128.any_true(marks)) collectIn(marks);
-  fill(small, small, add(h.live, peakMB));
+  fill(small, small, add(heap.live, peakMB));
 }
 
 /** Passing MetaspaceSize starts a marking cycle, whose Remark shrinks the heap to MaxHeapFreeRatio, 70%, free. */
 export function collectForMetaspace(): void {
-  h.committed = least(h.committed, most(jvm(Jvm.floorMB), scale(add(h.live, h.edenUsed), 1 / 0.3)));
+  heap.committed = min(
+    heap.committed,
+    max(jvm(Jvm.floorMB), scale(add(heap.live, heap.edenUsed), 1 / (1 - MAX_HEAP_FREE))),
+  );
   collect();
 }
 
 export function release(liveMB: v128): void {
-  const freed = least(h.arrays, sub(h.live, liveMB));
-  h.deadArrays = add(h.deadArrays, freed);
-  h.arrays = sub(h.arrays, freed);
-  h.live = liveMB;
-  h.fresh = all(0);
+  const freed = min(heap.arrays, sub(heap.live, liveMB));
+  heap.deadArrays = add(heap.deadArrays, freed);
+  heap.arrays = sub(heap.arrays, freed);
+  heap.live = liveMB;
+  heap.fresh = splat(0);
 }
 
 export function residentMB(): v128 {
-  return add(add(h.touched, scale(h.committed, tuning(Tuning.g1Touched))), all(tuning(Tuning.g1NonHeapMB)));
+  return add(add(heap.touched, scale(heap.committed, tuning(Tuning.g1Touched))), splat(tuning(Tuning.g1NonHeapMB)));
 }

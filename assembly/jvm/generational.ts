@@ -1,26 +1,28 @@
 // What Serial, Parallel and CMS share: an eden that fills, two survivor spaces, and an old generation of fixed maximum.
-import { taskParam, tuning } from "../job";
-import { jvm, Jvm } from "../lanes";
-import { Collector, MAP_AT, TaskParam, Tuning } from "../layout";
+import { SIMULATED_COLLECTIONS } from "../../src/constants/judged";
+import { MIN_HEAP_FREE } from "../../src/constants/upstream";
+import { Collector, Field, Tuning } from "../abi/graph";
+import { param, tuning } from "../graph";
+import { Jvm, jvm } from "../lanes";
 import {
   above,
   add,
-  all,
   atLeast,
   both,
   div,
-  least,
-  most,
+  max,
+  min,
   mul,
-  pick,
   positive,
   scale,
+  select,
+  splat,
   sub,
   unless,
   when,
   wholeTimes,
 } from "../simd";
-import { bringBack, h, notePeaks, NOTHING_MB, run, setAside, STEPS } from "./heap";
+import { bringBack, chance, heap, notePeaks, NOTHING_MB, run, setAside } from "./heap";
 import {
   parallelPromotionRoom,
   parallelResizeOld,
@@ -32,34 +34,36 @@ import { serialResize, serialSkipsEden, serialTenures } from "./serial";
 
 /** The size of one of the task's big arrays: its sort buffer, or a segment. */
 let arrayMB = f32x4.splat(0);
+/** The chance that such an array is copied twice. */
+let arrayCopies = Tuning.parallelBufferCopies;
 
 function isParallel(): bool {
   return run.collector == Collector.parallel;
 }
 
 export function start(): void {
-  h.eden = jvm(Jvm.edenMB);
-  h.survivor = jvm(Jvm.survivorMB);
-  h.old = jvm(Jvm.oldMB);
-  h.edenUsed = h.untouched = scale(h.eden, taskParam(run.task, TaskParam.startWaste));
-  arrayMB = all(1);
+  heap.eden = jvm(Jvm.edenMB);
+  heap.survivor = jvm(Jvm.survivorMB);
+  heap.old = jvm(Jvm.oldMB);
+  heap.edenUsed = heap.untouched = scale(heap.eden, param(Field.startWaste));
+  arrayMB = splat(1);
 }
 
 function noteUse(): void {
-  h.edenPeak = most(h.edenPeak, sub(h.edenUsed, h.untouched));
+  heap.edenPeak = max(heap.edenPeak, sub(heap.edenUsed, heap.untouched));
   inline.always(notePeaks());
 }
 
 /** A full collection leaves all live data in the old generation. */
 function collectFully(mask: v128): void {
   if (!v128.any_true(mask)) return;
-  h.oldUsed = pick(mask, least(h.live, jvm(Jvm.oldMaxMB)), h.oldUsed);
-  h.edenUsed = unless(mask, h.edenUsed);
-  h.survivorUsed = unless(mask, h.survivorUsed);
-  h.survivorLive = unless(mask, h.survivorLive);
-  h.fresh = unless(mask, h.fresh);
-  h.arrays = unless(mask, h.arrays);
-  h.untouched = unless(mask, h.untouched);
+  heap.oldUsed = select(mask, min(heap.live, jvm(Jvm.oldMaxMB)), heap.oldUsed);
+  heap.edenUsed = unless(mask, heap.edenUsed);
+  heap.survivorUsed = unless(mask, heap.survivorUsed);
+  heap.survivorLive = unless(mask, heap.survivorLive);
+  heap.fresh = unless(mask, heap.fresh);
+  heap.arrays = unless(mask, heap.arrays);
+  heap.untouched = unless(mask, heap.untouched);
   if (isParallel()) parallelResizeOld(mask);
   else serialResize(mask);
 }
@@ -68,64 +72,59 @@ function wholeArrays(roomMB: v128): v128 {
   return positive(mul(wholeTimes(roomMB, arrayMB), arrayMB));
 }
 
-/** What may or may not happen is absent from a late run, present in an early one, and in part in the usual one. */
-function chance(usual: Tuning): f64 {
-  return run.timing == 0 ? tuning(usual) : run.timing > 0 ? 1 : 0;
-}
-
 /**
  * Several references lead to the sort buffer or the newest segment, so two of Parallel's threads race to copy it. The
  * loser's copy is dead weight in the old generation, unless both fit in a survivor space.
  */
 function copyArrayTwice(): void {
-  const racing = above(scale(h.arrays, 2), h.survivor);
+  const racing = above(scale(heap.arrays, 2), heap.survivor);
   if (!v128.any_true(racing)) return;
-  const copies = chance(run.task == MAP_AT ? Tuning.parallelBufferCopies : Tuning.parallelSegmentCopies);
-  const fits = atLeast(sub(jvm(Jvm.oldMaxMB), h.oldUsed), arrayMB);
-  h.oldUsed = add(h.oldUsed, when(both(fits, racing), scale(least(arrayMB, h.arrays), copies)));
+  const copies = chance(arrayCopies);
+  const fits = atLeast(sub(jvm(Jvm.oldMaxMB), heap.oldUsed), arrayMB);
+  heap.oldUsed = add(heap.oldUsed, when(both(fits, racing), scale(min(arrayMB, heap.arrays), copies)));
 }
 
 /** A young collection promotes what is old enough, and what does not fit in a survivor space. */
 function collect(): void {
-  h.collections = add(h.collections, all(1));
-  const surviving = add(h.fresh, h.survivorLive);
-  const young = pick(isParallel() ? parallelTenures() : serialTenures(), h.fresh, surviving);
-  const staying = least(h.survivor, positive(sub(young, when(above(arrayMB, h.survivor), h.arrays))));
-  const before = h.oldUsed;
-  h.oldUsed = add(h.oldUsed, sub(surviving, staying));
-  if (isParallel() && taskParam(run.task, TaskParam.gcThreads) > 1) copyArrayTwice();
-  h.survivorUsed = h.survivorLive = staying;
-  h.survivorPeak = most(h.survivorPeak, staying);
-  h.edenUsed = h.fresh = h.arrays = h.untouched = all(0);
+  heap.collections = add(heap.collections, splat(1));
+  const surviving = add(heap.fresh, heap.survivorLive);
+  const young = select(isParallel() ? parallelTenures() : serialTenures(), heap.fresh, surviving);
+  const staying = min(heap.survivor, positive(sub(young, when(above(arrayMB, heap.survivor), heap.arrays))));
+  const before = heap.oldUsed;
+  heap.oldUsed = add(heap.oldUsed, sub(surviving, staying));
+  if (isParallel() && param(Field.gcThreads) > 1) copyArrayTwice();
+  heap.survivorUsed = heap.survivorLive = staying;
+  heap.survivorPeak = max(heap.survivorPeak, staying);
+  heap.edenUsed = heap.fresh = heap.arrays = heap.untouched = splat(0);
   inline.always(notePeaks());
-  if (isParallel()) parallelResizeYoung(surviving, sub(h.oldUsed, before));
-  collectFully(above(add(h.oldUsed, parallelPromotionRoom()), h.old));
+  if (isParallel()) parallelResizeYoung(surviving, sub(heap.oldUsed, before));
+  collectFully(above(add(heap.oldUsed, parallelPromotionRoom()), heap.old));
 }
 
 /** Fills eden and collects, over and over. What stays live is spread evenly over the amount. */
 function fill(amount: v128, keptMB: v128, ofArrays: bool, liveLimit: v128): void {
-  let active = above(amount, all(0));
+  let active = above(amount, splat(0));
   if (!v128.any_true(active)) return;
   let running = i32x4.splat(-1);
-  const rate = when(active, least(all(1), div(keptMB, amount)));
-  for (let step = 0; step < STEPS; step++) {
-    const room = sub(h.eden, h.edenUsed);
-    const taken = when(active, least(amount, ofArrays ? wholeArrays(room) : positive(room)));
+  const rate = when(active, min(splat(1), div(keptMB, amount)));
+  for (let step = 0; step < SIMULATED_COLLECTIONS; step++) {
+    const room = sub(heap.eden, heap.edenUsed);
+    const taken = when(active, min(amount, ofArrays ? wholeArrays(room) : positive(room)));
     let placed = taken;
-    h.edenUsed = add(h.edenUsed, taken);
-    h.fresh = add(h.fresh, mul(taken, rate));
+    heap.edenUsed = add(heap.edenUsed, taken);
+    heap.fresh = add(heap.fresh, mul(taken, rate));
     if (ofArrays) {
       const skips = both(active, isParallel() ? parallelSkipsEden(arrayMB) : serialSkipsEden(arrayMB));
-      const direct = when(skips, least(sub(amount, taken), wholeArrays(sub(jvm(Jvm.oldMaxMB), h.oldUsed))));
-      h.arrays = add(h.arrays, taken);
-      h.oldUsed = add(h.oldUsed, direct);
+      const direct = when(skips, min(sub(amount, taken), wholeArrays(sub(jvm(Jvm.oldMaxMB), heap.oldUsed))));
+      heap.arrays = add(heap.arrays, taken);
+      heap.oldUsed = add(heap.oldUsed, direct);
       placed = add(taken, direct);
     }
     amount = sub(amount, placed);
-    h.live = least(liveLimit, add(h.live, mul(placed, rate)));
+    heap.live = min(liveLimit, add(heap.live, mul(placed, rate)));
     inline.always(noteUse());
-    if (!isParallel()) collectFully(both(active, above(h.oldUsed, h.old)));
-    active = both(active, atLeast(amount, all(NOTHING_MB)));
+    if (!isParallel()) collectFully(both(active, above(heap.oldUsed, heap.old)));
+    active = both(active, atLeast(amount, splat(NOTHING_MB)));
     if (!v128.any_true(active)) {
       bringBack(running);
       return;
@@ -134,20 +133,21 @@ function fill(amount: v128, keptMB: v128, ofArrays: bool, liveLimit: v128): void
     inline.always(collect());
   }
   const rest = mul(amount, rate);
-  h.live = least(liveLimit, add(h.live, rest));
-  h.oldUsed = least(add(h.oldUsed, rest), most(h.old, scale(h.live, 1 / 0.6)));
-  h.edenUsed = least(amount, h.eden);
+  heap.live = min(liveLimit, add(heap.live, rest));
+  heap.oldUsed = min(add(heap.oldUsed, rest), max(heap.old, scale(heap.live, 1 / (1 - MIN_HEAP_FREE))));
+  heap.edenUsed = min(amount, heap.eden);
   noteUse();
   bringBack(running);
 }
 
 export function allocate(amountMB: v128, keptMB: v128): void {
-  fill(amountMB, keptMB, false, all(Infinity));
+  fill(amountMB, keptMB, false, splat(Infinity));
 }
 
-export function allocateArrays(amountMB: v128, oneMB: v128, peakMB: v128): void {
-  arrayMB = pick(above(oneMB, all(0)), oneMB, all(1));
-  fill(amountMB, amountMB, true, add(h.live, peakMB));
+export function allocateArrays(amountMB: v128, oneMB: v128, peakMB: v128, copies: Tuning): void {
+  arrayCopies = copies;
+  arrayMB = select(above(oneMB, splat(0)), oneMB, splat(1));
+  fill(amountMB, amountMB, true, add(heap.live, peakMB));
 }
 
 /** Passing MetaspaceSize brings a young collection and a full one. */
@@ -158,23 +158,23 @@ export function collectForMetaspace(): void {
 
 /** The threads that shut the JVM down each reserve a TLAB. */
 export function exit(): void {
-  const waste = least(scale(h.eden, taskParam(run.task, TaskParam.exitWaste)), positive(sub(h.eden, h.edenUsed)));
-  h.edenUsed = add(h.edenUsed, waste);
-  h.untouched = add(h.untouched, waste);
+  const waste = min(scale(heap.eden, param(Field.exitWaste)), positive(sub(heap.eden, heap.edenUsed)));
+  heap.edenUsed = add(heap.edenUsed, waste);
+  heap.untouched = add(heap.untouched, waste);
   noteUse();
 }
 
 /** A young collection takes the whole old generation for live, so a dead list there keeps its young items. */
 export function release(liveMB: v128): void {
-  const kept = when(above(h.oldUsed, add(liveMB, all(1))), all(chance(Tuning.keptByOldGarbage)));
-  h.live = liveMB;
-  h.fresh = mul(h.fresh, kept);
-  h.arrays = mul(h.arrays, kept);
-  h.survivorLive = most(least(h.survivorLive, liveMB), mul(h.survivorLive, kept));
+  const kept = when(above(heap.oldUsed, add(liveMB, splat(1))), splat(chance(Tuning.keptByOldGarbage)));
+  heap.live = liveMB;
+  heap.fresh = mul(heap.fresh, kept);
+  heap.arrays = mul(heap.arrays, kept);
+  heap.survivorLive = max(min(heap.survivorLive, liveMB), mul(heap.survivorLive, kept));
 }
 
 /** A page stays resident once it is touched: all that eden, both survivor spaces and old ever held. */
 export function residentMB(): v128 {
-  const young = least(jvm(Jvm.youngMaxMB), add(h.edenPeak, scale(h.survivorPeak, 2)));
-  return scale(add(h.oldPeak, young), tuning(Tuning.generationalTouched));
+  const young = min(jvm(Jvm.youngMaxMB), add(heap.edenPeak, scale(heap.survivorPeak, 2)));
+  return scale(add(heap.oldPeak, young), tuning(Tuning.generationalTouched));
 }

@@ -1,62 +1,59 @@
 // How HotSpot lays out a heap at start-up, in bytes.
-import { clear, MB, or, param, put, taskParam } from "../job";
-import { Collector, Geometry, Param, TaskParam } from "../layout";
-
-/** CMSYoungGenPerWorker, 64 MB, scaled by 1.3 for a 64-bit word. */
-const CMS_YOUNG_MB_PER_THREAD: f64 = 83.2;
-
-function down(value: f64, step: f64): f64 {
-  return floor(value / step) * step;
-}
-
-export function up(value: f64, step: f64): f64 {
-  return ceil(value / step) * step;
-}
+import {
+  CMS_YOUNG_MB_PER_THREAD,
+  G1_MAX_REGION_MB,
+  G1_MAX_YOUNG,
+  G1_TARGET_REGIONS,
+  INITIAL_RAM_FRACTION,
+  MAX_RAM_FRACTION,
+  MIN_INITIAL_HEAP_MB,
+  NEW_RATIO,
+} from "../../src/constants/upstream";
+import { Collector, Field } from "../abi/graph";
+import { Geometry } from "../abi/results";
+import { or, roundDown, roundUp } from "../arithmetic";
+import { param } from "../graph";
+import { clear, MB, put } from "../memory";
 
 /** CMS caps its young generation by its GC threads, unless NewRatio is given. */
-export function youngCapMB(task: i32): f64 {
-  const capped = taskParam(task, TaskParam.collector) == <f64>Collector.cms && taskParam(task, TaskParam.newRatio) == 0;
-  return capped ? CMS_YOUNG_MB_PER_THREAD * taskParam(task, TaskParam.gcThreads) : Infinity;
+export function youngCapMB(): f64 {
+  const capped = param(Field.collector) == <f64>Collector.cms && param(Field.newRatio) == 0;
+  return capped ? CMS_YOUNG_MB_PER_THREAD * param(Field.gcThreads) : Infinity;
 }
 
-function youngShare(task: i32): f64 {
-  return 1 / (or(taskParam(task, TaskParam.newRatio), 2) + 1);
+function youngShare(): f64 {
+  return 1 / (or(param(Field.newRatio), NEW_RATIO) + 1);
 }
 
 /** G1 aims at 2048 regions: of the mean of the initial and largest heap on JDK 8, and rounding up from JDK 15. */
-function regions(out: usize, task: i32, heapBytes: f64, initialBytes: f64): void {
-  const jdk = param(Param.jdk);
-  const aimMB = (jdk <= 8 ? (initialBytes + heapBytes) / 2 : heapBytes) / MB / 2048;
+function regions(out: usize, heapBytes: f64, initialBytes: f64): void {
+  const jdk = param(Field.jdk);
+  const aimMB = (jdk <= 8 ? (initialBytes + heapBytes) / 2 : heapBytes) / MB / G1_TARGET_REGIONS;
   let chosenMB: f64 = 1;
-  while (chosenMB < 32 && (jdk < 15 ? 2 * chosenMB <= aimMB : chosenMB < aimMB)) chosenMB *= 2;
-  const region = or(taskParam(task, TaskParam.regionMB), chosenMB) * MB;
-  const heap = up(heapBytes, region);
-  // G1MaxNewSizePercent is 60.
-  const share = taskParam(task, TaskParam.newRatio) != 0 ? youngShare(task) : 0.6;
+  while (chosenMB < G1_MAX_REGION_MB && (jdk < 15 ? 2 * chosenMB <= aimMB : chosenMB < aimMB)) chosenMB *= 2;
+  const region = or(param(Field.regionMB), chosenMB) * MB;
+  const heap = roundUp(heapBytes, region);
+  const share = param(Field.newRatio) != 0 ? youngShare() : G1_MAX_YOUNG;
   put(out, Geometry.heap, heap);
-  put(out, Geometry.initialHeap, up(initialBytes, region));
-  put(
-    out,
-    Geometry.youngMax,
-    down(min(heap - region, or(taskParam(task, TaskParam.youngMB) * MB, heap * share)), region),
-  );
+  put(out, Geometry.initialHeap, roundUp(initialBytes, region));
+  put(out, Geometry.youngMax, roundDown(min(heap - region, or(param(Field.youngMB) * MB, heap * share)), region));
   put(out, Geometry.oldMax, heap);
   put(out, Geometry.maxMemory, heap);
   put(out, Geometry.region, region);
 }
 
-function generations(out: usize, task: i32, heap: f64, initial: f64): void {
-  const parallel = taskParam(task, TaskParam.collector) == <f64>Collector.parallel;
+function generations(out: usize, heap: f64, initial: f64): void {
+  const parallel = param(Field.collector) == <f64>Collector.parallel;
   const step: f64 = parallel ? MB / 2 : MB / 16;
-  const fixed = taskParam(task, TaskParam.youngMB) * MB;
-  const wanted = or(fixed, min(heap * youngShare(task), youngCapMB(task) * MB));
-  const youngMax = max(3 * step, down(min(heap - step, wanted), step));
-  const young = max(3 * step, min(youngMax, or(fixed, down(initial * youngShare(task), step))));
+  const fixed = param(Field.youngMB) * MB;
+  const wanted = or(fixed, min(heap * youngShare(), youngCapMB() * MB));
+  const youngMax = max(3 * step, roundDown(min(heap - step, wanted), step));
+  const young = max(3 * step, min(youngMax, or(fixed, roundDown(initial * youngShare(), step))));
   // Parallel starts from InitialSurvivorRatio, 8 spaces; the others from SurvivorRatio, 8 + 2.
-  const ratio = taskParam(task, TaskParam.survivorRatio);
+  const ratio = param(Field.survivorRatio);
   const spaces: f64 = ratio != 0 ? ratio + 2 : parallel ? 8 : 10;
-  const survivor = max(step, down(young / spaces, step));
-  const survivorMax = parallel ? survivor : down(youngMax / spaces, step);
+  const survivor = max(step, roundDown(young / spaces, step));
+  const survivorMax = parallel ? survivor : roundDown(youngMax / spaces, step);
   put(out, Geometry.heap, heap);
   put(out, Geometry.initialHeap, initial);
   put(out, Geometry.youngMax, youngMax);
@@ -70,16 +67,21 @@ function generations(out: usize, task: i32, heap: f64, initial: f64): void {
   put(
     out,
     Geometry.maxMemory,
-    parallel ? max(heap - down(youngMax / 3, step), initial - survivor) : heap - survivorMax,
+    parallel ? max(heap - roundDown(youngMax / 3, step), initial - survivor) : heap - survivorMax,
   );
 }
 
+/** The -Xmx that HotSpot chooses where none is given. */
+export function defaultHeapMB(ramMB: f64): f64 {
+  return floor(ramMB / MAX_RAM_FRACTION);
+}
+
 /** Without -Xms the heap starts at a sixty-fourth of the machine's memory. */
-export function computeGeometry(out: usize, task: i32, xmxMB: f64, xmsMB: f64): void {
+export function computeGeometry(out: usize, xmxMB: f64, xmsMB: f64): void {
   clear(out, Geometry.COUNT * 8);
-  const heap = up(xmxMB, 2) * MB;
-  const defaultMB = max(max<f64>(8, taskParam(task, TaskParam.ramMB) / 64), taskParam(task, TaskParam.youngMB));
-  const initial = min(heap, up(or(xmsMB, defaultMB), 2) * MB);
-  if (taskParam(task, TaskParam.collector) == <f64>Collector.g1) regions(out, task, heap, initial);
-  else generations(out, task, heap, initial);
+  const heap = roundUp(xmxMB, 2) * MB;
+  const defaultMB = max(max(MIN_INITIAL_HEAP_MB, param(Field.ramMB) / INITIAL_RAM_FRACTION), param(Field.youngMB));
+  const initial = min(heap, roundUp(or(xmsMB, defaultMB), 2) * MB);
+  if (param(Field.collector) == <f64>Collector.g1) regions(out, heap, initial);
+  else generations(out, heap, initial);
 }

@@ -1,10 +1,11 @@
 // The state of four heaps as the collectors' models step through a task. All sizes are MB.
-import { clear } from "../job";
-import { jvm, Jvm } from "../lanes";
-import { add, least, most, pick, unless } from "../simd";
+import { HEAP_GROWTH_SPREAD } from "../../src/constants/judged";
+import { Field, Tuning } from "../abi/graph";
+import { param, tuning } from "../graph";
+import { Jvm, jvm } from "../lanes";
+import { clear } from "../memory";
+import { add, max, min, select, unless } from "../simd";
 
-/** After this many collections in one stretch of allocation the sizes have settled, and the rest is taken at once. */
-export const STEPS = 10;
 /** Less than this is left only by rounding. */
 export const NOTHING_MB: f64 = 0.01;
 
@@ -58,42 +59,62 @@ class PhasePeaks {
   heap: v128;
 }
 
-/** What is the same for all four. */
+/** How a run goes: with little allocation and retained data and a heap that grows late, as usual, or the other way. */
+export enum Scenario {
+  low = -1,
+  usual,
+  high,
+}
+
+/** The state of a simulation that its four lanes share. */
 @unmanaged
 class Run {
-  /** MAP_AT or REDUCE_AT. */
-  task: i32;
   collector: i32;
-  /** -1, 0 or 1: a run whose collector grows the heap late, as usual, or early. */
-  timing: i32;
-  /** 2 to the power `timing`. */
-  haste: f64;
+  scenario: Scenario;
+  /** How many times as readily as usual the collector grows the heap. */
+  growthFactor: f64;
   /** Whether the task has yet to reach its first record. */
   starting: bool;
-  /** Where to write the next `Phase`; 0 when they are not wanted. */
+  /** Where to write `Phase` records; 0 when they are not wanted. */
   phases: usize;
 }
 
-export const h = changetype<Heap>(memory.data(offsetof<Heap>(), 16));
+export const heap = changetype<Heap>(memory.data(offsetof<Heap>(), 16));
 export const phasePeaks = changetype<PhasePeaks>(memory.data(offsetof<PhasePeaks>(), 16));
 export const run = changetype<Run>(memory.data(offsetof<Run>(), 8));
 const SAVED = memory.data(offsetof<Heap>(), 16);
 
+/** A factor that is 1 in the usual scenario, `spread` in the high one, and its inverse in the low one. */
+export function inScenarios(spread: f64): f64 {
+  return run.scenario == Scenario.usual ? 1 : run.scenario == Scenario.high ? spread : 1 / spread;
+}
+
+/** The share in which something uncertain happens: not in the low scenario, wholly in the high one, and usually in part. */
+export function chance(usual: Tuning): f64 {
+  return run.scenario == Scenario.usual ? tuning(usual) : run.scenario == Scenario.high ? 1 : 0;
+}
+
+export function selectScenario(scenario: Scenario): void {
+  run.collector = <i32>param(Field.collector);
+  run.scenario = scenario;
+  run.growthFactor = inScenarios(HEAP_GROWTH_SPREAD);
+}
+
 export function clearHeap(): void {
-  clear(changetype<usize>(h), offsetof<Heap>());
+  clear(changetype<usize>(heap), offsetof<Heap>());
 }
 
 export function notePeaks(): void {
-  const old = least(h.oldUsed, jvm(Jvm.oldMaxMB));
-  const young = least(add(h.edenUsed, h.survivorUsed), jvm(Jvm.youngMaxMB));
-  const whole = least(add(old, young), jvm(Jvm.heapMB));
-  h.oldPeak = most(h.oldPeak, old);
-  h.youngPeak = most(h.youngPeak, young);
-  h.heapPeak = most(h.heapPeak, whole);
+  const old = min(heap.oldUsed, jvm(Jvm.oldMaxMB));
+  const young = min(add(heap.edenUsed, heap.survivorUsed), jvm(Jvm.youngMaxMB));
+  const whole = min(add(old, young), jvm(Jvm.heapMB));
+  heap.oldPeak = max(heap.oldPeak, old);
+  heap.youngPeak = max(heap.youngPeak, young);
+  heap.heapPeak = max(heap.heapPeak, whole);
   if (run.phases == 0) return;
-  phasePeaks.old = most(phasePeaks.old, old);
-  phasePeaks.young = most(phasePeaks.young, young);
-  phasePeaks.heap = most(phasePeaks.heap, whole);
+  phasePeaks.old = max(phasePeaks.old, old);
+  phasePeaks.young = max(phasePeaks.young, young);
+  phasePeaks.heap = max(phasePeaks.heap, whole);
 }
 
 /**
@@ -101,17 +122,17 @@ export function notePeaks(): void {
  * set aside. Returns `active`, which takes its place.
  */
 export function setAside(running: v128, active: v128): v128 {
-  if (v128.any_true(unless(active, running))) blend(running, changetype<usize>(h), SAVED, SAVED);
+  if (v128.any_true(unless(active, running))) blend(running, changetype<usize>(heap), SAVED, SAVED);
   return active;
 }
 
 /** Brings back the lanes that were set aside. */
 export function bringBack(running: v128): void {
-  if (!i32x4.all_true(running)) blend(running, changetype<usize>(h), SAVED, changetype<usize>(h));
+  if (!i32x4.all_true(running)) blend(running, changetype<usize>(heap), SAVED, changetype<usize>(heap));
 }
 
 function blend(mask: v128, then: usize, otherwise: usize, out: usize): void {
   for (let at: usize = 0; at < offsetof<Heap>(); at += 16) {
-    v128.store(out + at, pick(mask, v128.load(then + at), v128.load(otherwise + at)));
+    v128.store(out + at, select(mask, v128.load(then + at), v128.load(otherwise + at)));
   }
 }

@@ -1,30 +1,35 @@
 // Parallel's sizing rules: PSAdaptiveSizePolicy and PSYoungGen.
-import { taskParam, tuning } from "../job";
-import { jvm, Jvm } from "../lanes";
-import { TaskParam, Tuning } from "../layout";
-import { above, add, all, atLeast, both, div, least, most, mul, pick, scale, sub } from "../simd";
-import { h, run } from "./heap";
-
-/** InitialTenuringThreshold. */
-const TENURING_AGE: f64 = 7;
+import { PRESSURE_PER_SURVIVOR_MB } from "../../src/constants/judged";
+import {
+  ADAPTIVE_WEIGHT,
+  EARLY_EDEN_GROWTH,
+  LATER_EDEN_GROWTH,
+  MAX_SURVIVOR_SHARE,
+  TENURING_AGE,
+} from "../../src/constants/upstream";
+import { Field, Tuning } from "../abi/graph";
+import { param, tuning } from "../graph";
+import { Jvm, jvm } from "../lanes";
+import { above, add, atLeast, both, div, max, min, mul, scale, select, splat, sub } from "../simd";
+import { heap, run } from "./heap";
 
 export function parallelTenures(): v128 {
-  return atLeast(h.collections, all(TENURING_AGE));
+  return atLeast(heap.collections, splat(TENURING_AGE));
 }
 
 /** ParallelScavengeHeap::should_alloc_in_eden: an array that does not fit now, and is half of eden, goes to old. */
 export function parallelSkipsEden(arrayMB: v128): v128 {
-  return atLeast(arrayMB, scale(h.eden, 0.5));
+  return atLeast(arrayMB, scale(heap.eden, 0.5));
 }
 
 /** PSAdaptiveSizePolicy::should_full_GC: old space must have room for a padded average of what is promoted. */
 export function parallelPromotionRoom(): v128 {
-  return scale(h.promoted, tuning(Tuning.parallelPromotionPadding));
+  return scale(heap.promoted, tuning(Tuning.parallelPromotionPadding));
 }
 
 export function parallelResizeOld(mask: v128): void {
-  const wanted = add(scale(h.live, 1 + tuning(Tuning.parallelOldSlack)), parallelPromotionRoom());
-  h.old = pick(mask, least(jvm(Jvm.oldMaxMB), most(h.old, wanted)), h.old);
+  const wanted = add(scale(heap.live, 1 + tuning(Tuning.parallelOldSlack)), parallelPromotionRoom());
+  heap.old = select(mask, min(jvm(Jvm.oldMaxMB), max(heap.old, wanted)), heap.old);
 }
 
 /**
@@ -32,25 +37,29 @@ export function parallelResizeOld(mask: v128): void {
  * collections. It can move only when the empty survivor space lies next to it, which is after every second one.
  */
 export function parallelResizeYoung(survivingMB: v128, promotedMB: v128): void {
-  const count = h.collections;
+  const count = heap.collections;
   const youngMax = jvm(Jvm.youngMaxMB);
-  const weight = most(all(0.25), div(all(1), count));
-  h.survived = add(h.survived, mul(sub(survivingMB, h.survived), weight));
-  h.promoted = add(h.promoted, mul(sub(promotedMB, h.promoted), weight));
+  const weight = max(splat(ADAPTIVE_WEIGHT), div(splat(1), count));
+  heap.survived = add(heap.survived, mul(sub(survivingMB, heap.survived), weight));
+  heap.promoted = add(heap.promoted, mul(sub(promotedMB, heap.promoted), weight));
   const moves = f32x4.eq(scale(count, 0.5), f32x4.floor(scale(count, 0.5)));
   if (!v128.any_true(moves)) return;
   // Survivor spaces follow a padded average once the policy has five samples, up to MinSurvivorRatio's third.
-  const padded = least(
-    scale(youngMax, 1.0 / 3),
-    most(all(0.5), scale(h.survived, tuning(Tuning.parallelSurvivorPadding))),
+  const padded = min(
+    scale(youngMax, MAX_SURVIVOR_SHARE),
+    max(splat(0.5), scale(heap.survived, tuning(Tuning.parallelSurvivorPadding))),
   );
-  h.survivor = pick(both(moves, above(count, all(4))), padded, h.survivor);
+  heap.survivor = select(both(moves, above(count, splat(4))), padded, heap.survivor);
 
-  const first = min<f64>(2, max<f64>(1, tuning(Tuning.parallelFirstGrowth) + run.timing));
-  const growth = pick(above(count, all(8)), all(1.6), pick(above(count, all(2)), all(2), all(first)));
+  const first = Math.min(EARLY_EDEN_GROWTH, Math.max(1, tuning(Tuning.parallelFirstGrowth) + <f64>run.scenario));
+  const growth = select(
+    above(count, splat(8)),
+    splat(LATER_EDEN_GROWTH),
+    select(above(count, splat(2)), splat(EARLY_EDEN_GROWTH), splat(first)),
+  );
   // Copying survivors lengthens the pauses, and so moves the size at which they fall to 1%.
-  const pressure = add(all(taskParam(run.task, TaskParam.pressureMB)), scale(h.survived, 0.1));
-  const settled = scale(pressure, tuning(Tuning.parallelEquilibrium) * run.haste);
-  const grown = least(mul(h.eden, growth), most(h.eden, settled));
-  h.eden = pick(moves, least(grown, sub(youngMax, scale(h.survivor, 2))), h.eden);
+  const pressure = add(splat(param(Field.pressureMB)), scale(heap.survived, PRESSURE_PER_SURVIVOR_MB));
+  const settled = scale(pressure, tuning(Tuning.parallelEquilibrium) * run.growthFactor);
+  const grown = min(mul(heap.eden, growth), max(heap.eden, settled));
+  heap.eden = select(moves, min(grown, sub(youngMax, scale(heap.survivor, 2))), heap.eden);
 }

@@ -1,7 +1,7 @@
 // What the optimiser's advice did on real YARN.
 import { isDeepStrictEqual } from "node:util";
 import { max, mean, median, sum } from "simple-statistics";
-import { masterLiveMB } from "../../src/sizing/master.ts";
+import { masterLiveMB } from "../../src/engines/mapreduce/master.ts";
 import { groupBy } from "../accuracy/corpus.ts";
 import { COLLECTOR_NAMES, type Cell, type Section } from "../accuracy/report.ts";
 import { PLATFORMS } from "../lab/apps.ts";

@@ -1,8 +1,8 @@
 // From the facts of many runs to recurring jobs, each with its waste, its risk and its advice.
 import { sum } from "simple-statistics";
 import { JOB } from "../config/properties.ts";
+import { NEAR_FULL } from "../constants/judged.ts";
 import { TASK_KINDS, type TaskKind } from "../model/tasks.ts";
-import { NEAR_FULL } from "../recommend/right-size.ts";
 import { groupBy, largest, maxBy } from "../util/collections.ts";
 import type { RunFacts, TaskFacts } from "./facts.ts";
 import type { Review } from "./review.ts";

@@ -1,7 +1,5 @@
-import type { TuningValues } from "../kernel/job.ts";
-
-/** The constants that HotSpot's timing decides and no flag states. `npm run fit` fits them to the corpus. */
-export const TUNING: TuningValues = {
+/** Constants fitted to the corpus, by `npm run fit`: those that HotSpot's timing decides and no flag states. */
+export const FITTED = {
   /** Parallel: how much eden grows at the second collection, where start-up's pauses make doubling uncertain. */
   parallelFirstGrowth: 1.99,
   /** Parallel: eden stops growing at this many times the sample's GC pressure. A 1% GC goal would give 100. */
@@ -45,7 +43,7 @@ export const TUNING: TuningValues = {
   nonHeapMB: 69.9,
   g1NonHeapMB: 14.5,
   threadMB: 0.5,
-  /** Long-lived space that each MB of held data needs if the task is not to crawl, by collector. */
+  /** Long-lived space that each MB of retained data needs if the task is not to crawl, by collector. */
   g1Headroom: 0.9,
   parallelHeadroom: 1.01,
   serialHeadroom: 0.9,
@@ -56,3 +54,5 @@ export const TUNING: TuningValues = {
   g1RangeBelow: 0.07,
   g1YoungWidth: 0.11,
 };
+
+export type Fitted = typeof FITTED;

@@ -25,7 +25,8 @@ export function effectiveOf(context: DiagnosisContext): Record<string, Effective
       origin: rounded ? `${origin}, as the scheduler rounds it` : origin,
     };
   }
-  if (context.job.reducers > 0) effective.sortMB = { value: config.sortMB.value, origin: config.sortMB.origin };
+  if (context.job.shuffle.partitions > 0)
+    effective.sortMB = { value: config.sortMB.value, origin: config.sortMB.origin };
   return effective;
 }
 

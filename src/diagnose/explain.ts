@@ -2,6 +2,7 @@
 import { withHeap } from "../config/jvm-options.ts";
 import { CLUSTER, JOB, type Property } from "../config/properties.ts";
 import { JVM_PROPERTIES, presentOptions } from "../config/roles.ts";
+import { defaultHeapMB } from "../kernel/formulas.ts";
 import type { PropertyRecord } from "../model/files.ts";
 import type { JvmRole } from "../model/tasks.ts";
 import type { Incident } from "../read/failures/incidents.ts";
@@ -44,7 +45,7 @@ function observed(context: DiagnosisContext, { kind, words, kill, request, role 
     const [present, shownMB] = [jvmOf(context, each), kill?.containerMB ?? request?.requestedMB];
     if (shownMB && !isAbout(present.containerMB, shownMB))
       values.push([JVM_PROPERTIES[each].memoryMB, Math.round(shownMB)]);
-    const xmxMB = kill?.xmxMB === "unset" ? context.job.map.ramMB / 4 : kill?.xmxMB;
+    const xmxMB = kill?.xmxMB === "unset" ? defaultHeapMB(context.job.map.process.ramMB) : kill?.xmxMB;
     if (!xmxMB || (present.heapKnown && isAbout(present.xmxMB, xmxMB))) continue;
     const options = withHeap(presentOptions(context, each) ?? "", { xmxMB: Math.round(xmxMB), xmsMB: null });
     values.push([JVM_PROPERTIES[each].options, kill?.xmxMB === "unset" ? options.replace(/^\S+/, " ") : options]);

@@ -43,8 +43,8 @@ function cautions({ layers, config, job }: DiagnosisContext, [property, value]: 
       `${property.name} is the cluster's: set it in yarn-site.xml, and restart YARN.`,
     aboveDefault && `Check that ${CLUSTER.maxAllocationMB.name} allows ${inMB(Number(value))}.`,
     isContainer &&
-      Number(value) > (job.nodeManagerMB || Infinity) &&
-      `A node offers only ${inMB(job.nodeManagerMB)}, so raise ${CLUSTER.nodeManagerMB.name} too.`,
+      Number(value) > (job.cluster.nodeManagerMB || Infinity) &&
+      `A node offers only ${inMB(job.cluster.nodeManagerMB!)}, so raise ${CLUSTER.nodeManagerMB.name} too.`,
     property === JOB.sortMB && "If the job's code or its tool sets the sort buffer itself, change it there.",
   ].filter((step) => typeof step === "string");
 }

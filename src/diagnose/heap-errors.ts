@@ -46,7 +46,7 @@ function place({ frames }: Incident): string {
 }
 
 function shuffleOverrun(context: DiagnosisContext, support: Support): FindingInput {
-  const { shuffleInputPercent, shuffleLimitPercent } = context.job;
+  const { shuffleInputPercent, shuffleLimitPercent } = context.job.reduce.input;
   const share = size.shuffleShareFor(context);
   const limit: size.Changes = context.hadoop > 1 && shuffleLimitPercent > 0.15 ? [[JOB.shuffleLimitPercent, 0.15]] : [];
   const overshoot = context.hadoop > 1 ? ", and one more output on top" : "";
@@ -119,8 +119,8 @@ function userCode(
         more: "The map code keeps what it has read, and that grows with the split.",
         steps: [
           `Or halve the split, with ${JOB.splitMaxBytes.name} and ${JOB.splitMinBytes.name}.`,
-          context.job.reducers > 0 &&
-            `A smaller ${JOB.sortMB.name}, now ${context.job.sortMB}, gives the code what it frees.`,
+          context.job.shuffle.partitions > 0 &&
+            `A smaller ${JOB.sortMB.name}, now ${context.job.map.output.sortMB}, gives the code what it frees.`,
           "In the code, write the table out whenever it has grown large.",
         ],
         wontHelp: [[...elsewhere, JOB.reducers], "No reducer has run yet."],
@@ -152,7 +152,12 @@ function userCode(
 /** With no stack, the settings, the phase in which the attempt ended or a sample may still tell. */
 function causeWithoutFrames(context: DiagnosisContext, kind: TaskKind, incident: Incident): Cause | null {
   const { xmxMB, heapKnown } = size.jvmOf(context, kind);
-  if (kind === "map" && heapKnown && context.job.reducers > 0 && size.bareHeapMB(context, kind) > 0.98 * xmxMB) {
+  if (
+    kind === "map" &&
+    heapKnown &&
+    context.job.shuffle.partitions > 0 &&
+    size.bareHeapMB(context, kind) > 0.98 * xmxMB
+  ) {
     return "sort-buffer-exceeds-heap";
   }
   const task = context.evidence.run?.tasks.find(({ id }) => id === incident.attemptId);
@@ -178,7 +183,7 @@ function inClient(context: DiagnosisContext, incident: Incident, evidence: strin
     task: "client",
     certainty: "certain",
     evidence: `${evidence} ${local ? "In local mode the tasks run in the client's JVM." : "That JVM lists the input, computes the splits and runs local steps."}`,
-    changes: buffer ? [[JOB.sortMB, Math.max(16, Math.floor(context.job.sortMB / 2))]] : [],
+    changes: buffer ? [[JOB.sortMB, Math.max(16, Math.floor(context.job.map.output.sortMB / 2))]] : [],
     steps: [
       "Double the client's heap, as in: export HADOOP_CLIENT_OPTS=-Xmx4g",
       incident.frames.some((frame) => frame.includes("MapredLocalTask")) &&
@@ -221,7 +226,7 @@ export function heapError(context: DiagnosisContext, incident: Incident, symptom
 
   const { xmxMB, heapKnown } = size.jvmOf(context, role);
   const keepsSegments: size.Changes =
-    role === "reduce" && context.job.reduceInputPercent > 0 ? [[JOB.reduceInputPercent, 0]] : [];
+    role === "reduce" && context.job.reduce.input.reduceInputPercent > 0 ? [[JOB.reduceInputPercent, 0]] : [];
   const common = {
     task: role,
     changes: [...moreForUserCode(context, role), ...keepsSegments].slice(0, 3),

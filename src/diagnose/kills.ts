@@ -1,20 +1,17 @@
 // Why YARN killed a container.
 import { CLUSTER, JOB } from "../config/properties.ts";
 import { JVM_PROPERTIES } from "../config/roles.ts";
-import { describeJob } from "../kernel/run.ts";
+import { masterHeapMB } from "../engines/mapreduce/master.ts";
 import type { JvmRole, TaskKind } from "../model/tasks.ts";
 import type { Incident } from "../read/failures/incidents.ts";
 import type { Kill } from "../read/yarn/refusals.ts";
 import { neededMB } from "../sizing/containers.ts";
-import { masterHeapMB } from "../sizing/master.ts";
 import { inMB } from "../util/units.ts";
 import type { DiagnosisContext } from "./context.ts";
 import { FETCH, subjectOf, TASKS_ARE_FINE, type FindingInput } from "./finding.ts";
 import * as size from "./jvm-sizes.ts";
 import { heapFillsContainer, masterShort, tasksOf, uberTask } from "./setting-causes.ts";
 
-/** A task's ordinary buffers and libraries are enough to overrun a container whose heap has this share. */
-const TOO_NEAR = 0.87;
 /** Other processes explain a kill once they have this share of the container. */
 const CHILD_SHARE = 0.1;
 /** The NodeManager kills at the first reading over the limit, so what the task was heading for is unknown. */
@@ -82,7 +79,7 @@ function oldName(
   // A heap that is under an old name too was chosen with that container.
   const chosenTogether =
     configured.config[kind].xmxMB.explicit && configured.config[kind].xmxMB.origin.startsWith("mapred.");
-  if (!beaten && heapKnown && (xmxMB < TOO_NEAR * containerMB || chosenTogether)) return null;
+  if (!beaten && heapKnown && (!size.sizeRole(context, kind).heapFillsContainer || chosenTogether)) return null;
   const wantedMB = Math.max(
     Number(beaten?.value ?? 0),
     heapKnown ? size.containerFor(context, kind, xmxMB) : 2 * containerMB,
@@ -104,7 +101,8 @@ function inMaster(context: DiagnosisContext, evidence: string): FindingInput {
   if (context.evidence.uber) return uberTask(context, { certainty: "likely", evidence });
   const { xmxMB, containerMB } = size.jvmOf(context, "am");
   if (masterHeapMB(tasksOf(context)) > xmxMB) return masterShort(context, { certainty: "certain", evidence }, false);
-  if (xmxMB >= TOO_NEAR * containerMB) return heapFillsContainer(context, "am", { certainty: "certain", evidence });
+  if (size.sizeRole(context, "am").heapFillsContainer)
+    return heapFillsContainer(context, "am", { certainty: "certain", evidence });
   const changes = size.containerChange(context, "am", size.roundedMB(context, GROWTH * containerMB));
   return { cause: "am-memory", task: "am", certainty: "certain", evidence, changes, wontHelp: TASKS_ARE_FINE };
 }
@@ -138,8 +136,7 @@ export function physicalKill(
   const deprecated = role && oldName(context, configured, kind, evidence);
   if (deprecated) return deprecated;
 
-  const near = xmxMB >= TOO_NEAR * containerMB || size.fullMB(context, kind, xmxMB) > containerMB;
-  if (heapKnown && near) {
+  if (heapKnown && size.sizeRole(context, kind).heapFillsContainer) {
     const finding = heapFillsContainer(context, kind, {
       certainty: xmxMB >= containerMB ? "certain" : "likely",
       evidence,
@@ -184,17 +181,17 @@ export function physicalKill(
 
 /** The smallest container whose share of address space covers what was seen, and what a heap that follows it adds. */
 function virtualContainerMB(context: DiagnosisContext, role: JvmRole, kill: Kill | null): number {
-  const { xmxMB, containerMB } = size.jvmOf(context, role);
-  const [job, kind] = [{ ...size.jobFor(context, role), virtualCheck: 1 }, size.kindOf(role)];
-  const { vmemMB } = describeJob({ ...job, [kind]: { ...job[kind], xmxMB } })[kind];
-  job[kind] = {
-    ...job[kind],
-    reservedMB: job[kind].reservedMB + Math.max(0, VIRTUAL_MARGIN * (kill?.vmemMB ?? 0) - vmemMB),
+  const { xmxMB, containerMB, vmemMB } = size.sizeRole(context, role);
+  const cluster = { ...context.job.cluster, virtualCheck: true };
+  const usual = size.roleProcess(context, role);
+  const process = {
+    ...usual,
+    reservedMB: usual.reservedMB + Math.max(0, VIRTUAL_MARGIN * (kill?.vmemMB ?? 0) - vmemMB),
   };
   const follows = size.derivesHeap(context, role);
   let wantedMB = size.roundedMB(context, containerMB + 1);
   for (let round = 0; round < 8; round++) {
-    const [needMB = 0] = neededMB(job, kind, [follows ? job.heapRatio * wantedMB : xmxMB]);
+    const [needMB = 0] = neededMB(cluster, process, [follows ? cluster.heapRatio * wantedMB : xmxMB]);
     wantedMB = Math.max(wantedMB, size.roundedMB(context, needMB));
   }
   return wantedMB;

@@ -1,12 +1,14 @@
 // What cannot work in a job's settings, before it has run.
-import { Cause } from "../../assembly/layout.ts";
 import { CLUSTER, JOB, propertyNamed, type Property } from "../config/properties.ts";
 import { JVM_PROPERTIES } from "../config/roles.ts";
 import { parseSizeMB } from "../config/units.ts";
-import { describeJob } from "../kernel/run.ts";
-import type { JvmRole, TaskKind } from "../model/tasks.ts";
-import { largestContainerMB } from "../sizing/containers.ts";
-import { masterHeapMB } from "../sizing/master.ts";
+import { HEAP_FILLS_SHARE } from "../constants/judged.ts";
+import { SINGLE_SEGMENT_SHARE } from "../constants/upstream.ts";
+import { describeJob } from "../engines/mapreduce/job.ts";
+import { masterHeapMB } from "../engines/mapreduce/master.ts";
+import type { RefusedSetting } from "../kernel/describe.ts";
+import { TASK_KINDS, type JvmRole, type TaskKind } from "../model/tasks.ts";
+import { largestContainerMB, tolerableMB } from "../sizing/containers.ts";
 import { inMB } from "../util/units.ts";
 import type { DiagnosisContext } from "./context.ts";
 import { FETCH, SUBJECTS, type FindingInput } from "./finding.ts";
@@ -15,14 +17,12 @@ import * as cause from "./setting-causes.ts";
 
 const CERTAIN: cause.Support = { certainty: "certain", evidence: "" };
 const LIKELY: cause.Support = { certainty: "likely", evidence: "" };
-/** Hadoop's own 820 MB heap in 1024 MB is this near to the limit under G1. */
-const NEAR_ENOUGH = 1.03;
 /** Few tasks need a container this large, and it is the size that clusters hand out by default. */
 const LARGE_MB = 4096;
 
 export const rolesIn = ({ job, hadoop }: DiagnosisContext): JvmRole[] => [
   "map",
-  ...(job.reducers > 0 ? (["reduce"] as const) : []),
+  ...(job.shuffle.partitions > 0 ? (["reduce"] as const) : []),
   ...(hadoop > 1 ? (["am"] as const) : []),
 ];
 
@@ -58,36 +58,41 @@ function unreadable({ faults }: DiagnosisContext): FindingInput[] {
   });
 }
 
-function outOfRange({ config, job, hadoop }: DiagnosisContext): FindingInput[] {
-  const isShare = (value: number): boolean => value >= 0 && value <= 1;
-  const rules: [key: keyof typeof JOB & keyof typeof config, accepted: boolean, rule: string][] = [
-    ["spillPercent", job.spillPercent > 0 && job.spillPercent <= 1, "above 0 and at most 1"],
-    ["shuffleInputPercent", isShare(job.shuffleInputPercent), "from 0 to 1"],
-    ["reduceInputPercent", isShare(job.reduceInputPercent), "from 0 to 1"],
-    ["shuffleLimitPercent", isShare(job.shuffleLimitPercent), "from 0 to 1"],
-    hadoop > 1 && job.shuffleMergePercent > 0.25
-      ? [
-          "shuffleLimitPercent",
-          job.shuffleLimitPercent < job.shuffleMergePercent,
-          `under ${JOB.shuffleMergePercent.name}`,
-        ]
-      : [
-          "shuffleMergePercent",
-          hadoop === 1 || job.shuffleLimitPercent < job.shuffleMergePercent,
-          `above ${JOB.shuffleLimitPercent.name}`,
-        ],
-  ];
-  return rules.flatMap(([key, accepted, rule]) =>
-    accepted || job.reducers === 0
-      ? []
-      : {
-          cause: "invalid-setting",
-          task: key === "spillPercent" ? "map" : "reduce",
-          certainty: "certain",
-          evidence: `${config[key].origin} is ${config[key].value}, and Hadoop takes only a value ${rule}.`,
-          changes: [[JOB[key], JOB[key].defaults[2]!]],
-        },
-  );
+type Percentage = Extract<RefusedSetting, `${string}Percent`>;
+const ACCEPTED: Record<Percentage, string> = {
+  spillPercent: "above 0 and at most 1",
+  shuffleInputPercent: "from 0 to 1",
+  reduceInputPercent: "from 0 to 1",
+  shuffleLimitPercent: "from 0 to 1",
+  shuffleMergePercent: `above ${JOB.shuffleLimitPercent.name}`,
+};
+
+function outOfRange({ config, job }: DiagnosisContext): FindingInput[] {
+  const result = describeJob(job);
+  const finding = (task: TaskKind, key: Percentage, rule: string): FindingInput => ({
+    cause: "invalid-setting",
+    task,
+    certainty: "certain",
+    evidence: `${config[key].origin} is ${config[key].value}, and Hadoop takes only a value ${rule}.`,
+    changes: [[JOB[key], JOB[key].defaults[2]!]],
+  });
+  return TASK_KINDS.flatMap((task) => {
+    const { refused } = result[task];
+    return (Object.keys(ACCEPTED) as Percentage[]).flatMap((key) => {
+      if (!refused.includes(key)) return [];
+      if (key !== "shuffleMergePercent") return finding(task, key, ACCEPTED[key]);
+      // With no room for the shuffle the two limits are equal, whatever their percentages.
+      const { shuffleLimitPercent, shuffleMergePercent } = job.reduce.input;
+      if (shuffleLimitPercent < shuffleMergePercent) {
+        return refused.includes("shuffleInputPercent")
+          ? []
+          : finding(task, "shuffleInputPercent", "that leaves the shuffle some memory");
+      }
+      return shuffleMergePercent > SINGLE_SEGMENT_SHARE
+        ? finding(task, "shuffleLimitPercent", `under ${JOB.shuffleMergePercent.name}`)
+        : finding(task, key, ACCEPTED[key]);
+    });
+  });
 }
 
 /** Hadoop 2's heap stays at mapred.child.java.opts however large the container is made. */
@@ -111,8 +116,8 @@ function heapLeftBehind(context: DiagnosisContext, kind: TaskKind, failed: boole
 
 function ofJvm(context: DiagnosisContext, role: JvmRole, failed: boolean): FindingInput | null {
   const { xmxMB, containerMB, heapKnown } = size.jvmOf(context, role);
-  if (role !== "am" && context.job[role].xmsMB > xmxMB) {
-    const evidence = `${context.config[role].xmsMB.origin} starts the heap at ${inMB(context.job[role].xmsMB)}, above its maximum of ${inMB(xmxMB)}.`;
+  if (role !== "am" && describeJob(context.job)[role].refused.includes("xmsMB")) {
+    const evidence = `${context.config[role].xmsMB.origin} starts the heap at ${inMB(context.config[role].xmsMB.value!)}, above its maximum of ${inMB(xmxMB)}.`;
     return {
       cause: "invalid-setting",
       task: role,
@@ -122,11 +127,11 @@ function ofJvm(context: DiagnosisContext, role: JvmRole, failed: boolean): Findi
     };
   }
   if (context.hadoop === 1) return null;
-  if (containerMB > largestContainerMB(context.job)) return cause.requestAboveMaximum(context, role, CERTAIN);
-  if (size.fullMB(context, role, xmxMB) > NEAR_ENOUGH * containerMB) {
+  if (containerMB > largestContainerMB(context.job.cluster)) return cause.requestAboveMaximum(context, role, CERTAIN);
+  if (tolerableMB(size.fullMB(context, role, xmxMB)) > containerMB) {
     // A heap that fits its container fails only if the task touches nearly all of it.
     return cause.heapFillsContainer(context, role, {
-      certainty: xmxMB >= 0.9 * containerMB && (heapKnown || role === "am") ? "likely" : "possible",
+      certainty: xmxMB >= HEAP_FILLS_SHARE * containerMB && (heapKnown || role === "am") ? "likely" : "possible",
       evidence: "",
     });
   }
@@ -144,13 +149,13 @@ function ofJvm(context: DiagnosisContext, role: JvmRole, failed: boolean): Findi
     return masterHeapMB(cause.tasksOf(context)) > xmxMB
       ? cause.masterShort(context, { ...LIKELY, evidence: "The ApplicationMaster is too small." }, false)
       : null;
-  const { causes, vmemMB } = describeJob(size.jobFor(context, role))[role];
-  if (!(causes & (1 << Cause.virtualMemoryLimit))) return heapLeftBehind(context, role, failed);
+  const { causes, vmemMB } = describeJob(context.job)[role];
+  if (!causes.includes("virtual-memory-limit")) return heapLeftBehind(context, role, failed);
   return {
     cause: "virtual-memory-limit",
     task: role,
     certainty: "possible",
-    evidence: `${SUBJECTS[role]} reserves about ${inMB(vmemMB)} of address space on JDK 8 or later, and may have ${inMB(context.job.virtualRatio * containerMB)}.`,
+    evidence: `${SUBJECTS[role]} reserves about ${inMB(vmemMB)} of address space on JDK 8 or later, and may have ${inMB(context.job.cluster.virtualRatio * containerMB)}.`,
     changes: [[CLUSTER.virtualCheck, "false"]],
   };
 }
@@ -160,20 +165,21 @@ function uberRisk(context: DiagnosisContext): FindingInput | null {
   if (context.hadoop === 1 || context.layers.text(JOB.uber).value?.trim().toLowerCase() !== "true") return null;
   const master = size.jvmOf(context, "am");
   const tasks = rolesIn(context).flatMap((role) => (role === "am" ? [] : size.jvmOf(context, role)));
-  if (context.job.reducers > 1 || tasks.some(({ containerMB }) => containerMB > master.containerMB)) return null;
+  if (context.job.shuffle.partitions > 1 || tasks.some(({ containerMB }) => containerMB > master.containerMB))
+    return null;
   const wantedMB = Math.max(
-    ...tasks.map((task) => (task.heapKnown ? task.xmxMB : context.job.heapRatio * task.containerMB)),
+    ...tasks.map((task) => (task.heapKnown ? task.xmxMB : context.job.cluster.heapRatio * task.containerMB)),
   );
   const evidence = `The tasks are sized for a heap of ${inMB(wantedMB)}, and their containers are small enough for uber mode.`;
   return wantedMB > master.xmxMB ? cause.uberTask(context, { ...LIKELY, evidence }) : null;
 }
 
 function ofSortBuffer(context: DiagnosisContext): FindingInput | null {
-  if (context.job.reducers === 0) return null;
-  if (context.job.sortMB > 2047) return cause.sortOverLimit(context, CERTAIN);
+  if (context.job.shuffle.partitions === 0) return null;
+  if (describeJob(context.job).map.refused.includes("sortMB")) return cause.sortOverLimit(context, CERTAIN);
   const { xmxMB } = size.jvmOf(context, "map");
   if (size.bareHeapMB(context, "map") <= xmxMB) return null;
-  return cause.sortExceedsHeap(context, context.job.sortMB >= xmxMB ? CERTAIN : LIKELY);
+  return cause.sortExceedsHeap(context, context.job.map.output.sortMB >= xmxMB ? CERTAIN : LIKELY);
 }
 
 /** Only counters can show that a container is too large. */

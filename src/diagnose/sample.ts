@@ -1,10 +1,9 @@
 // What the job's finished tasks, or a sample run beside it, show of what its code holds.
 import { oneFile } from "../engines/mapreduce/input.ts";
+import { changeJob, changeProcess, describeJob } from "../engines/mapreduce/job.ts";
 import { prepare } from "../engines/mapreduce/prepare.ts";
-import { summarize } from "../estimate/summary.ts";
 import { jobTotal, splitBytes } from "../fit/dataflow.ts";
 import { fitProfile } from "../fit/runs.ts";
-import { describeJob } from "../kernel/run.ts";
 import type { Cause } from "../model/causes.ts";
 import type { TaskKind } from "../model/tasks.ts";
 import { isOneApplication } from "../profile/select.ts";
@@ -24,12 +23,12 @@ export function seenInSample(
   if (profile.fits[kind].held.value === 0 && (kind === "map" || profile.fits.hotKeyHeld === 0)) return null;
 
   const { job } = prepare(profile, { hadoop: context.hadoop, jdk: options.jdk, gc: options.gc }, context.config);
-  const fromSplits = (run?.maps ?? 0) * describeJob(job).detail.splitBytes;
+  const fromSplits = (run?.maps ?? 0) * describeJob(job).map.dataflow.splitBytes;
   const inputBytes = (run && jobTotal(run, "map", splitBytes)) || fromSplits;
-  const files = inputBytes > 0 ? oneFile(inputBytes) : job.files;
-  const result = describeJob({ ...job, files, [kind]: { ...job[kind], xmxMB: jvmOf(context, kind).xmxMB } })[kind];
+  const sized = inputBytes > 0 ? changeJob(job, { map: { input: oneFile(inputBytes) } }) : job;
+  const result = describeJob(changeProcess(sized, kind, { xmxMB: jvmOf(context, kind).xmxMB }))[kind];
   return {
     heapMB: result.minHeapHighMB,
-    cause: summarize(result).causes.find((cause) => HELD.includes(cause)) ?? null,
+    cause: result.causes.find((cause) => HELD.includes(cause)) ?? null,
   };
 }

@@ -1,9 +1,10 @@
 // Causes that lie in the settings alone, whether a failure shows them or a check foresees them.
 import { CLUSTER, JOB } from "../config/properties.ts";
 import { JVM_PROPERTIES } from "../config/roles.ts";
+import { MAX_SORT_MB } from "../constants/upstream.ts";
+import { masterHeapMB } from "../engines/mapreduce/master.ts";
 import type { JvmRole } from "../model/tasks.ts";
 import { largestContainerMB } from "../sizing/containers.ts";
-import { masterHeapMB } from "../sizing/master.ts";
 import { inMB } from "../util/units.ts";
 import type { DiagnosisContext } from "./context.ts";
 import { memoryOf, SUBJECTS, TASKS_ARE_FINE, type FindingInput } from "./finding.ts";
@@ -21,19 +22,22 @@ export const tasksOf = ({ evidence, config }: DiagnosisContext): number =>
   (evidence.maps ?? config.requestedMaps.value) + config.reducers.value;
 
 export function sortOverLimit(context: DiagnosisContext, support: Support): FindingInput {
-  const sortMB = size.sortFor(context, size.jvmOf(context, "map").xmxMB, 2048) ?? 16;
+  const sortMB = size.sortFor(context, size.jvmOf(context, "map").xmxMB, MAX_SORT_MB + 1) ?? 16;
   return {
     cause: "sort-buffer-over-limit",
     task: "map",
     changes: [[JOB.sortMB, sortMB]],
-    ...joined(support, `The sort buffer is ${inMB(context.job.sortMB)}, and Hadoop refuses any above 2,047 MB.`),
+    ...joined(
+      support,
+      `The sort buffer is ${inMB(context.job.map.output.sortMB)}, and Hadoop refuses any above ${inMB(MAX_SORT_MB)}.`,
+    ),
     wontHelp: [memoryOf("map"), "The buffer is one Java array, whatever the heap."],
   };
 }
 
 export function sortExceedsHeap(context: DiagnosisContext, support: Support): FindingInput {
   const { xmxMB, heapKnown } = size.jvmOf(context, "map");
-  const [{ sortMB }, neededMB] = [context.job, size.bareHeapMB(context, "map")];
+  const [{ sortMB }, neededMB] = [context.job.map.output, size.bareHeapMB(context, "map")];
   const smallerMB = heapKnown ? size.sortFor(context, Math.min(xmxMB, neededMB), sortMB) : null;
   const needs = `A sort buffer of ${inMB(sortMB)} is one array, which needs a heap of ${inMB(neededMB)} to fit the old generation`;
   return {
@@ -79,7 +83,7 @@ export function heapFillsContainer(context: DiagnosisContext, role: JvmRole, sup
 }
 
 export function requestAboveMaximum(context: DiagnosisContext, role: JvmRole, support: Support): FindingInput {
-  const [{ containerMB }, largestMB] = [size.jvmOf(context, role), largestContainerMB(context.job)];
+  const [{ containerMB }, largestMB] = [size.jvmOf(context, role), largestContainerMB(context.job.cluster)];
   const changes = size.smallerJvm(context, role, largestMB);
   const others = (["map", "reduce", "am"] as const).filter((other) => other !== role);
   return {

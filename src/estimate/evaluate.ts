@@ -1,12 +1,12 @@
 import { mean, standardDeviation } from "simple-statistics";
+import { changeJob, describeJob, type JobDescription } from "../engines/mapreduce/job.ts";
 import { prepare, type Prepared } from "../engines/mapreduce/prepare.ts";
 import { distinctNames, eachRun } from "../fit/runs.ts";
 import { requireSample } from "../fit/sample.ts";
 import type { Profile } from "../fit/types.ts";
-import { describeJob } from "../kernel/run.ts";
-import { VERDICTS } from "../model/causes.ts";
+import type { Process } from "../model/dag.ts";
 import type { Settings } from "../model/settings.ts";
-import { TASK_KINDS } from "../model/tasks.ts";
+import { TASK_KINDS, type TaskKind } from "../model/tasks.ts";
 import { isOneApplication, listRuns, measuredTasks } from "../profile/select.ts";
 import { largest } from "../util/collections.ts";
 import { HeapcastError } from "../util/errors.ts";
@@ -25,7 +25,7 @@ export function relativeError(pairs: { estimated: number; real: number }[]): Rel
 }
 
 /** Estimates a big run from a sample. Of the big run it takes the input and the settings, and none of its memory. */
-function estimatePair(sample: Profile, big: Prepared): ReturnType<typeof describeJob> {
+function estimatePair(sample: Profile, big: Prepared): JobDescription {
   const { known, job: asRun } = big;
   const platform: Settings = {
     jdk: known.jdk ?? undefined,
@@ -34,12 +34,17 @@ function estimatePair(sample: Profile, big: Prepared): ReturnType<typeof describ
     nodeCores: known.cores ?? undefined,
   };
   const { job } = prepare(sample, platform, big.sampleConfig);
-  const { files, splitBytes, virtualCheck } = asRun;
-  const sized = (kind: "map" | "reduce"): typeof job.map => {
-    const { configuredXmxMB, memoryMB } = asRun[kind];
-    return { ...job[kind], configuredXmxMB, memoryMB, xmxMB: 0, containerMB: 0 };
+  const { files, bytes, splitBytes } = asRun.map.input;
+  const sized = (kind: TaskKind): Partial<Process> => {
+    const { configuredXmxMB, configuredContainerMB } = asRun[kind].process;
+    return { configuredXmxMB, configuredContainerMB, xmxMB: null, containerMB: null };
   };
-  return describeJob({ ...job, files, splitBytes, virtualCheck, map: sized("map"), reduce: sized("reduce") });
+  const change = {
+    cluster: { virtualCheck: asRun.cluster.virtualCheck },
+    map: { input: { files, bytes, splitBytes }, process: sized("map") },
+    reduce: { process: sized("reduce") },
+  };
+  return describeJob(changeJob(job, change));
 }
 
 function checkProfiles(profiles: unknown, name: string): void {
@@ -74,14 +79,14 @@ export function evaluate(runs: {
       const result = estimatePair(sample, big);
       return TASK_KINDS.filter((task) => measuredTasks(big.sample.run, task).length > 0).map((task): EvaluatedPair => {
         const peakMB = (figure: ScoredFigure): number | null =>
-          largest(measuredTasks(big.sample.run, task).map((t) => t.peaks[figure]));
+          largest(measuredTasks(big.sample.run, task).map(({ peaks }) => peaks[figure]));
         return {
           sample: sampleNames![s]!,
           measured: bigNames![b]!,
           task,
           estimated: byFigure((figure) => Math.round(result[task][figure])),
           real: byFigure((figure) => peakMB(figure) && Math.round(peakMB(figure)!)),
-          verdict: VERDICTS[result[task].verdict]!,
+          verdict: result[task].verdict,
         };
       });
     }),

@@ -1,11 +1,8 @@
-import type { TaskResult } from "../kernel/results.ts";
-import { CAUSES, SYMPTOMS, VERDICTS } from "../model/causes.ts";
+import type { VertexResult } from "../kernel/results.ts";
 import type { TaskSummary } from "./types.ts";
 
-// These three follow the enums of the same names in assembly/layout.ts.
-
-/** A task's results in whole MB and in words. */
-export function summarize(result: TaskResult): TaskSummary {
+/** A task's results in whole MB. */
+export function summarize(result: VertexResult): TaskSummary {
   const { round, ceil } = Math;
   const [xmxMB, containerMB] = [round(result.xmxMB), round(result.containerMB)];
   return {
@@ -28,8 +25,8 @@ export function summarize(result: TaskResult): TaskSummary {
       xmxMB: [xmxMB, xmxMB],
       containerMB: [containerMB, containerMB],
     },
-    verdict: VERDICTS[result.verdict]!,
-    symptom: SYMPTOMS[result.symptom] ?? null,
-    causes: CAUSES.filter((_, bit) => result.causes & (1 << bit)),
+    verdict: result.verdict,
+    symptom: result.symptom,
+    causes: result.causes,
   };
 }

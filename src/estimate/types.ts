@@ -78,6 +78,15 @@ export interface ReduceEstimate extends TaskSummary {
   dataflow: ReduceDataflow;
 }
 
+/** The worst task of one vertex of a workload's graph. */
+export interface VertexEstimate extends MapSummary {
+  /** `map` and `reduce` in a single job. */
+  name: string;
+  phases: PhaseEstimate[];
+  /** A reducer's keys where it is shuffled to, and a map's where it sorts its output or reads files. */
+  dataflow: Partial<MapDataflow & ReduceDataflow>;
+}
+
 /** Sums over all maps. */
 export interface JobTotals {
   inputBytes: number;
@@ -89,6 +98,8 @@ export interface JobTotals {
 }
 
 export interface Estimate {
+  /** Every vertex that has tasks, each after those that it reads from. */
+  vertices: VertexEstimate[];
   map: MapEstimate;
   /** Null for a map-only job. */
   reduce: ReduceEstimate | null;

@@ -1,4 +1,5 @@
 import { mean, sum } from "simple-statistics";
+import { IFILE_TRAILER_BYTES } from "../constants/upstream.ts";
 import { recordsPerSpill } from "../kernel/formulas.ts";
 import { combinedAway } from "../profile/counters.ts";
 import { runConfig } from "../profile/run.ts";
@@ -83,8 +84,8 @@ function fitShuffleRecords(run: RunProfile): Pick<Fits, "shuffleRecordBytes" | "
   const framedBytes = emittedBytes + framingBytes(emittedBytes);
   const records = sum(maps.map(shuffledRecords));
   const combines = total(maps, "COMBINE_INPUT_RECORDS") > 0;
-  // Each partition of each map ends in a two-byte mark and a four-byte checksum.
-  const storedBytes = (total(maps, "MAP_OUTPUT_MATERIALIZED_BYTES") - 6 * maps.length * run.reduces) / records;
+  const storedBytes =
+    (total(maps, "MAP_OUTPUT_MATERIALIZED_BYTES") - IFILE_TRAILER_BYTES * maps.length * run.reduces) / records;
   const logged = finishedTasks(run, "reduce").filter((task) => task.inputBytes && task.shuffleLimitMB !== null);
   const loggedRatio = total(logged, "REDUCE_SHUFFLE_BYTES") / sum(logged.map((task) => task.inputBytes!));
   if (!(storedBytes > 0 && storedBytes < Infinity)) {

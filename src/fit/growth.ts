@@ -1,13 +1,11 @@
 import { linearRegression, max, mean, min } from "simple-statistics";
+import { FIT_SPAN, LINEAR_WITHIN, USABLE_SPAN } from "../constants/judged.ts";
 import type { Growth } from "./types.ts";
 
 export interface Observation {
   bytes: number;
   value: number;
 }
-
-/** Sizes closer than this differ more by chance than by growth, so they cannot fix an exponent. */
-const FIT_SPAN = 1.8;
 
 export const NO_GROWTH: Growth = { atBytes: 1, value: 0, exponent: 0, basis: "prior" };
 
@@ -24,13 +22,11 @@ export function fitGrowth(
   const positive = sized.filter((o) => o.value > 0);
   if (positive.length === 0) return NO_GROWTH;
   const atBytes = max(sized.map((o) => o.bytes));
-  // A file's tiny last split says more about fixed costs than about growth.
-  const usable = positive.filter((o) => o.bytes * 64 >= atBytes);
+  const usable = positive.filter((o) => o.bytes * USABLE_SPAN >= atBytes);
   const sizes = usable.map((o) => o.bytes);
   const fitted = usable.length > 1 && max(sizes) >= FIT_SPAN * min(sizes);
   const slope = fitted ? linearRegression(usable.map((o) => [Math.log(o.bytes), Math.log(o.value)])).m : priorExponent;
-  // Within a few percent of linear, the difference is noise, and a long extrapolation would magnify it.
-  const exponent = Math.abs(slope - 1) < 0.04 ? 1 : Math.min(2, Math.max(0, slope));
+  const exponent = Math.abs(slope - 1) < LINEAR_WITHIN ? 1 : Math.min(2, Math.max(0, slope));
   const anchors = sized.filter((o) => o.bytes * FIT_SPAN > atBytes);
   const value = pick(anchors.map((o) => o.value * (atBytes / o.bytes) ** exponent));
   return { atBytes, value, exponent, basis: fitted ? "fitted" : "prior" };

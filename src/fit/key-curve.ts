@@ -1,4 +1,5 @@
 import { mean, sum } from "simple-statistics";
+import { KEY_CURVE_KNOTS } from "../constants/judged.ts";
 
 /** So many distinct keys came out of these batches of records, each batch counted on its own. */
 export interface KeyObservation {
@@ -13,7 +14,6 @@ export interface KeyCurve {
   topShare: number;
 }
 
-export const KNOTS = 48;
 const MAX_LOG_KEYS = 32;
 const BINS = 48;
 
@@ -64,7 +64,10 @@ function fitKeyCount(exponent: number, observations: KeyObservation[]): { bins: 
 export function fitKeyCurve(all: KeyObservation[]): KeyCurve {
   const observations = all.filter((o) => o.keys > 0 && o.batches.some((b) => b.records > 0));
   const atKnots = (keys: (records: number) => number): [number, number][] =>
-    Array.from({ length: KNOTS }, (_, power) => [2 ** power, Math.min(2 ** power, Math.max(1, keys(2 ** power)))]);
+    Array.from({ length: KEY_CURVE_KNOTS }, (_, power) => [
+      2 ** power,
+      Math.min(2 ** power, Math.max(1, keys(2 ** power))),
+    ]);
   if (observations.length === 0) return { knots: atKnots((records) => records), topShare: 0 };
 
   let [low, high] = [0, 2];
@@ -80,6 +83,6 @@ export function fitKeyCurve(all: KeyObservation[]): KeyCurve {
 
 /** The curve's growth exponent around a number of records. */
 export function localExponent(knots: [number, number][], records: number): number {
-  const index = Math.min(KNOTS - 2, Math.max(0, Math.floor(Math.log2(Math.max(1, records)))));
+  const index = Math.min(KEY_CURVE_KNOTS - 2, Math.max(0, Math.floor(Math.log2(Math.max(1, records)))));
   return Math.log2(knots[index + 1]![1] / knots[index]![1]);
 }

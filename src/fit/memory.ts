@@ -1,4 +1,20 @@
 import { max, mean, median, min, sum } from "simple-statistics";
+import {
+  CONSTANT_BELOW,
+  FITTED_EXPONENT_SPREAD,
+  FRAMEWORK_MB,
+  LATE_STARTUP_MB,
+  MAX_ALLOCATION_EXPONENT,
+  MAX_STARTUP_SECONDS,
+  MIN_ALLOCATION_EXPONENT,
+  PRESSURE_MB,
+  PRIOR_EXPONENT_SPREAD,
+  RETAINED_HIGH,
+  SECONDS_PER_MB,
+  SIDE_DATA_BEFORE,
+  SIDE_TABLE_HIGH,
+  STARTUP_SECONDS,
+} from "../constants/judged.ts";
 import type { TaskKind } from "../model/tasks.ts";
 import * as priors from "../profile/priors.ts";
 import type { HeapEvidence, RunProfile, TaskProfile } from "../profile/types.ts";
@@ -11,11 +27,6 @@ export interface SizedTask {
   task: TaskProfile;
   bytes: number;
 }
-
-/** Held data that stops growing this early in the allocation that was watched is a table loaded at set-up. */
-const SIDE_DATA_BEFORE = 0.7;
-/** Below this fitted exponent, held data does not depend on the input. */
-const CONSTANT_BELOW = 0.1;
 
 const withHeap = (tasks: SizedTask[]): (SizedTask & { heap: HeapEvidence })[] =>
   tasks.flatMap((sized) => (sized.task.heap ? [{ ...sized, heap: sized.task.heap }] : []));
@@ -50,10 +61,18 @@ export function fitHeld(tasks: SizedTask[], startupMB: number, exponent: number)
   if (held.exponent < CONSTANT_BELOW) {
     const heldSpanMB = middle(seen.map(({ heap }) => heap.heldReachedMB))!;
     const fixed = { ...held, exponent: 0 };
-    return { held: fixed, heldHigh: { ...fixed, value: 1.1 * held.value }, heldSpanMB, heldSeen: true };
+    return { held: fixed, heldHigh: { ...fixed, value: SIDE_TABLE_HIGH * held.value }, heldSpanMB, heldSeen: true };
   }
-  const steeper = held.basis === "fitted" ? held.exponent + 0.05 : Math.min(1, held.exponent + 0.15);
-  return { held, heldHigh: { ...held, value: 1.2 * held.value, exponent: steeper }, heldSpanMB: 0, heldSeen: true };
+  const steeper =
+    held.basis === "fitted"
+      ? held.exponent + FITTED_EXPONENT_SPREAD
+      : Math.min(1, held.exponent + PRIOR_EXPONENT_SPREAD);
+  return {
+    held,
+    heldHigh: { ...held, value: RETAINED_HIGH * held.value, exponent: steeper },
+    heldSpanMB: 0,
+    heldSeen: true,
+  };
 }
 
 function fitGarbage(tasks: SizedTask[], kind: TaskKind, startupMB: number, fixedMB: number): Growth {
@@ -63,10 +82,13 @@ function fitGarbage(tasks: SizedTask[], kind: TaskKind, startupMB: number, fixed
   const observations: Observation[] =
     seen.length > 0
       ? seen.map(({ bytes, heap }) => ({ bytes, value: Math.max(0.1 * (bytes / MB), heap.allocatedMB - startupMB) }))
-      : tasks.map(({ task, bytes }) => ({ bytes, value: priors.garbageMB(kind, bytes, records(task)) }));
+      : tasks.map(({ task, bytes }) => ({ bytes, value: priors.allocatedMB(kind, bytes, records(task)) }));
   const growth = fitGrowth(observations, 1);
   if (growth.basis === "fitted" || growth.value === 0)
-    return { ...growth, exponent: Math.min(1.1, Math.max(0.5, growth.exponent)) };
+    return {
+      ...growth,
+      exponent: Math.min(MAX_ALLOCATION_EXPONENT, Math.max(MIN_ALLOCATION_EXPONENT, growth.exponent)),
+    };
   // A fixed part makes the whole grow more slowly than the input; this exponent is exact at three times the size.
   const fixedShare = Math.min(0.9, fixedMB / growth.value);
   return { ...growth, exponent: Math.log(fixedShare + 3 * (1 - fixedShare)) / Math.log(3) };
@@ -74,9 +96,9 @@ function fitGarbage(tasks: SizedTask[], kind: TaskKind, startupMB: number, fixed
 
 function fitTime(tasks: SizedTask[]): Pick<MemoryFit, "startupSeconds" | "secondsPerMB"> {
   const timed = tasks.filter(({ task }) => task.seconds);
-  if (timed.length === 0) return { startupSeconds: 3, secondsPerMB: 0.1 };
+  if (timed.length === 0) return { startupSeconds: STARTUP_SECONDS, secondsPerMB: SECONDS_PER_MB };
   const seconds = timed.map(({ task }) => task.seconds!);
-  const startupSeconds = Math.min(4, min(seconds) / 2);
+  const startupSeconds = Math.min(MAX_STARTUP_SECONDS, min(seconds) / 2);
   const sizeMB = Math.max(1, mean(timed.map(({ bytes }) => bytes / MB)));
   return { startupSeconds, secondsPerMB: (mean(seconds) - startupSeconds) / sizeMB };
 }
@@ -89,7 +111,7 @@ export function fitStartup(run: RunProfile): Pick<MemoryFit, "startupMB" | "star
   const logged = heaps.flatMap((heap) => heap.metaspaceCollected ?? []);
   return {
     startupMB: Math.min(
-      seenMB === null ? priorMB : Math.max(0.8 * priorMB, seenMB + priors.LATE_STARTUP_MB),
+      seenMB === null ? priorMB : Math.max(0.8 * priorMB, seenMB + LATE_STARTUP_MB),
       ...heaps.slice(0, 1000).map((heap) => heap.allocatedMB),
     ),
     startupCollects:
@@ -109,9 +131,9 @@ export function fitMemory(
   return {
     garbageSeen: heaps.length > 0,
     ...startup,
-    frameworkMB: middle(heaps.map((heap) => heap.frameworkMB)) ?? priors.FRAMEWORK_MB,
+    frameworkMB: middle(heaps.map((heap) => heap.frameworkMB)) ?? FRAMEWORK_MB,
     garbage: fitGarbage(tasks, kind, startup.startupMB, held.heldSpanMB),
-    pressureMB: middle(heaps.map((heap) => heap.pressureMB)) ?? priors.PRESSURE_MB,
+    pressureMB: middle(heaps.map((heap) => heap.pressureMB)) ?? PRESSURE_MB,
     ...held,
     ...fitTime(tasks),
   };

@@ -1,30 +1,26 @@
 import type { JobConfig, TaskConfig } from "../config/types.ts";
+import { TYPICAL_CORES, TYPICAL_RAM_MB } from "../constants/judged.ts";
+import { INITIAL_RAM_FRACTION, SERVER_CLASS_MB } from "../constants/upstream.ts";
+import type { ModelledCollector } from "../model/platform.ts";
 import type { Settings } from "../model/settings.ts";
-import type { TaskKind } from "../model/tasks.ts";
-import { finishedTasks } from "../profile/select.ts";
 import type { RunProfile } from "../profile/types.ts";
-
-export type CollectorName = NonNullable<Settings["gc"]>;
 
 /** The JVM that tasks get unless their own flags say otherwise. */
 export interface Platform {
   jdk: number;
-  collector: CollectorName;
+  collector: ModelledCollector;
   /** The memory and cores that a JVM sees: under stock YARN, the whole node's. */
   ramMB: number;
   cores: number;
 }
 
-export const TYPICAL_RAM_MB = 65536;
-const TYPICAL_CORES = 8;
-
 /** os::is_server_class_machine: Serial on a small machine; otherwise Parallel up to JDK 8, and G1 from 9. */
-export function defaultCollector({ jdk, cores, ramMB }: Omit<Platform, "collector">): CollectorName {
-  return cores < 2 || ramMB < 1792 ? "serial" : jdk <= 8 ? "parallel" : "g1";
+export function defaultCollector({ jdk, cores, ramMB }: Omit<Platform, "collector">): ModelledCollector {
+  return cores < 2 || ramMB < SERVER_CLASS_MB ? "serial" : jdk <= 8 ? "parallel" : "g1";
 }
 
 /** ZGC and Shenandoah are region-based too, so G1 is the nearest model. */
-export function flaggedCollector(task: TaskConfig): CollectorName | null {
+export function flaggedCollector(task: TaskConfig): ModelledCollector | null {
   return task.collector.value === "other" ? "g1" : task.collector.value;
 }
 
@@ -38,8 +34,9 @@ function observedRamMB(run: RunProfile, config: JobConfig): number | null {
   let atLeastMB = 0;
   for (const { kind, heap } of run.tasks) {
     if (!heap?.initialMB || config[kind].xmsMB.value !== null) continue;
-    if (heap.initialMB < (heap.maxMB ?? config[kind].xmxMB.value ?? 0) - 2) return heap.initialMB * 64;
-    atLeastMB = Math.max(atLeastMB, (heap.initialMB - 2) * 64);
+    if (heap.initialMB < (heap.maxMB ?? config[kind].xmxMB.value ?? 0) - 2)
+      return heap.initialMB * INITIAL_RAM_FRACTION;
+    atLeastMB = Math.max(atLeastMB, (heap.initialMB - 2) * INITIAL_RAM_FRACTION);
   }
   const { machineMB } = run.platform;
   if (machineMB !== null && machineMB >= atLeastMB) return machineMB;
@@ -48,18 +45,18 @@ function observedRamMB(run: RunProfile, config: JobConfig): number | null {
 
 /** What the sample's files show of its platform, or failing that what the user says. The rest is null. */
 export function knownPlatform(
-  run: RunProfile,
+  run: RunProfile | null,
   config: JobConfig,
   settings: Settings,
 ): { [K in keyof Platform]: Platform[K] | null } {
-  const logged = run.tasks.find((task) => task.heap?.collector)?.heap?.collector;
+  const logged = run?.tasks.find((task) => task.heap?.collector)?.heap?.collector;
   // One core would have meant Serial, so a sample that logged another collector ran on more.
   const otherNode = logged && logged !== "serial" && settings.nodeCores === 1;
   return {
-    jdk: run.platform.jdk ?? settings.jdk ?? null,
+    jdk: run?.platform.jdk ?? settings.jdk ?? null,
     collector: (logged === "other" ? "g1" : logged) ?? flaggedCollector(config.map) ?? settings.gc ?? null,
-    ramMB: observedRamMB(run, config) ?? config.map.maxRamMB.value ?? settings.nodeMemoryMB ?? null,
-    cores: run.platform.cpus ?? (otherNode ? null : settings.nodeCores) ?? null,
+    ramMB: (run && observedRamMB(run, config)) ?? config.map.maxRamMB.value ?? settings.nodeMemoryMB ?? null,
+    cores: run?.platform.cpus ?? (otherNode ? null : settings.nodeCores) ?? null,
   };
 }
 
@@ -67,7 +64,7 @@ export function knownPlatform(
  * Each collector commits heap in its own steps, which show in COMMITTED_HEAP_BYTES: 64 KB for Serial and CMS, 512 KB
  * for Parallel, and whole regions for G1. This is the chance of the sample's values under one collector.
  */
-export function committedLikelihood(run: RunProfile, collector: CollectorName): number {
+export function committedLikelihood(run: RunProfile, collector: ModelledCollector): number {
   const stepKB = { serial: 4, cms: 4, parallel: 512, g1: 1024 }[collector];
   const values = new Set(run.tasks.map((task) => task.counters.COMMITTED_HEAP_BYTES ?? 0).filter(Boolean));
   return [...values]
@@ -81,7 +78,7 @@ export function candidatePlatforms(known: ReturnType<typeof knownPlatform>): Pla
   const sizesMB = known.ramMB ? [known.ramMB] : [8, 16, 24, 32, 48, 64, 128, 256].map((sizeGB) => sizeGB * 1024);
   return sizesMB.flatMap((ramMB) => {
     const usual = known.jdk && defaultCollector({ jdk: known.jdk, cores, ramMB });
-    const collectors: CollectorName[] = known.collector
+    const collectors: ModelledCollector[] = known.collector
       ? [known.collector]
       : usual
         ? [usual, "serial"]
@@ -93,8 +90,4 @@ export function candidatePlatforms(known: ReturnType<typeof knownPlatform>): Pla
       cores,
     }));
   });
-}
-
-export function largestPeakMB(run: RunProfile, kind: TaskKind, figure: "rssMB" | "vmemMB"): number | null {
-  return finishedTasks(run, kind).reduce((most, task) => Math.max(most, task.peaks[figure] ?? 0), 0) || null;
 }

@@ -1,5 +1,12 @@
 import { max, min } from "simple-statistics";
-import { KEPT_SHARE_OF_GARBAGE, keptBytesPerByte, WRITE_GARBAGE_BYTES } from "../profile/priors.ts";
+import {
+  AGGREGATION_EXPONENT,
+  KEPT_SHARE_OF_ALLOCATION,
+  KEY_GROUP_HIGH,
+  TABLES_ALIKE,
+  WRITE_ALLOCATION_BYTES,
+} from "../constants/judged.ts";
+import { keptBytesPerByte } from "../profile/priors.ts";
 import { finishedTasks } from "../profile/select.ts";
 import type { HeapEvidence, RunProfile, TaskProfile } from "../profile/types.ts";
 import { MB } from "../util/units.ts";
@@ -11,15 +18,12 @@ import type { Fits } from "./types.ts";
 type Flow = Pick<Fits, "shuffleRecordBytes" | "compressionRatio" | "hotKeyShareHigh" | "keyGroups">;
 type ReducerFits = Pick<Fits, "reduce" | "hotKeyHeld" | "hotKeyHeldHigh" | "reducerGroups" | "groupGarbageShare">;
 
-/** Reducers whose held data is within this ratio of each other hold a table, since no two hot keys are so alike. */
-const ALIKE = 0.75;
-
 const heapsOf = (run: RunProfile): HeapEvidence[] => finishedTasks(run, "reduce").flatMap((task) => task.heap ?? []);
 
 /** A collection catches a group part of the way, and on average half of a gap between collections is still to come. */
 function groupMB(heap: HeapEvidence): number {
   const seenMB = Math.max(heap.heldMB ?? 0, heap.passingMB);
-  return seenMB + Math.min(seenMB, KEPT_SHARE_OF_GARBAGE * heap.longestGapMB) / 2;
+  return seenMB + Math.min(seenMB, KEPT_SHARE_OF_ALLOCATION * heap.longestGapMB) / 2;
 }
 
 const shuffleOf = (run: RunProfile, flow: Flow): number =>
@@ -45,7 +49,7 @@ function holdTables(run: RunProfile): boolean {
   const heaps = heapsOf(run).filter((heap) => heap.heldMB !== null);
   const heldMB = heaps.map((heap) => heap.heldMB!);
   if (heaps.length < 2 || heaps.some((heap) => heap.passingMB > heap.heldMB! / 2)) return false;
-  return min(heldMB) > ALIKE * max(heldMB);
+  return min(heldMB) > TABLES_ALIKE * max(heldMB);
 }
 
 /** What reducers hold is the hot key's group if that is large enough to explain it; otherwise side data, or a tally. */
@@ -63,7 +67,7 @@ export function fitReducers(runs: RunProfile[], base: RunProfile, flow: Flow): R
 
   const startup = fitStartup(base);
   const records = jobTotal(base, "map", (task) => task.counters.MAP_OUTPUT_RECORDS ?? 0);
-  const tallyExponent = Math.max(0.8, localExponent(flow.keyGroups, records));
+  const tallyExponent = Math.max(AGGREGATION_EXPONENT, localExponent(flow.keyGroups, records));
   const held = isGroup ? NOTHING_HELD : fitHeld(tasks, startup.startupMB, tallyExponent);
   const reduce = fitMemory(tasks, "reduce", startup, held);
   // A group that came and went between two collections was not seen, but keeping it takes garbage too.
@@ -75,14 +79,14 @@ export function fitReducers(runs: RunProfile[], base: RunProfile, flow: Flow): R
   const hotKeyHeld = isGroup ? seenShare : 0;
 
   const anchor = tasks.find(({ bytes }) => bytes === reduce.garbage.atBytes)?.task.counters ?? {};
-  const writtenMB = ((anchor.REDUCE_OUTPUT_RECORDS ?? 0) * WRITE_GARBAGE_BYTES) / MB;
+  const writtenMB = ((anchor.REDUCE_OUTPUT_RECORDS ?? 0) * WRITE_ALLOCATION_BYTES) / MB;
   // Output that follows the groups, rather than the records, makes its garbage by the group.
   const byGroup =
     (anchor.REDUCE_OUTPUT_RECORDS ?? 0) <= 1.2 * (anchor.REDUCE_INPUT_GROUPS ?? 0) && reduce.garbage.value > 0;
   return {
     reduce,
     hotKeyHeld,
-    hotKeyHeldHigh: Math.max(1.4 * hotKeyHeld, unseenShare),
+    hotKeyHeldHigh: Math.max(KEY_GROUP_HIGH * hotKeyHeld, unseenShare),
     reducerGroups: anchor.REDUCE_INPUT_GROUPS || 1,
     groupGarbageShare: byGroup ? Math.min(0.9, writtenMB / reduce.garbage.value) : 0,
   };

@@ -1,4 +1,5 @@
 import { max } from "simple-statistics";
+import { COMBINED_TABLE_EXPONENT, SHARED_KEYS_BELOW } from "../constants/judged.ts";
 import { keptBytesPerByte } from "../profile/priors.ts";
 import { finishedTasks, isOneApplication, measuredTasks } from "../profile/select.ts";
 import type { RunProfile } from "../profile/types.ts";
@@ -41,9 +42,6 @@ function tableExponent(run: RunProfile): number | null {
   return Math.min(1, Math.max(0, Math.log(groups / (records / run.maps)) / Math.log(run.maps)));
 }
 
-/** Keys that the splits share this much are worth a table. */
-const SHARED_KEYS_BELOW = 0.9;
-
 /** What a table of a map's output would take, where only the counters suggest one. */
 function possibleTable(tasks: SizedTask[], jdk: number | null, exponent: number): Growth {
   const observations = tasks.map(({ task: { counters }, bytes }) => {
@@ -65,7 +63,7 @@ function fitMaps(
   const held = fitHeld(
     tasks,
     startup.startupMB,
-    table ?? (combiner ? Math.max(0.7, localExponent(combiner.knots, records)) : 1),
+    table ?? (combiner ? Math.max(COMBINED_TABLE_EXPONENT, localExponent(combiner.knots, records)) : 1),
   );
   const tallies = table !== null && held.held.value > 0 && held.held.exponent > 0;
   const suspected = !held.heldSeen && table !== null && table < SHARED_KEYS_BELOW;

@@ -73,9 +73,12 @@ export function resolveConfigs(
   sample: Sample,
   settings: Settings,
   hadoop: HadoopVersion,
-): { own: JobConfig; asked: JobConfig } {
+): { sampleConfig: JobConfig; targetConfig: JobConfig } {
   const layers = sampleLayers(sample, hadoop);
   const changes = userLayers(settings);
-  const own = resolveConfig(layers, hadoop);
-  return { own, asked: changes.flat().length > 0 ? resolveConfig([...layers, ...changes], hadoop) : own };
+  const sampleConfig = resolveConfig(layers, hadoop);
+  return {
+    sampleConfig,
+    targetConfig: changes.flat().length > 0 ? resolveConfig([...layers, ...changes], hadoop) : sampleConfig,
+  };
 }

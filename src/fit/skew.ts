@@ -1,13 +1,11 @@
 import { max, mean } from "simple-statistics";
+import { HOT_SHARE_HIGH, TOTAL_RECORDS_SPREAD } from "../constants/judged.ts";
 import { finishedTasks, measuredTasks } from "../profile/select.ts";
 import type { RunProfile } from "../profile/types.ts";
 import { jobTotal, shuffledRecords, total } from "./dataflow.ts";
 import type { Fits } from "./types.ts";
 
 type Skew = Pick<Fits, "hotKeyShare" | "hotKeyShareHigh" | "skew">;
-
-/** Records differ in number between maps, and the files may hold only some of the maps. */
-const TOTAL_DOUBT = 0.01;
 
 /** One reducer's records against the maps' whole output. It has more than its share if it has the hot key, and else less. */
 function hotShareFromOne(run: RunProfile, records: number): number | null {
@@ -17,7 +15,7 @@ function hotShareFromOne(run: RunProfile, records: number): number | null {
   if (run.reduces < 2 || combines || measuredTasks(run, "reduce").length === 0 || !(share > 0 && share <= 1))
     return null;
   const off = share * run.reduces - 1;
-  return Math.max(0, Math.abs(off) - TOTAL_DOUBT) / (off > 0 ? run.reduces - 1 : 1);
+  return Math.max(0, Math.abs(off) - TOTAL_RECORDS_SPREAD) / (off > 0 ? run.reduces - 1 : 1);
 }
 
 /**
@@ -35,13 +33,17 @@ export function fitSkew(runs: RunProfile[], commonestKeyShare: number): Skew {
   const priorShare = commonestKeyShare * Math.max(0, repeatedShare);
   if (sizes.length < 2 || run.reduces < 2 || max(sizes) === 0) {
     const hotKeyShare = hotShareFromOne(run, records) ?? priorShare;
-    return { hotKeyShare, hotKeyShareHigh: Math.min(1, Math.max(1.2 * hotKeyShare, 2 * priorShare)), skew: 1 };
+    return {
+      hotKeyShare,
+      hotKeyShareHigh: Math.min(1, Math.max(HOT_SHARE_HIGH * hotKeyShare, 2 * priorShare)),
+      skew: 1,
+    };
   }
 
   const skew = max(sizes) / mean(sizes);
   // Even a perfect hash leaves the largest of R partitions this far above the mean.
   const chance = records > 0 ? Math.sqrt((2 * Math.log(sizes.length) * sizes.length) / records) : 0;
   const hotKeyShare = Math.min(1, Math.max(0, skew - 1 - chance) / (run.reduces - 1));
-  const hiddenShare = Math.min(1.2 * priorShare, hotKeyShare + 0.5 / run.reduces);
-  return { hotKeyShare, hotKeyShareHigh: Math.min(1, Math.max(1.2 * hotKeyShare, hiddenShare)), skew };
+  const hiddenShare = Math.min(HOT_SHARE_HIGH * priorShare, hotKeyShare + 0.5 / run.reduces);
+  return { hotKeyShare, hotKeyShareHigh: Math.min(1, Math.max(HOT_SHARE_HIGH * hotKeyShare, hiddenShare)), skew };
 }

@@ -1,28 +1,30 @@
 import { KERNEL_BASE64 } from "../../build/kernel-bytes.ts";
+import { HeapcastError } from "../util/errors.ts";
 
-/** The exports of assembly/index.ts. Pointers are byte offsets into `memory`. */
+type Formula = (...numbers: number[]) => number;
+
+/** The exports of assembly/index.ts, which documents them. Pointers are byte offsets into `memory`. */
 interface Kernel {
   memory: WebAssembly.Memory;
-  reserve(bytes: number): number;
+  reserve(vertices: number, bytes: number): number;
   sweep(
-    jobs: number,
+    graphs: number,
     axes: number,
     axisCount: number,
     paired: boolean,
     start: number,
     count: number,
+    needs: number,
     under: number,
   ): void;
-  output(task: number): number;
-  describe(): number;
+  output(vertex: number): number;
+  describe(vertex: number): number;
+  sizeJvm(graph: number): number;
   geometry(): number;
-  recordsPerSpill(
-    hadoop: number,
-    sortMB: number,
-    spillPercent: number,
-    recordPercent: number,
-    recordBytes: number,
-  ): number;
+  recordsPerSpill: Formula;
+  defaultHeapMB: Formula;
+  grantedMB: Formula;
+  grantedWithinMB: Formula;
 }
 
 let instance: Kernel | undefined;
@@ -36,4 +38,23 @@ export function kernel(): Kernel {
     instance = new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports as unknown as Kernel;
   }
   return instance;
+}
+
+/** Copies arrays into the kernel's memory, over what was there, for graphs of so many vertices. Returns their pointers. */
+export function upload(
+  vertices: number,
+  arrays: readonly Float64Array[],
+  spareBytes = 0,
+): { pointers: number[]; spare: number } {
+  const bytes = arrays.reduce((sum, values) => sum + values.byteLength, spareBytes);
+  let next = kernel().reserve(vertices, bytes) >>> 0;
+  if (next === 0)
+    throw new HeapcastError("too-large", "The sweep's samples and lists do not fit in memory. Give fewer.");
+  const { buffer } = kernel().memory;
+  const pointers = arrays.map((values) => {
+    new Float64Array(buffer, next, values.length).set(values);
+    next += values.byteLength;
+    return next - values.byteLength;
+  });
+  return { pointers, spare: next };
 }

@@ -1,16 +1,43 @@
-// The results of one kind of task for some rows. Rows often share a result, and then it is held once.
-import { Column } from "../../assembly/layout.ts";
-import type { Fields } from "./job.ts";
+// One vertex's results for some rows. Rows often share a result, and then it is held once.
+import { Collector } from "../../assembly/abi/graph.ts";
+import { Column } from "../../assembly/abi/results.ts";
+import {
+  firstSymptom,
+  listCauses,
+  SYMPTOMS,
+  VERDICTS,
+  type Cause,
+  type Symptom,
+  type Verdict,
+} from "../model/causes.ts";
+import type { ModelledCollector } from "../model/platform.ts";
+import { fieldNames, type Names } from "./records.ts";
 
-export type TaskResult = Fields<typeof Column>;
+export type ColumnName = Names<typeof Column>;
+/** Columns of whole numbers: an index into `VERDICTS`, bits of `CAUSES`, and the collector. */
+type CodeName = "verdict" | "causes" | "collector";
+export type FigureName = Exclude<ColumnName, CodeName>;
+type ColumnArray<Name extends ColumnName> = Name extends CodeName ? Uint32Array : Float32Array;
+
+export const ALL_COLUMNS = fieldNames(Column);
+const FIGURES = ALL_COLUMNS.slice(0, Column.verdict) as FigureName[];
+
+/** The results for the worst task of one vertex in one configuration. */
+export interface VertexResult extends Record<FigureName, number> {
+  verdict: Verdict;
+  symptom: Symptom | null;
+  causes: Cause[];
+}
 
 /** The results from place `first` on, as columns of one length, one after another. */
 interface Block {
   first: number;
-  values: Float32Array;
+  words: Uint32Array;
 }
 
-export interface TaskResults {
+/** Only the `columns` that the kernel was asked for may be read. */
+export interface VertexResults<C extends ColumnName = ColumnName> {
+  columns: readonly C[];
   /** The place of each row's result. */
   places: Int32Array;
   /** In order, with no gaps. */
@@ -18,26 +45,28 @@ export interface TaskResults {
 }
 
 /** A batch's results, in the kernel's own table. It has `kept` places, of which the `earlier` ones are not new. */
-export interface BatchResults extends TaskResults {
+export interface BatchResults<C extends ColumnName = ColumnName> extends VertexResults<C> {
   earlier: number;
   kept: number;
 }
 
-/** Reads the columns of one result. */
-export type Reader = (column: Column) => number;
+const blockLength = ({ words }: Block): number => words.length / Column.COUNT;
+const asFloats = ({ buffer, byteOffset, length }: Uint32Array): Float32Array =>
+  new Float32Array(buffer, byteOffset, length);
+const asColumn = <Name extends ColumnName>(words: Uint32Array, name: Name): ColumnArray<Name> =>
+  (Column[name] < Column.verdict ? asFloats(words) : words) as ColumnArray<Name>;
 
-const lengthOf = ({ values }: Block): number => values.length / Column.COUNT;
-
-function endOf(blocks: Block[]): number {
+function countPlaces(blocks: Block[]): number {
   const last = blocks.at(-1);
-  return last ? last.first + lengthOf(last) : 0;
+  return last ? last.first + blockLength(last) : 0;
 }
 
-function columnIn(block: Block, column: Column): Float32Array {
-  return block.values.subarray(column * lengthOf(block), (column + 1) * lengthOf(block));
+function wordsIn(block: Block, column: Column): Uint32Array {
+  return block.words.subarray(column * blockLength(block), (column + 1) * blockLength(block));
 }
 
-export function readerAt({ places, blocks }: TaskResults, row: number): Reader {
+/** Copies a row's columns, as words, to every `stride`th place of `into` from `at`. */
+function copyRow({ places, blocks }: VertexResults, row: number, into: Uint32Array, at: number, stride: number): void {
   const place = places[row]!;
   let low = 0;
   for (let high = blocks.length - 1; low < high;) {
@@ -45,77 +74,120 @@ export function readerAt({ places, blocks }: TaskResults, row: number): Reader {
     if (blocks[middle]!.first <= place) low = middle;
     else high = middle - 1;
   }
-  const [{ first, values }, length] = [blocks[low]!, lengthOf(blocks[low]!)];
-  return (column) => values[column * length + place - first]!;
+  const { first, words } = blocks[low]!;
+  const length = blockLength(blocks[low]!);
+  for (let column = 0; column < Column.COUNT; column++)
+    into[at + column * stride] = words[column * length + place - first]!;
 }
 
-export function resultAt(results: TaskResults, row: number): TaskResult {
-  const read = readerAt(results, row);
-  const result: Record<string, number> = {};
-  for (let column = 0; column < Column.COUNT; column++) result[Column[column]!] = read(column);
-  return result as TaskResult;
+const decodeSymptom = (causes: number, collector: number): Symptom | null =>
+  firstSymptom(causes, Collector[collector] as ModelledCollector);
+
+const rowWords = new Uint32Array(Column.COUNT);
+const rowFloats = asFloats(rowWords);
+
+export function resultAt(results: VertexResults, row: number): VertexResult {
+  copyRow(results, row, rowWords, 0, 1);
+  const result = {} as VertexResult;
+  for (let column = 0; column < FIGURES.length; column++) result[FIGURES[column]!] = rowFloats[column]!;
+  result.verdict = VERDICTS[rowWords[Column.verdict]!]!;
+  result.symptom = decodeSymptom(rowWords[Column.causes]!, rowWords[Column.collector]!);
+  result.causes = listCauses(rowWords[Column.causes]!);
+  return result;
 }
 
-/** One column by place, not by row. Several blocks are joined in `into`, if that is given. */
-export function placedColumn({ blocks }: TaskResults, column: Column, into?: Float32Array): Float32Array {
-  if (blocks.length === 1) return columnIn(blocks[0]!, column);
-  const values = into ?? new Float32Array(endOf(blocks));
-  for (const block of blocks) values.set(columnIn(block, column), block.first);
-  return values;
+/** Several blocks are joined in `into`, if that is given. */
+function placedWords(blocks: Block[], column: Column, into?: Uint32Array): Uint32Array {
+  if (blocks.length === 1) return wordsIn(blocks[0]!, column);
+  const words = into ?? new Uint32Array(countPlaces(blocks));
+  for (const block of blocks) words.set(wordsIn(block, column), block.first);
+  return words;
+}
+
+/** One column by place, not by row. */
+export function placedColumn<C extends ColumnName, Name extends C>(
+  results: VertexResults<C>,
+  name: Name,
+): ColumnArray<Name> {
+  return asColumn(placedWords(results.blocks, Column[name]), name);
+}
+
+function byRow(placed: Uint32Array, places: Int32Array): Uint32Array {
+  const words = new Uint32Array(places.length);
+  let row = 0;
+  // V8 does not unroll loops, and this one runs for every figure of every row.
+  for (const end = words.length - 3; row < end; row += 4) {
+    words[row] = placed[places[row]!]!;
+    words[row + 1] = placed[places[row + 1]!]!;
+    words[row + 2] = placed[places[row + 2]!]!;
+    words[row + 3] = placed[places[row + 3]!]!;
+  }
+  for (; row < words.length; row++) words[row] = placed[places[row]!]!;
+  return words;
 }
 
 /** Fresh memory is slow to touch, so every column's blocks are joined in one array. */
-const scratch = new WeakMap<TaskResults, Float32Array>();
+const scratch = new WeakMap<object, Uint32Array>();
 
 /** One column, with a value for each row. No results may be put in afterwards. */
-export function columnOf(results: TaskResults, column: Column): Float32Array {
+export function readColumn<C extends ColumnName, Name extends C>(
+  results: VertexResults<C>,
+  name: Name,
+): ColumnArray<Name> {
   const { places, blocks } = results;
-  if (blocks.length > 1 && !scratch.has(results)) scratch.set(results, new Float32Array(endOf(blocks)));
-  const placed = placedColumn(results, column, scratch.get(results));
-  const values = new Float32Array(places.length);
-  let row = 0;
-  // V8 does not unroll loops, and this one runs for every figure of every row.
-  for (const end = values.length - 3; row < end; row += 4) {
-    values[row] = placed[places[row]!]!;
-    values[row + 1] = placed[places[row + 1]!]!;
-    values[row + 2] = placed[places[row + 2]!]!;
-    values[row + 3] = placed[places[row + 3]!]!;
-  }
-  for (; row < values.length; row++) values[row] = placed[places[row]!]!;
-  return values;
+  if (blocks.length > 1 && !scratch.has(results)) scratch.set(results, new Uint32Array(countPlaces(blocks)));
+  return asColumn(byRow(placedWords(blocks, Column[name], scratch.get(results)), places), name);
 }
 
-export const emptyResults = (rows: number): TaskResults => ({ places: new Int32Array(rows), blocks: [] });
+/** Each row's index into `SYMPTOMS`. */
+export function readSymptoms(results: VertexResults): Uint32Array {
+  const collectors = placedColumn(results, "collector");
+  const known = new Map<number, number>();
+  const symptoms = placedColumn(results, "causes").map((causes, place) => {
+    if (causes === 0) return 0;
+    const key = 4 * causes + collectors[place]!;
+    if (!known.has(key)) known.set(key, SYMPTOMS.indexOf(decodeSymptom(causes, collectors[place]!)));
+    return known.get(key)!;
+  });
+  return byRow(symptoms, results.places);
+}
+
+export function emptyResults(rows: number): VertexResults {
+  return { columns: ALL_COLUMNS, places: new Int32Array(rows), blocks: [] };
+}
 
 function putPlaces(into: Int32Array, row: number, places: Int32Array, shift: number): void {
   for (let at = 0; at < places.length; at++) into[row + at] = places[at]! + shift;
 }
 
 /** Copies a batch out of the kernel, as the rows from `row` on. Every batch of its run must be, in turn. */
-export function putBatch(into: TaskResults, row: number, batch: BatchResults): void {
-  const [first, length] = [endOf(into.blocks), batch.kept - batch.earlier];
+export function putBatch(into: VertexResults, row: number, batch: BatchResults): void {
+  const first = countPlaces(into.blocks);
+  const length = batch.kept - batch.earlier;
   putPlaces(into.places, row, batch.places, first - batch.earlier);
   if (length === 0) return;
-  const values = new Float32Array(length * Column.COUNT);
+  const words = new Uint32Array(length * Column.COUNT);
   for (let column = 0; column < Column.COUNT; column++) {
-    values.set(placedColumn(batch, column).subarray(batch.earlier, batch.kept), column * length);
+    words.set(placedWords(batch.blocks, column).subarray(batch.earlier, batch.kept), column * length);
   }
-  into.blocks.push({ first, values });
+  into.blocks.push({ first, words });
 }
 
 /** Takes over another's results, as the rows from `row` on. */
-export function putResults(into: TaskResults, row: number, { places, blocks }: TaskResults): void {
-  const shift = endOf(into.blocks);
+export function putResults(into: VertexResults, row: number, { places, blocks }: VertexResults): void {
+  const shift = countPlaces(into.blocks);
   putPlaces(into.places, row, places, shift);
-  for (const { first, values } of blocks) into.blocks.push({ first: first + shift, values });
+  for (const { first, words } of blocks) into.blocks.push({ first: first + shift, words });
 }
 
 /** A copy of some rows, each with the results that it is from. */
-export function pickResults(rows: readonly [from: TaskResults, row: number][]): TaskResults {
-  const values = new Float32Array(rows.length * Column.COUNT);
-  rows.forEach(([from, row], at) => {
-    const read = readerAt(from, row);
-    for (let column = 0; column < Column.COUNT; column++) values[column * rows.length + at] = read(column);
-  });
-  return { places: Int32Array.from(rows.keys()), blocks: [{ first: 0, values }] };
+export function pickResults(rows: readonly [from: VertexResults, row: number][]): VertexResults {
+  const words = new Uint32Array(rows.length * Column.COUNT);
+  rows.forEach(([from, row], at) => copyRow(from, row, words, at, rows.length));
+  return { columns: ALL_COLUMNS, places: Int32Array.from(rows.keys()), blocks: [{ first: 0, words }] };
+}
+
+/** The memory behind some results, for a worker to hand over. */
+export function resultBuffers({ places, blocks }: VertexResults): ArrayBuffer[] {
+  return [places, ...blocks.map(({ words }) => words)].map(({ buffer }) => buffer as ArrayBuffer);
 }

@@ -7,3 +7,5 @@ export interface Hint<T> {
 }
 
 export type HadoopVersion = 1 | 2 | 3;
+
+export type ModelledCollector = Exclude<Collector, "other">;

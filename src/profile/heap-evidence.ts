@@ -1,15 +1,11 @@
 import { mean } from "simple-statistics";
+import { EXIT_WASTE, FRAMEWORK_MB, PLATEAU_SHARE, RETAINED_FLOOR_MB, TRANSIENT_FLOOR_MB } from "../constants/judged.ts";
 import type { AttemptRecord } from "../read/types.ts";
 import { largest } from "../util/collections.ts";
 import { MB } from "../util/units.ts";
-import { EXIT_WASTE, FRAMEWORK_MB, START_WASTE } from "./priors.ts";
+import { START_WASTE } from "./priors.ts";
 import { uptimeSeconds, type Collection, type Timeline } from "./timeline.ts";
 import type { HeapEvidence } from "./types.ts";
-
-/** Live data below this, beyond the framework's, is buffers and noise rather than something that user code holds. */
-const HELD_FLOOR_MB = 8;
-/** Hadoop's own objects only accumulate while a reducer runs, so a far smaller rise and fall is user code's. */
-const PASSING_FLOOR_MB = 3;
 
 /** What the task keeps in Hadoop's buffers over its whole run: the sort buffer, or the segments fetched to memory. */
 export interface Buffers {
@@ -87,7 +83,7 @@ function besideKeptSegments(
 ): { liveMB: number[]; blind: boolean } {
   const firstFull = collections.findIndex((c) => c.full);
   const riseMB = (liveMB[0] ?? 0) - frameworkMB;
-  if (firstFull === 0 || riseMB < HELD_FLOOR_MB || inEdenMB <= 0) return { liveMB, blind: false };
+  if (firstFull === 0 || riseMB < RETAINED_FLOOR_MB || inEdenMB <= 0) return { liveMB, blind: false };
   const without = (MB: number): number => Math.max(Math.min(MB, frameworkMB), MB - Math.min(riseMB, 2 * inEdenMB));
   return { liveMB: liveMB.map((MB, at) => (firstFull >= 0 && at >= firstFull ? MB : without(MB))), blind: true };
 }
@@ -96,7 +92,7 @@ function besideKeptSegments(
 function passingPeak(liveMB: number[]): number {
   let [peakMB, lowMB, riseMB, topMB] = [0, Infinity, 0, 0];
   for (const MB of liveMB) {
-    if (topMB - MB >= PASSING_FLOOR_MB && riseMB >= PASSING_FLOOR_MB) {
+    if (topMB - MB >= TRANSIENT_FLOOR_MB && riseMB >= TRANSIENT_FLOOR_MB) {
       peakMB = Math.max(peakMB, riseMB);
       [lowMB, riseMB] = [MB, 0];
     }
@@ -157,7 +153,7 @@ export function heapEvidence(attempt: AttemptRecord, timeline: Timeline, buffers
     liveMB.reduce((a, b) => Math.min(a, b), frameworkMB),
   );
   const passingMB = kind === "reduce" ? passingPeak(liveMB) : 0;
-  const heldMB = liveMB.map((MB) => (MB - frameworkMB < HELD_FLOOR_MB ? 0 : MB - frameworkMB));
+  const heldMB = liveMB.map((MB) => (MB - frameworkMB < RETAINED_FLOOR_MB ? 0 : MB - frameworkMB));
   const mostMB = largest(heldMB);
   const sinceBuffers = (c: Collection | undefined): number | null => (c ? Math.max(0, c.allocatedMB - userMB) : null);
 
@@ -180,7 +176,7 @@ export function heapEvidence(attempt: AttemptRecord, timeline: Timeline, buffers
     heldMB: mostMB,
     passingMB,
     longestGapMB: longestGap([userMB, ...telling.map((c) => c.allocatedMB), timeline.allocatedMB]),
-    heldReachedMB: mostMB ? sinceBuffers(inUserCode[heldMB.findIndex((MB) => MB >= 0.93 * mostMB)]) : null,
+    heldReachedMB: mostMB ? sinceBuffers(inUserCode[heldMB.findIndex((MB) => MB >= PLATEAU_SHARE * mostMB)]) : null,
     lastSeenMB: sinceBuffers(inUserCode.at(-1)),
     pressureMB: pressure(collections, userFrom),
   };

@@ -1,4 +1,5 @@
 import type { TaskKind } from "../model/tasks.ts";
+import { largest } from "../util/collections.ts";
 import { HeapcastError } from "../util/errors.ts";
 import { runConfig } from "./run.ts";
 import { meanTasks } from "./totals.ts";
@@ -51,4 +52,9 @@ export function selectJob(runs: RunProfile[], job: string): RunProfile[] {
     "not-found",
     `job (--job) ${JSON.stringify(job)} is not among the runs. Give one of: ${listRuns(runs)}.`,
   );
+}
+
+/** The highest of some tasks' peaks; null if none has one. */
+export function largestPeakMB(tasks: TaskProfile[], figure: keyof TaskProfile["peaks"]): number | null {
+  return largest(tasks.map((task) => task.peaks[figure])) || null;
 }

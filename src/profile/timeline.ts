@@ -1,3 +1,4 @@
+import { EDEN_SHARE } from "../constants/judged.ts";
 import type { GcLog, Jstat, JstatRow } from "../read/jvm/types.ts";
 import type { AttemptRecord } from "../read/types.ts";
 import { largest } from "../util/collections.ts";
@@ -33,9 +34,6 @@ export interface Timeline {
   startMs: number | null;
   exactClock: boolean;
 }
-
-/** A log's young capacity is eden and one survivor space. */
-const EDEN_SHARE = 0.87;
 
 const toMB = (bytes: number | null): number | null => (bytes === null ? null : bytes / MB);
 

@@ -1,13 +1,13 @@
 // A plan as the Hadoop properties that bring it about.
-import { Collector, XMS_AS_XMX } from "../../assembly/layout.ts";
 import { memoryFlags, withHeap, type HeapChange } from "../config/jvm-options.ts";
 import { JOB, nameIn, type Property } from "../config/properties.ts";
 import { JVM_PROPERTIES, presentOptions } from "../config/roles.ts";
+import { readDataflow, SHUFFLE_PERCENTS, type ShufflePercent } from "../engines/mapreduce/dataflow-settings.ts";
+import type { MapReduceJob } from "../engines/mapreduce/job.ts";
 import { defaultCollector } from "../fit/platform.ts";
-import type { Job } from "../kernel/job.ts";
 import type { Properties } from "../model/files.ts";
 import type { TaskKind } from "../model/tasks.ts";
-import { PERCENTS, type Percent, type Tunable } from "./pins.ts";
+import type { Tunable } from "./pins.ts";
 import type { Plan, TuningProblem } from "./problem.ts";
 
 /** One property to set, with the tunable that it turns. */
@@ -18,8 +18,10 @@ export interface Assignment {
 }
 
 /** The new API clamps a block between the two sizes. The old one has no maximum, but aims at a number of maps. */
-function splitAssignments({ baseline }: TuningProblem, { splitBytes, newApi, combinesFiles }: Job): Assignment[] {
-  const maps = Math.ceil(baseline.detail.totalInputBytes / splitBytes);
+function splitAssignments({ baseline }: TuningProblem, job: MapReduceJob): Assignment[] {
+  const { newApi, combinesFiles } = job.map.input;
+  const splitBytes = job.map.input.splitBytes ?? baseline.map.dataflow.splitBytes;
+  const maps = Math.ceil(baseline.map.dataflow.totalInputBytes / splitBytes);
   const values: [Property, number][] = [];
   if (!combinesFiles) values.push([JOB.splitMinBytes, splitBytes]);
   values.push(newApi || combinesFiles ? [JOB.splitMaxBytes, splitBytes] : [JOB.requestedMaps, maps]);
@@ -29,27 +31,29 @@ function splitAssignments({ baseline }: TuningProblem, { splitBytes, newApi, com
 /** A collector that was asked for needs a flag, unless the JVM would choose it anyway. */
 function collectorChange(
   { settings, targetConfig, platform }: TuningProblem,
-  job: Job,
+  job: MapReduceJob,
   kind: TaskKind,
 ): Partial<HeapChange> {
   const usual = targetConfig[kind].collector.value ?? defaultCollector(platform);
-  return settings.gc && usual !== Collector[job[kind].collector] ? { collector: settings.gc } : {};
+  return settings.gc && usual !== job[kind].process.collector ? { collector: settings.gc } : {};
 }
 
-export function taskAssignments(problem: TuningProblem, job: Job, kind: TaskKind): Assignment[] {
-  const { xmxMB, xmsMB, containerMB } = job[kind];
-  const initialMB = xmsMB === XMS_AS_XMX ? xmxMB : xmsMB;
+/** `job` states the heap and the container of this kind of task. */
+export function taskAssignments(problem: TuningProblem, job: MapReduceJob, kind: TaskKind): Assignment[] {
+  const { xmxMB, xmsMB, containerMB } = job[kind].process;
+  const initialMB = xmsMB === "xmx" ? xmxMB : xmsMB;
   const heap = {
-    xmxMB: Math.ceil(xmxMB),
-    xmsMB: Math.ceil(initialMB) || null,
+    xmxMB: Math.ceil(xmxMB!),
+    xmsMB: initialMB && Math.ceil(initialMB),
     ...collectorChange(problem, job, kind),
   };
   const { options, memoryMB } = JVM_PROPERTIES[kind];
   const container: Assignment = { tunable: `${kind}Container`, property: memoryMB, value: String(containerMB) };
   // A pinned request stays as it was given, though YARN rounds it up.
-  if (problem.pins.has(container.tunable)) container.value = String(problem.job[kind].containerMB || containerMB);
+  if (problem.pins.has(container.tunable))
+    container.value = String(problem.job[kind].process.containerMB || containerMB);
   return [
-    ...(job.hadoop > 1 ? [container] : []),
+    ...(job.cluster.hadoop > 1 ? [container] : []),
     { tunable: `${kind}Xmx`, property: options, value: withHeap(presentOptions(problem, kind) ?? "", heap) },
   ];
 }
@@ -65,7 +69,7 @@ function masterAssignments(problem: TuningProblem, { xmxMB, containerMB }: NonNu
   ];
 }
 
-/** Hadoop would ignore the others. */
+/** The assignments to properties that no file marks final. Hadoop would ignore the rest. */
 export function withoutFinal({ layers }: TuningProblem, assignments: Assignment[]): Assignment[] {
   return assignments.filter(({ property }) => !layers.text(property).final);
 }
@@ -75,22 +79,23 @@ export function withoutFinal({ layers }: TuningProblem, assignments: Assignment[
  * percentages are stated where they change.
  */
 export function planAssignments(problem: TuningProblem, { job, master }: Plan): Assignment[] {
-  const plain = (tunable: "sortMB" | "reducers" | Percent): Assignment => ({
+  const plain = (tunable: "sortMB" | "reducers" | ShufflePercent): Assignment => ({
     tunable,
     property: JOB[tunable],
-    value: String(job[tunable]),
+    value: String(readDataflow(job)[tunable]),
   });
-  const splitChanged = job.splitBytes !== problem.job.splitBytes || problem.settings.splitMB !== undefined;
+  const splitChanged =
+    job.map.input.splitBytes !== problem.job.map.input.splitBytes || problem.settings.splitMB !== undefined;
   const ofReducers = (): Assignment[] => [
     plain("sortMB"),
     plain("reducers"),
     ...taskAssignments(problem, job, "reduce"),
-    ...PERCENTS.filter((percent) => job[percent] !== problem.job[percent]).map(plain),
+    ...SHUFFLE_PERCENTS.filter((percent) => job.reduce.input[percent] !== problem.job.reduce.input[percent]).map(plain),
   ];
   return withoutFinal(problem, [
     ...(splitChanged ? splitAssignments(problem, job) : []),
     ...taskAssignments(problem, job, "map"),
-    ...(job.reducers > 0 ? ofReducers() : problem.targetConfig.reducers.value > 0 ? [plain("reducers")] : []),
+    ...(job.shuffle.partitions > 0 ? ofReducers() : problem.targetConfig.reducers.value > 0 ? [plain("reducers")] : []),
     ...(master ? masterAssignments(problem, master) : []),
   ]);
 }

@@ -2,10 +2,9 @@
 import { memoryFlags, optionWords, readJvmOptions } from "../config/jvm-options.ts";
 import { nameIn } from "../config/properties.ts";
 import { presentOptions } from "../config/roles.ts";
-import type { Job } from "../kernel/job.ts";
-import { describeJob, type JobDescription } from "../kernel/run.ts";
+import { changeProcessor, describeJob, type JobDescription, type MapReduceJob } from "../engines/mapreduce/job.ts";
+import { masterHeapMB } from "../engines/mapreduce/master.ts";
 import type { JvmRole, TaskKind } from "../model/tasks.ts";
-import { masterHeapMB } from "../sizing/master.ts";
 import { inMB, MB } from "../util/units.ts";
 import type { Assignment } from "./assignments.ts";
 import type { Tunable } from "./pins.ts";
@@ -18,7 +17,7 @@ export const HOT_KEY = "More reducers will not help: one key's values all go to 
 const times = (count: number): string => (count === 1 ? "once" : `${count} times`);
 
 /** Options are the same if they give the same JVM, however they spell its heap. */
-function meaningOf(options: string): string {
+function normalizeOptions(options: string): string {
   const jvm = Object.values(readJvmOptions([{ value: options, origin: "the JVM options", explicit: true }]));
   const others = optionWords(options).filter((word) => memoryFlags(word).length === 0);
   return JSON.stringify([jvm.map((setting) => setting.value), others]);
@@ -35,7 +34,9 @@ export function listChanges(
     const role = /^(map|reduce|am)(?:Xmx|Container)$/.exec(tunable)?.[1] as JvmRole | undefined;
     const stated = property.jvmOptions ? presentOptions(problem, role!) : layers.text(property).value?.trim();
     const from = !stated || stated === "-1" ? null : stated;
-    const same = property.jvmOptions ? meaningOf(from ?? "") === meaningOf(to) : Number(from) === Number(to);
+    const same = property.jvmOptions
+      ? normalizeOptions(from ?? "") === normalizeOptions(to)
+      : Number(from) === Number(to);
     // Stating the size that Hadoop would derive changes nothing.
     const derived =
       role && role !== "am" && from === null && !problem.pins.has(tunable) && settings.xmxMB == null
@@ -52,42 +53,46 @@ export function listChanges(
   });
 }
 
-function heapReason(job: Job, result: JobDescription, kind: TaskKind): string {
+function heapReason(job: MapReduceJob, result: JobDescription, kind: TaskKind): string {
   const needs = `The worst ${TASK_NAMES[kind]} needs a heap of up to ${inMB(result[kind].minHeapHighMB)}`;
-  const withoutGroup = describeJob({ ...job, hotKeyHeld: 0, hotKeyHeldHigh: 0 })[kind].minHeapHighMB;
+  const withoutGroup = describeJob(changeProcessor(job, kind, { hotKeyRetained: 0, hotKeyRetainedHigh: 0 }))[kind]
+    .minHeapHighMB;
   const rest =
-    job.hadoop > 1 ? "This is the largest that is safe in its container." : "This is the cheapest that is safe.";
+    job.cluster.hadoop > 1
+      ? "This is the largest that is safe in its container."
+      : "This is the cheapest that is safe.";
   if (withoutGroup > result[kind].minHeapHighMB / 2) return `${needs}. ${rest}`;
-  return `${needs}, most of it ${job.hotKeyHeld > 0 ? "for" : "in case it keeps"} the hot key's values. ${HOT_KEY} ${rest}`;
+  return `${needs}, most of it ${job.reduce.processor.hotKeyRetained > 0 ? "for" : "in case it keeps"} the hot key's values. ${HOT_KEY} ${rest}`;
 }
 
-function containerReason(job: Job, result: JobDescription, kind: TaskKind): string {
+function containerReason(job: MapReduceJob, result: JobDescription, kind: TaskKind): string {
   const { rssFullMB, vmemHighMB, containerMB } = result[kind];
   const needs = `A full heap and the JVM around it take up to ${inMB(rssFullMB)}`;
-  const virtualBinds = job.virtualCheck && vmemHighMB / job.virtualRatio > rssFullMB;
+  const virtualBinds = job.cluster.virtualCheck && vmemHighMB / job.cluster.virtualRatio > rssFullMB;
   if (virtualBinds) return `${needs}, but the virtual-memory check counts ${inMB(vmemHighMB)} of address space.`;
-  return containerMB <= job.minAllocationMB ? `${needs}, and YARN grants no less.` : `${needs}.`;
+  return containerMB <= job.cluster.minAllocationMB ? `${needs}, and YARN grants no less.` : `${needs}.`;
 }
 
-/** `job` is the plan's, with the caution that it was searched under. */
-export function optimiserReasons({ baseline }: TuningProblem, job: Job): (tunable: Tunable) => string {
+/** `job` is the plan's, with the safety margins that it was searched under. */
+export function optimiserReasons({ baseline }: TuningProblem, job: MapReduceJob): (tunable: Tunable) => string {
   const result = describeJob(job);
-  const { map, detail } = result;
-  const tasks = map.tasks + job.reducers;
-  const partition = inMB(detail.shuffleBytes / MB);
+  const { map } = result;
+  const { dataflow } = result.reduce;
+  const tasks = map.tasks + job.shuffle.partitions;
+  const partition = inMB(dataflow.shuffleBytes / MB);
   const ofMaster = `For ${tasks.toLocaleString("en-US")} tasks the ApplicationMaster needs a heap of ${inMB(masterHeapMB(tasks))}`;
-  const ofShuffle = `Fetched map outputs then take at most ${inMB(detail.memoryLimitBytes / MB)} of the heap`;
+  const ofShuffle = `Fetched map outputs then take at most ${inMB(dataflow.memoryLimitBytes / MB)} of the heap`;
   const reasons: Partial<Record<Tunable, () => string>> = {
     splitBytes: () =>
       `${map.tasks} maps in place of ${baseline.map.tasks}, ` +
       (map.tasks < baseline.map.tasks ? "so fewer JVMs start." : "so each holds and sorts less, and more run at once."),
     sortMB: () =>
       `A map spills ${times(map.spills)}` +
-      (job.sortMB < baseline.phases[0]!.bufferMB
+      (job.map.output.sortMB < baseline.map.phases.process.bufferMB
         ? ", and the buffer leaves room in a smaller heap."
         : ", and merges less."),
     reducers: () =>
-      job.reducers > baseline.reduce.tasks
+      job.shuffle.partitions > baseline.reduce.tasks
         ? `The largest partition falls to ${partition}, so reducers merge less and end sooner.`
         : `Fewer JVMs start, and the largest partition is ${partition}.`,
     shuffleInputPercent: () => `${ofShuffle}, which is safe beside everything else.`,

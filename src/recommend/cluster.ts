@@ -24,7 +24,7 @@ export function resolveCluster(
   const statedSlots = targetConfig.reduce.slots.explicit ? targetConfig.reduce.slots.value : null;
   const slots = Math.max(1, statedSlots ?? nodeCores ?? targetConfig.nodeVcores.value ?? platform.cores);
   const memoryMB = Math.floor(
-    Math.min(job.nodeManagerMB || Infinity, job.nodeMB || job.nodeManagerMB || platform.ramMB),
+    Math.min(job.cluster.nodeManagerMB || Infinity, job.cluster.nodeMB || job.cluster.nodeManagerMB || platform.ramMB),
   );
   const count = nodes ?? ASSUMED_NODES[strategy];
   const assumed =

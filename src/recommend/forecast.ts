@@ -1,22 +1,21 @@
 // From the kernel's seconds for each kind of task to the job's: waves of tasks on the cluster, one phase after the other.
-import type { Job } from "../kernel/job.ts";
-import type { TaskResult } from "../kernel/results.ts";
-import { describeJob } from "../kernel/run.ts";
-import { VERDICTS } from "../model/causes.ts";
+import { JOB_STARTUPS } from "../constants/judged.ts";
+import { describeJob, type MapReduceJob } from "../engines/mapreduce/job.ts";
+import { masterVerdict } from "../engines/mapreduce/master.ts";
+import { grantedMB } from "../kernel/formulas.ts";
+import type { VertexResult } from "../kernel/results.ts";
+import { worstVerdict } from "../model/causes.ts";
 import type { TaskKind } from "../model/tasks.ts";
-import { grantedMB } from "../sizing/containers.ts";
-import { masterVerdict } from "../sizing/master.ts";
 import type { NodeGroup } from "./cluster.ts";
 import type { Plan } from "./problem.ts";
 import type { JobForecast, TaskForecast } from "./types.ts";
 
-/** The ApplicationMaster starts, registers and cleans up in about the time that this many tasks take to start. */
-const JOB_STARTUPS = 2;
-
 /** How many tasks run at once: as many as the nodes have memory for, but one a core. Hadoop 1 has its slots. */
-export function concurrency(nodes: NodeGroup[], job: Job, kind: TaskKind, containerMB: number): number {
+export function concurrency(nodes: NodeGroup[], job: MapReduceJob, kind: TaskKind, containerMB: number): number {
   const onNode = (node: NodeGroup): number =>
-    job.hadoop > 1 ? Math.min(node.slots, Math.floor(node.memoryMB / containerMB)) : job[kind].slots || node.slots;
+    job.cluster.hadoop > 1
+      ? Math.min(node.slots, Math.floor(node.memoryMB / containerMB))
+      : job[kind].process.slots || node.slots;
   return Math.max(
     1,
     nodes.reduce((sum, node) => sum + node.count * onNode(node), 0),
@@ -27,8 +26,8 @@ export function phaseSeconds(tasks: number, seconds: number, worstSeconds: numbe
   return tasks > 0 ? Math.max(worstSeconds, (Math.ceil(tasks / atOnce) * seconds) / tasks) : 0;
 }
 
-function taskOutlook({ tasks, xmxMB, containerMB, rssMB, verdict }: TaskResult): TaskForecast {
-  return { tasks, xmxMB, containerMB, rssMB: Math.round(rssMB), verdict: VERDICTS[verdict]! };
+function forecastTask({ tasks, xmxMB, containerMB, rssMB, verdict }: VertexResult): TaskForecast {
+  return { tasks, xmxMB, containerMB, rssMB: Math.round(rssMB), verdict };
 }
 
 export function forecastJob({ job, master }: Plan, nodes: NodeGroup[]): JobForecast {
@@ -37,15 +36,16 @@ export function forecastJob({ job, master }: Plan, nodes: NodeGroup[]): JobForec
     const { tasks, seconds, worstSeconds, containerMB } = result[kind];
     return phaseSeconds(tasks, seconds, worstSeconds, concurrency(nodes, job, kind, containerMB));
   };
-  const seconds = JOB_STARTUPS * job.map.startupSeconds + inPhase("map") + inPhase("reduce");
-  const [map, reduce] = [taskOutlook(result.map), job.reducers > 0 ? taskOutlook(result.reduce) : null];
+  const seconds = JOB_STARTUPS * job.map.processor.startupSeconds + inPhase("map") + inPhase("reduce");
+  const map = forecastTask(result.map);
+  const reduce = job.shuffle.partitions > 0 ? forecastTask(result.reduce) : null;
   const am = master && {
     xmxMB: master.xmxMB,
-    containerMB: grantedMB(job, [master.containerMB])[0]!,
-    verdict: masterVerdict(job, master, result.map.tasks + job.reducers),
+    containerMB: grantedMB(job.cluster, master.containerMB),
+    verdict: masterVerdict(job.cluster, master, result.map.tasks + job.shuffle.partitions),
   };
   const gbHours =
     result.map.costGBHours + result.reduce.costGBHours + (((am?.containerMB ?? 0) / 1024) * seconds) / 3600;
-  const verdict = VERDICTS[Math.max(...[map, reduce, am].map((jvm) => VERDICTS.indexOf(jvm?.verdict ?? "fits")))]!;
+  const verdict = worstVerdict([map, reduce, am].flatMap((jvm) => jvm?.verdict ?? []));
   return { verdict, gbHours: Number(gbHours.toPrecision(4)), seconds: Math.round(seconds), map, reduce, am };
 }

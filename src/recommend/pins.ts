@@ -2,20 +2,14 @@
 import type { Layers } from "../config/layers.ts";
 import { JVM_PROPERTIES } from "../config/roles.ts";
 import type { Setting } from "../config/types.ts";
+import { SHUFFLE_PERCENTS, type DataflowSetting } from "../engines/mapreduce/dataflow-settings.ts";
 import type { Prepared } from "../engines/mapreduce/prepare.ts";
 import { flagOf } from "../model/setting-rules.ts";
 import type { Settings } from "../model/settings.ts";
 import type { JvmRole } from "../model/tasks.ts";
 import { HeapcastError } from "../util/errors.ts";
 
-export const PERCENTS = [
-  "shuffleInputPercent",
-  "shuffleLimitPercent",
-  "shuffleMergePercent",
-  "reduceInputPercent",
-] as const;
-export type Percent = (typeof PERCENTS)[number];
-export type Tunable = "splitBytes" | "sortMB" | "reducers" | Percent | `${JvmRole}${"Xmx" | "Xms" | "Container"}`;
+export type Tunable = DataflowSetting | `${JvmRole}${"Xmx" | "Xms" | "Container"}`;
 
 /** What pins each tunable, in words: `--xmx`, or `the final mapreduce.job.reduces in mapred-site.xml`. */
 export type Pins = ReadonlyMap<Tunable, string>;
@@ -42,7 +36,7 @@ export function findPins({ settings, targetConfig }: Prepared, layers: Layers): 
   );
   pin("sortMB", ["sortMB"], [targetConfig.sortMB]);
   pin("reducers", ["reducers"], [targetConfig.reducers]);
-  for (const percent of PERCENTS) pin(percent, [], [targetConfig[percent]]);
+  for (const percent of SHUFFLE_PERCENTS) pin(percent, [], [targetConfig[percent]]);
   // Options from -D pin only the heap flags that they hold; final ones pin their absence too.
   const finalOptions = (role: JvmRole): Setting<unknown>[] =>
     [layers.text(JVM_PROPERTIES[role].options)].filter((options) => options.final);

@@ -1,12 +1,11 @@
 import { keepModelProperties } from "../config/keep.ts";
 import { Layers } from "../config/layers.ts";
+import { describeJob, type JobDescription, type MapReduceJob } from "../engines/mapreduce/job.ts";
+import { configuredMaster, type MasterJvm } from "../engines/mapreduce/master.ts";
 import { prepare, type Prepared } from "../engines/mapreduce/prepare.ts";
 import { sampleLayers, userLayers } from "../fit/sample.ts";
 import type { Profile } from "../fit/types.ts";
-import type { Job } from "../kernel/job.ts";
-import { describeJob, type JobDescription } from "../kernel/run.ts";
 import type { Settings } from "../model/settings.ts";
-import type { MasterJvm } from "../sizing/master.ts";
 import { resolveCluster, type NodeGroup } from "./cluster.ts";
 import { estimateSettings } from "./options.ts";
 import { findPins, type Pins } from "./pins.ts";
@@ -25,7 +24,7 @@ export interface TuningProblem extends Prepared {
 
 /** One whole choice of settings. Hadoop 1 has no ApplicationMaster. */
 export interface Plan {
-  job: Job;
+  job: MapReduceJob;
   master: MasterJvm | null;
 }
 
@@ -40,8 +39,6 @@ export function defineProblem(profile: Profile, asked: RecommendSettings): Tunin
   return { ...prepared, profile, baseline: describeJob(job), layers, pins, ...resolveCluster(prepared, asked) };
 }
 
-/** HotSpot takes a quarter of the node's memory where the options have no -Xmx. */
 export function baselinePlan({ job, targetConfig, platform }: TuningProblem): Plan {
-  const xmxMB = Math.floor(targetConfig.masterXmxMB.value ?? platform.ramMB / 4);
-  return { job, master: job.hadoop > 1 ? { xmxMB, containerMB: targetConfig.masterMB.value } : null };
+  return { job, master: job.cluster.hadoop > 1 ? configuredMaster(targetConfig, platform.ramMB) : null };
 }

@@ -1,10 +1,12 @@
 // The heap and container that a run's tasks need on its own input, with its splits, buffers and reducers as they are.
-import { Verdict } from "../../assembly/layout.ts";
-import { largestPeakMB } from "../fit/platform.ts";
+import { NEAR_FULL } from "../constants/judged.ts";
+import { changeProcess, describeJob, type MapReduceJob } from "../engines/mapreduce/job.ts";
 import type { Profile } from "../fit/types.ts";
-import { describeJob } from "../kernel/run.ts";
+import { grantedMB } from "../kernel/formulas.ts";
+import type { Process } from "../model/dag.ts";
 import { TASK_KINDS, type TaskKind } from "../model/tasks.ts";
-import { grantedMB, largestContainerMB, neededMB } from "../sizing/containers.ts";
+import { finishedTasks, largestPeakMB } from "../profile/select.ts";
+import { largestContainerMB, neededMB } from "../sizing/containers.ts";
 import { taskAssignments, withoutFinal, type Assignment } from "./assignments.ts";
 import { jvmsToTry } from "./candidate-jvms.ts";
 import { listChanges } from "./changes.ts";
@@ -26,26 +28,23 @@ export interface RightSize {
   assignments: Assignment[];
 }
 
-/** A task that filled this much of its container is one late collection from a kill. */
-export const NEAR_FULL = 0.9;
-
 function sized(problem: TuningProblem, { job, pins }: SafetyMargins, kind: TaskKind): RightSize {
   const own = problem.baseline[kind];
   const present = { xmxMB: Math.round(own.xmxMB), reservedMB: own.containerMB || Math.round(own.xmxMB) };
-  const peakMB = largestPeakMB(problem.sample.run, kind, "rssMB");
-  const withJvm = (jvm: object): typeof job => ({ ...job, [kind]: { ...job[kind], ...jvm } });
+  const peakMB = largestPeakMB(finishedTasks(problem.sample.run, kind), "rssMB");
+  const withJvm = (jvm: Partial<Process>): MapReduceJob => changeProcess(job, kind, jvm);
   const isSafe = (jvm: { xmxMB: number }): boolean => {
     const { verdict, minHeapHighMB } = describeJob(withJvm(jvm))[kind];
-    return verdict === Verdict.fits && minHeapHighMB <= jvm.xmxMB;
+    return verdict === "fits" && minHeapHighMB <= jvm.xmxMB;
   };
   const smaller = jvmsToTry(problem, job, pins, kind)
     .filter(({ xmxMB, containerMB }) => (containerMB || xmxMB) < present.reservedMB)
     .sort((a, b) => a.containerMB - b.containerMB || a.xmxMB - b.xmxMB);
   // The run has shown that its heap is enough, whatever the model allows for.
-  const [fullMB = 0] = neededMB(job, kind, [own.xmxMB]);
+  const [fullMB = 0] = neededMB(job.cluster, job[kind].process, [own.xmxMB]);
   const nearFull = own.containerMB > 0 && (peakMB ?? 0) >= NEAR_FULL * own.containerMB;
   const wantedMB = Math.ceil(Math.max(fullMB, nearFull ? peakMB! / NEAR_FULL + 1 : 0));
-  const [containerMB = 0] = grantedMB(job, [Math.min(wantedMB, largestContainerMB(job))]);
+  const containerMB = grantedMB(job.cluster, Math.min(wantedMB, largestContainerMB(job.cluster)));
   const sameHeap =
     !pins.has(`${kind}Container`) && (nearFull ? containerMB > own.containerMB : containerMB < own.containerMB);
   const jvm = (nearFull ? null : smaller.find(isSafe)) ?? (sameHeap ? { xmxMB: own.xmxMB, containerMB } : null);

@@ -1,5 +1,8 @@
 // What advice allows for where no collection showed what user code holds.
-import type { Job } from "../kernel/job.ts";
+import { AGGREGATION_EXPONENT, AGGREGATION_PER_SPLIT_MB, LIVE_SHARE } from "../constants/judged.ts";
+import { changeProcessor, type MapReduceJob } from "../engines/mapreduce/job.ts";
+import { sizeJvm } from "../kernel/formulas.ts";
+import { constant, valueAt } from "../model/dag.ts";
 import { TASK_KINDS, type TaskKind } from "../model/tasks.ts";
 import { finishedTasks } from "../profile/select.ts";
 import { largest } from "../util/collections.ts";
@@ -7,18 +10,12 @@ import { MB } from "../util/units.ts";
 import type { Pins } from "./pins.ts";
 import type { TuningProblem } from "./problem.ts";
 
-/** Of the heap that a task touched beyond Hadoop's buffers, the most that is taken to be live. Eden is the rest. */
-const LIVE_SHARE = 0.6;
-/** A table of a split's distinct keys grows no faster. */
-const TALLY_EXPONENT = 0.8;
-/** Nor does it outgrow its split by more than this, however small the sample that it is scaled from. */
-const TALLY_PER_SPLIT_MB = 3;
-
 /** Live data is resident, so the sample's resident memory bounds it. */
-function mostHeldMB({ sample, job, sampleConfig }: TuningProblem, kind: TaskKind): number {
-  const outsideMB = job.tuning.nonHeapMB + job[kind].extraMB;
+function mostRetainedMB({ sample, job, sampleConfig }: TuningProblem, kind: TaskKind): number {
+  const { process } = job[kind];
+  const outsideMB = sizeJvm(job.cluster, process).nonHeapMB + process.nativeMB;
   const touchedMB = finishedTasks(sample.run, kind).map(({ peaks, inputBytes, shufflePeakMB }) => {
-    const heapMB = (peaks.rssMB ?? job[kind].configuredXmxMB + outsideMB) - outsideMB;
+    const heapMB = (peaks.rssMB ?? (process.configuredXmxMB ?? 0) + outsideMB) - outsideMB;
     if (kind === "map") return heapMB - (sample.run.reduces > 0 ? sampleConfig.sortMB.value : 0);
     // Fetched segments leave the heap before the reduce function runs, which may then fill their place.
     return heapMB - Math.min(heapMB / 2, shufflePeakMB ?? (inputBytes ?? 0) / MB);
@@ -26,17 +23,18 @@ function mostHeldMB({ sample, job, sampleConfig }: TuningProblem, kind: TaskKind
   return LIVE_SHARE * Math.max(0, largest(touchedMB) ?? 0);
 }
 
-/** What the sample's maps held may be side data, or a tally that grows with the split. */
-function heldAtSplitMB(problem: TuningProblem): number {
-  const { growthAtBytes, heldHighMB, heldHighExponent } = problem.job.map;
-  const splitBytes = problem.baseline.detail.mapInputBytes;
-  const [sampleMB, ratio] = [mostHeldMB(problem, "map"), splitBytes / growthAtBytes];
-  const tallyMB = Math.min(sampleMB * ratio ** TALLY_EXPONENT, (TALLY_PER_SPLIT_MB * splitBytes) / MB);
-  return Math.max(sampleMB, tallyMB, heldHighMB * ratio ** heldHighExponent);
+/** What the sample's maps held may be side data, or an aggregation table that grows with the split. */
+function retainedAtSplitMB(problem: TuningProblem): number {
+  const { allocated, retainedHigh } = problem.job.map.processor;
+  const splitBytes = problem.baseline.map.dataflow.inputBytes;
+  const sampleMB = mostRetainedMB(problem, "map");
+  const ratio = splitBytes / allocated.atBytes;
+  const tableMB = Math.min(sampleMB * ratio ** AGGREGATION_EXPONENT, (AGGREGATION_PER_SPLIT_MB * splitBytes) / MB);
+  return Math.max(sampleMB, tableMB, valueAt(retainedHigh, splitBytes));
 }
 
 export interface SafetyMargins {
-  job: Job;
+  job: MapReduceJob;
   pins: Pins;
   notes: string[];
 }
@@ -44,11 +42,11 @@ export interface SafetyMargins {
 /** The split stays as it is where maps went unwatched: a smaller one frees no side data, and a larger one is a guess. */
 export function withSafetyMargins(problem: TuningProblem): SafetyMargins {
   const { fits } = problem.sample;
-  const job = { ...problem.job };
+  let { job } = problem;
   const unseen = TASK_KINDS.filter((kind) => !(fits[kind].garbageSeen && (fits[kind].heldSeen || kind === "reduce")));
   for (const kind of unseen) {
-    const heldHighMB = kind === "map" ? heldAtSplitMB(problem) : mostHeldMB(problem, kind);
-    job[kind] = { ...job[kind], heldHighMB, heldHighExponent: 0 };
+    const highMB = kind === "map" ? retainedAtSplitMB(problem) : mostRetainedMB(problem, kind);
+    job = changeProcessor(job, kind, { retainedHigh: constant(highMB) });
   }
   if (!unseen.includes("map")) return { job, pins: problem.pins, notes: [] };
   const note =

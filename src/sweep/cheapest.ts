@@ -1,6 +1,6 @@
-import { Column, Verdict } from "../../assembly/layout.ts";
 import { pickResults, placedColumn } from "../kernel/results.ts";
-import { indexOf, type SweepPart } from "./part.ts";
+import { FITS } from "../model/causes.ts";
+import { sweepIndex, type SweepPart } from "./part.ts";
 
 interface Candidate {
   cost: number;
@@ -10,14 +10,19 @@ interface Candidate {
 }
 
 /** Ties are in the sweep's own order, so that the result does not depend on how it was divided. */
-function cheapestOf(candidates: Candidate[], top: number): { part: SweepPart; candidates: Candidate[] } {
+function chooseCheapest(
+  candidates: Candidate[],
+  top: number,
+  vertices: number,
+): { part: SweepPart; candidates: Candidate[] } {
   const chosen = candidates.sort((a, b) => a.cost - b.cost || a.index - b.index).slice(0, top);
   const part: SweepPart = {
     start: 0,
     length: chosen.length,
     indexes: Float64Array.from(chosen, ({ index }) => index),
-    map: pickResults(chosen.map(({ part, row }) => [part.map, row])),
-    reduce: pickResults(chosen.map(({ part, row }) => [part.reduce, row])),
+    vertices: Array.from({ length: vertices }, (_, vertex) =>
+      pickResults(chosen.map(({ part, row }) => [part.vertices[vertex]!, row])),
+    ),
   };
   return { part, candidates: chosen.map(({ cost, index }, row) => ({ cost, index, part, row })) };
 }
@@ -25,12 +30,14 @@ function cheapestOf(candidates: Candidate[], top: number): { part: SweepPart; ca
 /** Keeps the `top` cheapest rows that fit, among parts that come in the sweep's order. */
 export class Cheapest {
   readonly #top: number;
+  readonly #vertices: number;
   #candidates: Candidate[] = [];
   #costBound: number;
 
   /** `costBound` is what earlier rows, which it is not given, have brought that cost down to. */
-  constructor(top: number, costBound = Infinity) {
+  constructor(top: number, vertices: number, costBound = Infinity) {
     this.#top = top;
+    this.#vertices = vertices;
     this.#costBound = costBound;
   }
 
@@ -43,29 +50,37 @@ export class Cheapest {
   add(part: SweepPart): void {
     const found = this.#under(part);
     if (found.length === 0) return;
-    for (const candidate of cheapestOf(found, this.#top).candidates) this.#candidates.push(candidate);
+    for (const candidate of chooseCheapest(found, this.#top, this.#vertices).candidates)
+      this.#candidates.push(candidate);
     if (this.#candidates.length >= 1.25 * this.#top) this.part();
   }
 
   part(): SweepPart {
-    const { part, candidates } = cheapestOf(this.#candidates, this.#top);
+    const { part, candidates } = chooseCheapest(this.#candidates, this.#top, this.#vertices);
     this.#candidates = candidates;
     this.#costBound = candidates[this.#top - 1]?.cost ?? this.#costBound;
     return part;
   }
 
   #under(part: SweepPart): Candidate[] {
-    const [{ map, reduce, length }, costBound] = [part, this.#costBound];
-    const [mapCost, reduceCost] = [placedColumn(map, Column.costGBHours), placedColumn(reduce, Column.costGBHours)];
-    const [mapVerdict, reduceVerdict] = [placedColumn(map, Column.verdict), placedColumn(reduce, Column.verdict)];
+    const costBound = this.#costBound;
+    // The last vertex is the one that the kernel passes over, so it rules most rows out.
+    const [last, ...earlier] = part.vertices.toReversed().map((results) => ({
+      places: results.places,
+      costs: placedColumn(results, "costGBHours"),
+      verdicts: placedColumn(results, "verdict"),
+    }));
+    const { places, costs, verdicts } = last!;
     const found: Candidate[] = [];
-    for (let row = 0; row < length; row++) {
-      const ofReduce = reduce.places[row]!;
-      if (reduceVerdict[ofReduce] !== Verdict.fits) continue;
-      const ofMap = map.places[row]!;
-      const cost = Math.fround(mapCost[ofMap]! + reduceCost[ofReduce]!);
-      if (cost >= costBound || mapVerdict[ofMap] !== Verdict.fits) continue;
-      found.push({ cost, index: indexOf(part, row), part, row });
+    for (let row = 0; row < part.length; row++) {
+      if (verdicts[places[row]!] !== FITS) continue;
+      let cost = costs[places[row]!]!;
+      for (const vertex of earlier) {
+        const place = vertex.places[row]!;
+        cost += vertex.verdicts[place] === FITS ? vertex.costs[place]! : Infinity;
+      }
+      if (Math.fround(cost) < costBound)
+        found.push({ cost: Math.fround(cost), index: sweepIndex(part, row), part, row });
     }
     return found;
   }

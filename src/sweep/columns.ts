@@ -1,17 +1,11 @@
 // A part's rows as typed arrays. Each is built when it is first read, since few programs read them all.
-import { Column } from "../../assembly/layout.ts";
-import { columnOf, type TaskResults } from "../kernel/results.ts";
+import { ALL_COLUMNS, readColumn, readSymptoms, type ColumnName, type VertexResults } from "../kernel/results.ts";
 import type { SweepPart } from "./part.ts";
-import { stridesOf, type Dimension, type SweepPlan } from "./plan.ts";
+import { computeStrides, type Dimension, type SweepPlan } from "./plan.ts";
 import type { SweepColumns, TaskColumns } from "./types.ts";
 
 /** Columns that a sweep's result does not have for each task. */
-const INNER = [Column.costGBHours, Column.rssFullMB, Column.seconds, Column.worstSeconds];
-const NARROW: Record<string, new (values: Float32Array) => object> = {
-  verdict: Uint8Array,
-  symptom: Uint8Array,
-  causes: Uint32Array,
-};
+const INNER: ColumnName[] = ["costGBHours", "rssFullMB", "seconds", "worstSeconds", "collector"];
 /** In the columns, this stands for an -Xms of "xmx". */
 const FOLLOWS_XMX = -1;
 
@@ -24,14 +18,13 @@ function onDemand<T extends object>(builders: { [Key in keyof T]: () => T[Key] }
   return lazy;
 }
 
-function taskColumns<T extends TaskColumns>(results: TaskResults, without: Column[]): T {
-  const builders: Record<string, () => object> = {};
-  for (let column = 0; column < Column.COUNT; column++) {
-    if (without.includes(column)) continue;
-    const Narrow = NARROW[Column[column]!];
-    builders[Column[column]!] = () => (Narrow ? new Narrow(columnOf(results, column)) : columnOf(results, column));
-  }
-  return onDemand(builders) as unknown as T;
+function taskColumns<T extends TaskColumns>(results: VertexResults, without: ColumnName[]): T {
+  const shown = ALL_COLUMNS.filter((name) => !without.includes(name));
+  return onDemand({
+    ...Object.fromEntries(shown.map((name) => [name, () => readColumn(results, name)])),
+    verdict: () => new Uint8Array(readColumn(results, "verdict")),
+    symptom: () => new Uint8Array(readSymptoms(results)),
+  }) as unknown as T;
 }
 
 /** Fills a column whose value changes every `stride` configurations, going round `values`. */
@@ -60,21 +53,25 @@ function fillCycle<T extends Float32Array | Float64Array | Uint32Array>(
 /** A heap that was not given, or that follows another, is the tasks' own where the two kinds agree. */
 function withOwnHeaps(heapsMB: Float32Array, open: number, { map, reduce }: SweepColumns): Float32Array {
   if (!heapsMB.includes(open)) return heapsMB;
-  const [mapMB, reduceMB, reducers] = [map.xmxMB, reduce.xmxMB, reduce.tasks];
+  const { xmxMB: mapMB } = map;
+  const { xmxMB: reduceMB, tasks: reducers } = reduce;
   for (let row = 0; row < heapsMB.length; row++) {
     if (heapsMB[row] === open && (mapMB[row] === reduceMB[row] || reducers[row] === 0)) heapsMB[row] = mapMB[row]!;
   }
   return heapsMB;
 }
 
-function costsOf({ map, reduce }: SweepPart): Float32Array {
-  const [costs, ofReducers] = [columnOf(map, Column.costGBHours), columnOf(reduce, Column.costGBHours)];
-  for (let row = 0; row < costs.length; row++) costs[row]! += ofReducers[row]!;
-  return costs;
+function totalCosts({ vertices }: SweepPart): Float32Array {
+  return vertices
+    .map((results) => readColumn(results, "costGBHours"))
+    .reduce((total, costs) => {
+      for (let row = 0; row < total.length; row++) total[row]! += costs[row]!;
+      return total;
+    });
 }
 
 export function sweepColumns(plan: SweepPlan, part: SweepPart): SweepColumns {
-  const { strides, perSample } = stridesOf(plan);
+  const { strides, perSample } = computeStrides(plan);
   const { length } = part;
   const toNumber = (value: unknown): number => (typeof value === "number" ? value : value === "xmx" ? FOLLOWS_XMX : 0);
   const fill = <T extends Float32Array | Float64Array>(column: T, key: Dimension & keyof SweepColumns): T => {
@@ -89,9 +86,9 @@ export function sweepColumns(plan: SweepPlan, part: SweepPart): SweepColumns {
     reducers: () => fill(new Float32Array(length), "reducers"),
     xmxMB: () => withOwnHeaps(fill(new Float32Array(length), "xmxMB"), 0, columns),
     xmsMB: () => withOwnHeaps(fill(new Float32Array(length), "xmsMB"), FOLLOWS_XMX, columns),
-    costGBHours: () => costsOf(part),
-    map: () => taskColumns(part.map, INNER),
-    reduce: () => taskColumns(part.reduce, [...INNER, Column.spills]),
+    costGBHours: () => totalCosts(part),
+    map: () => taskColumns(part.vertices[0]!, INNER),
+    reduce: () => taskColumns(part.vertices[1]!, [...INNER, "spills"]),
   });
   return columns;
 }

@@ -1,14 +1,16 @@
-import { MAP_AT, Param, REDUCE_AT, TaskParam, XMS_AS_XMX } from "../../assembly/layout.ts";
 import { keepModelProperties } from "../config/index.ts";
 import { listAssumptions } from "../engines/mapreduce/assumptions.ts";
-import { prepare, xmsParam } from "../engines/mapreduce/prepare.ts";
+import { settingAxis } from "../engines/mapreduce/axes.ts";
+import { describeJob, toDag, type MapReduceJob } from "../engines/mapreduce/job.ts";
+import { prepare } from "../engines/mapreduce/prepare.ts";
 import { distinctNames, eachRun } from "../fit/runs.ts";
 import { userLayers } from "../fit/sample.ts";
 import type { Profile } from "../fit/types.ts";
-import { packJob, type Job } from "../kernel/job.ts";
-import { describeJob, type Grid, type GridAxis } from "../kernel/run.ts";
+import type { Grid } from "../kernel/grid.ts";
+import { packDag } from "../kernel/pack.ts";
 import { checkSweepSettings, flagOf } from "../model/setting-rules.ts";
 import type { Settings, SweepSettings } from "../model/settings.ts";
+import { TASK_KINDS } from "../model/tasks.ts";
 import { HeapcastError } from "../util/errors.ts";
 import { MB } from "../util/units.ts";
 
@@ -51,34 +53,21 @@ export interface SweepPlan {
 }
 
 /** How many rows in turn share a value of each dimension, and how many share a sample. */
-export function stridesOf({ dimensions, grid }: SweepPlan): { strides: number[]; perSample: number } {
+export function computeStrides({ dimensions, grid }: SweepPlan): { strides: number[]; perSample: number } {
   if (grid.paired) return { strides: dimensions.map(() => 1), perSample: dimensions[0]?.values.length ?? 1 };
   const sizeFrom = (first: number): number =>
     dimensions.slice(first).reduce((size, { values }) => size * values.length, 1);
   return { strides: dimensions.map((_, place) => sizeFrom(place + 1)), perSample: sizeFrom(0) };
 }
 
-function gridAxis(key: Dimension, values: Value[], given: Dimension[]): GridAxis[] {
-  const numbers = values.map((value) => (key === "xmsMB" ? xmsParam(value) : Number(value)));
-  if (key === "splitMB")
-    return [{ targets: [Param.splitBytes], values: numbers.map((sizeMB) => Math.round(sizeMB * MB)) }];
-  if (key === "sortMB" || key === "reducers") return [{ targets: [Param[key]], values: numbers }];
-  const [map, reduce] = [MAP_AT, REDUCE_AT].map(
-    (at) => at + TaskParam[key === "xmsMB" || key === "containerMB" ? key : "xmxMB"],
-  );
-  const forMaps = key !== "reduceXmxMB" && !(key === "xmxMB" && given.includes("mapXmxMB"));
-  const forReducers = key !== "mapXmxMB" && !(key === "xmxMB" && given.includes("reduceXmxMB"));
-  return [{ targets: [forMaps ? map! : reduce!, forReducers ? reduce! : map!], values: numbers }];
-}
-
-function defaultsOf(id: string, job: Job): SampleDefaults {
-  const { xmsMB } = job.map;
+function sampleDefaults(id: string, job: MapReduceJob): SampleDefaults {
+  const { xmsMB } = job.map.process;
   return {
     id,
-    splitMB: describeJob(job).detail.splitBytes / MB,
-    sortMB: job.sortMB,
-    reducers: job.reducers,
-    ...(xmsMB === job.reduce.xmsMB && { xmsMB: xmsMB === XMS_AS_XMX ? "xmx" : xmsMB || null }),
+    splitMB: describeJob(job).map.dataflow.splitBytes / MB,
+    sortMB: job.map.output.sortMB,
+    reducers: job.shuffle.partitions,
+    ...(xmsMB === job.reduce.process.xmsMB && { xmsMB }),
   };
 }
 
@@ -128,16 +117,22 @@ export function planSweep(profiles: readonly Profile[], settings: SweepSettings)
     throw new HeapcastError("too-large", "The sweep has over 100 billion configurations. Give shorter lists.");
   }
   const names = distinctNames(prepared.map(({ sample }) => sample.run.id));
-  const assumptions = prepared.flatMap((one) => listAssumptions(one, one.job.map.xmxMB + one.job.reduce.xmxMB > 0));
+  const assumptions = prepared.flatMap((one) =>
+    listAssumptions(
+      one,
+      TASK_KINDS.some((kind) => one.job[kind].process.xmxMB),
+    ),
+  );
   return {
     grid: {
-      jobs: prepared.map(({ job }) => packJob(job)),
-      axes: dimensions.flatMap(({ key, values }) => gridAxis(key, values, keys)),
+      graphs: prepared.map(({ job }) => packDag(toDag(job))),
+      vertices: TASK_KINDS.length,
+      axes: dimensions.map(({ key, values }) => settingAxis(key, values, keys)),
       paired,
     },
     configurations,
     top: top ?? null,
-    samples: prepared.map(({ job }, index) => defaultsOf(names[index]!, job)),
+    samples: prepared.map(({ job }, index) => sampleDefaults(names[index]!, job)),
     dimensions,
     shared: shareable(shared),
     assumptions: [...new Set(assumptions)],

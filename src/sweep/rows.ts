@@ -3,13 +3,13 @@ import { resultAt } from "../kernel/results.ts";
 import type { Settings } from "../model/settings.ts";
 import { HeapcastError } from "../util/errors.ts";
 import { sweepColumns } from "./columns.ts";
-import { indexOf, type SweepPart } from "./part.ts";
-import { stridesOf, type SweepPlan } from "./plan.ts";
+import { sweepIndex, type SweepPart } from "./part.ts";
+import { computeStrides, type SweepPlan } from "./plan.ts";
 import type { SweepResult, SweepRow } from "./types.ts";
 
 /** A part's rows as a result of their own. */
 export function partResult(plan: SweepPlan, part: SweepPart): SweepResult {
-  const { strides, perSample } = stridesOf(plan);
+  const { strides, perSample } = computeStrides(plan);
 
   function row(at: number): SweepRow {
     if (!Number.isInteger(at) || at < 0 || at >= part.length) {
@@ -18,7 +18,7 @@ export function partResult(plan: SweepPlan, part: SweepPart): SweepResult {
         `There is no row ${at}: the sweep has ${part.length}, counted from 0.`,
       );
     }
-    const index = indexOf(part, at);
+    const index = sweepIndex(part, at);
     const { id, ...defaults } = plan.samples[Math.floor(index / perSample)]!;
     const given: Settings = Object.fromEntries(
       plan.dimensions.map(({ key, values }, place) => [
@@ -27,7 +27,8 @@ export function partResult(plan: SweepPlan, part: SweepPart): SweepResult {
       ]),
     );
     const { splitMB, sortMB, reducers, xmsMB } = { ...defaults, ...given };
-    const [map, reduce] = [resultAt(part.map, at), resultAt(part.reduce, at)];
+    const map = resultAt(part.vertices[0]!, at);
+    const reduce = resultAt(part.vertices[1]!, at);
     const sharedXmxMB = reduce.tasks === 0 || map.xmxMB === reduce.xmxMB ? map.xmxMB : null;
     const { tasks, ...figures } = summarize(map);
     return {

@@ -1,6 +1,6 @@
 import type { Profile } from "../fit/types.ts";
-import { putBatch, putResults } from "../kernel/results.ts";
-import { runGrid } from "../kernel/run.ts";
+import { runGrid } from "../kernel/grid.ts";
+import { ALL_COLUMNS, putBatch, putResults } from "../kernel/results.ts";
 import type { SweepSettings } from "../model/settings.ts";
 import { HeapcastError } from "../util/errors.ts";
 import { Cheapest } from "./cheapest.ts";
@@ -22,21 +22,16 @@ function checkFitsMemory({ top, configurations }: SweepPlan): void {
 }
 
 function runAll(plan: SweepPlan, start: number, count: number): SweepPart {
-  const part = emptyPart(start, count);
-  runGrid(plan.grid, start, count, ({ start: first, map, reduce }) => {
-    putBatch(part.map, first - start, map);
-    putBatch(part.reduce, first - start, reduce);
+  const part = emptyPart(start, count, plan.grid.vertices);
+  runGrid(plan.grid, { first: start, count, columns: ALL_COLUMNS }, (batch) => {
+    batch.vertices.forEach((results, vertex) => putBatch(part.vertices[vertex]!, batch.start - start, results));
   });
   return part;
 }
 
 function runTop(plan: SweepPlan, start: number, count: number, cheapest: Cheapest): SweepPart {
-  runGrid(
-    plan.grid,
-    start,
-    count,
-    (batch) => cheapest.add({ ...batch, indexes: null }),
-    () => cheapest.costBound,
+  runGrid(plan.grid, { first: start, count, columns: ALL_COLUMNS, costBound: () => cheapest.costBound }, (batch) =>
+    cheapest.add({ ...batch, indexes: null }),
   );
   return { ...cheapest.part(), costBound: cheapest.costBound };
 }
@@ -46,18 +41,19 @@ function runTop(plan: SweepPlan, start: number, count: number, cheapest: Cheapes
  * part's `costBound` spares it work.
  */
 export function runPart(plan: SweepPlan, start: number, count: number, costBound?: number): SweepPart {
-  return plan.top === null ? runAll(plan, start, count) : runTop(plan, start, count, new Cheapest(plan.top, costBound));
+  return plan.top === null
+    ? runAll(plan, start, count)
+    : runTop(plan, start, count, new Cheapest(plan.top, plan.grid.vertices, costBound));
 }
 
 /** Joins a sweep's parts, which come in order. */
 export function collectorFor(plan: SweepPlan): { add(part: SweepPart): void; part(): SweepPart } {
-  if (plan.top !== null) return new Cheapest(plan.top);
+  if (plan.top !== null) return new Cheapest(plan.top, plan.grid.vertices);
   checkFitsMemory(plan);
-  const whole = emptyPart(0, plan.configurations);
+  const whole = emptyPart(0, plan.configurations, plan.grid.vertices);
   return {
-    add({ start, map, reduce }) {
-      putResults(whole.map, start, map);
-      putResults(whole.reduce, start, reduce);
+    add({ start, vertices }) {
+      vertices.forEach((results, vertex) => putResults(whole.vertices[vertex]!, start, results));
     },
     part: () => whole,
   };

@@ -34,3 +34,7 @@ export function geometricSteps(first: number, last: number, ratio: number): numb
   const rungs = Array.from({ length: steps }, (_, step) => Math.round(first * ratio ** step));
   return [...new Set([...rungs, last])];
 }
+
+export function omit<T extends object, Key extends keyof T>(object: T, ...keys: Key[]): Omit<T, Key> {
+  return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key as Key))) as Omit<T, Key>;
+}

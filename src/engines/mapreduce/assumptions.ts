@@ -2,7 +2,11 @@ import { isCompressed } from "../../model/codecs.ts";
 import { TASK_KINDS } from "../../model/tasks.ts";
 import { finishedTasks } from "../../profile/select.ts";
 import { MB } from "../../util/units.ts";
-import { ASSUMED_COMPRESSION } from "./job.ts";
+import { ASSUMED_COMPRESSION } from "../../constants/judged.ts";
+import { TASK_KINDS } from "../../model/tasks.ts";
+import { finishedTasks } from "../../profile/select.ts";
+import { MB } from "../../util/units.ts";
+import { isUnsplittable } from "./input.ts";
 import type { Prepared } from "./prepare.ts";
 
 type Notes = (string | false | null | undefined | 0)[];
@@ -20,7 +24,7 @@ function aboutPlatform({
   calibration,
 }: Prepared): Notes {
   const defaultLimits =
-    job.hadoop > 1 && !targetConfig.minAllocationMB.explicit && !targetConfig.maxAllocationMB.explicit;
+    job.cluster.hadoop > 1 && !targetConfig.minAllocationMB.explicit && !targetConfig.maxAllocationMB.explicit;
   return [
     !settings.hadoop &&
       !run.platform.hadoop &&
@@ -37,11 +41,11 @@ function aboutPlatform({
       settings.jdk > 8 !== calibration.platform.jdk > 8 &&
       "Garbage and held data are as on the sample's JDK, though strings take half the room from JDK 9. Run the sample on the new JDK.",
     defaultLimits &&
-      `YARN is assumed to grant ${job.minAllocationMB} to ${job.maxAllocationMB} MB, in steps of ${job.allocationStepMB}. Give yarn-site.xml with --conf.`,
+      `YARN is assumed to grant ${job.cluster.minAllocationMB} to ${job.cluster.maxAllocationMB} MB, in steps of ${job.cluster.allocationStepMB}. Give yarn-site.xml with --conf.`,
     calibration.virtualCheckOff &&
-      !job.virtualCheck &&
+      !job.cluster.virtualCheck &&
       "The virtual-memory check is taken to be off, since the sample ran over its limit. Give -D yarn.nodemanager.vmem-check-enabled.",
-    job.virtualCheck &&
+    job.cluster.virtualCheck &&
       !targetConfig.virtualCheck.explicit &&
       "The virtual-memory check is assumed to be on, as by default. Give -D yarn.nodemanager.vmem-check-enabled=false if it is not.",
   ];
@@ -60,25 +64,25 @@ function aboutEvidence({ sample: { run, fits }, job, calibration }: Prepared): N
     fits.map.garbageSeen &&
       !fits.map.heldSeen &&
       "No collection ran while the sample's maps did, so they are assumed to hold little. Run the sample with a smaller heap.",
-    job.reducers > 0 &&
+    job.shuffle.partitions > 0 &&
       !reducersRan &&
       "No reducer finished in the sample, so reducers are assumed to be typical. Give a run in which one did.",
-    job.reducers > 0 &&
+    job.shuffle.partitions > 0 &&
       fits.hotKeyHeld === 0 &&
       fits.hotKeyHeldHigh > 0.01 &&
       "Reducers were not seen to keep a key's values, but the top of their ranges allows for it, since that can pass between two collections. A sample with a small reducer heap, such as -Xmx100m, would show it.",
-    job.reducers > 1 &&
+    job.shuffle.partitions > 1 &&
       run.reduces === 1 &&
       "Skew is guessed from the number of keys, since the sample had one reducer. Run it with several.",
     oneSize &&
       "How output and held data grow with a split is taken from one split size. A second sample with another would fit it.",
-    job.compressionRatio !== 1 &&
+    job.shuffle.compressionRatio !== 1 &&
       !fits.compressionRatio &&
       `Map output is assumed to compress to ${ASSUMED_COMPRESSION * 100}%, which changes no memory figure. Run the sample with compression.`,
     finishedTasks(run, "map").every((task) => !task.inputBytes) &&
       "The sample's maps read no file, so each is counted as one 128 MB split. Give --input as a multiple, such as 10x.",
-    calibration.shape.splitBytes > 0 &&
-      job.splitBytes === calibration.shape.splitBytes &&
+    calibration.shape.splitBytes &&
+      job.map.input.splitBytes === calibration.shape.splitBytes &&
       `Splits are ${calibration.shape.splitBytes / MB} MB, as the sample's maps show. Give --split to change that.`,
   ];
 }
@@ -105,9 +109,9 @@ export function listAssumptions(prepared: Prepared, heapChanged: boolean): strin
   const { job, targetConfig } = prepared;
   const derived =
     heapChanged &&
-    job.hadoop > 1 &&
-    !job.map.containerMB &&
-    `A changed heap gets the container that Hadoop 3 would derive for it (heap / ${job.heapRatio}). Give --container to pin it.`;
+    job.cluster.hadoop > 1 &&
+    !job.map.process.containerMB &&
+    `A changed heap gets the container that Hadoop 3 would derive for it (heap / ${job.cluster.heapRatio}). Give --container to pin it.`;
   const notes = [
     ...aboutInput(prepared),
     derived,

@@ -1,20 +1,14 @@
-import { Collector, XMS_AS_XMX } from "../../../assembly/layout.ts";
-import type { JobDescription } from "../../kernel/run.ts";
 import { flagOf } from "../../model/setting-rules.ts";
 import type { EffectiveSetting, Settings } from "../../model/settings.ts";
 import type { TaskKind } from "../../model/tasks.ts";
 import { MB } from "../../util/units.ts";
+import { SHUFFLE_PERCENTS } from "./dataflow-settings.ts";
+import type { JobDescription } from "./job.ts";
 import type { Prepared } from "./prepare.ts";
 
 type Effective = Record<string, EffectiveSetting>;
 
 const SORT_KEYS = ["sortFactor", "spillPercent", "compressMapOutput"] as const;
-const SHUFFLE_KEYS = [
-  "shuffleInputPercent",
-  "shuffleLimitPercent",
-  "shuffleMergePercent",
-  "reduceInputPercent",
-] as const;
 
 /** The flag of the first of these settings that was given. */
 function given(settings: Settings, ...keys: (keyof Settings)[]): string | undefined {
@@ -22,25 +16,27 @@ function given(settings: Settings, ...keys: (keyof Settings)[]): string | undefi
   return key && flagOf(key);
 }
 
-function ofTask({ job, targetConfig, settings }: Prepared, result: JobDescription, kind: TaskKind): Effective {
-  const [task, config, { xmxMB, containerMB }] = [job[kind], targetConfig[kind], result[kind]];
+function taskSettings({ job, targetConfig, settings }: Prepared, result: JobDescription, kind: TaskKind): Effective {
+  const task = job[kind].process;
+  const config = targetConfig[kind];
+  const { xmxMB, containerMB } = result[kind];
   const unstated = task.configuredXmxMB
     ? "the sample run"
-    : job.hadoop === 3
+    : job.cluster.hadoop === 3
       ? "derived from the container"
       : "the JVM's default";
   const configured = config.xmxMB.value === xmxMB ? config.xmxMB.origin : unstated;
-  const heapChanged = task.xmxMB !== 0 && task.xmxMB !== task.configuredXmxMB;
-  const fromHeap = !task.containerMB && (heapChanged || (!task.memoryMB && task.configuredXmxMB !== 0));
+  const heapChanged = task.xmxMB !== null && task.xmxMB !== task.configuredXmxMB;
+  const fromHeap = !task.containerMB && (heapChanged || (!task.configuredContainerMB && task.configuredXmxMB !== null));
   const request = given(settings, "containerMB") ?? (fromHeap ? "derived from the heap" : config.memoryMB.origin);
-  const rounded = fromHeap || containerMB !== (task.containerMB || task.memoryMB || containerMB);
+  const rounded = fromHeap || containerMB !== (task.containerMB || task.configuredContainerMB || containerMB);
   return {
     [`${kind}XmxMB`]: { value: xmxMB, origin: given(settings, `${kind}XmxMB`, "xmxMB") ?? configured },
     [`${kind}XmsMB`]: {
-      value: task.xmsMB === XMS_AS_XMX ? xmxMB : task.xmsMB || null,
+      value: task.xmsMB === "xmx" ? xmxMB : task.xmsMB,
       origin: given(settings, "xmsMB") ?? config.xmsMB.origin,
     },
-    ...(job.hadoop > 1 && {
+    ...(job.cluster.hadoop > 1 && {
       [`${kind}ContainerMB`]: {
         value: containerMB,
         origin: rounded ? `${request}, as the scheduler rounds it` : request,
@@ -49,14 +45,14 @@ function ofTask({ job, targetConfig, settings }: Prepared, result: JobDescriptio
   };
 }
 
-function ofPlatform({ job, targetConfig, settings, known, platform, sample }: Prepared): Effective {
+function platformSettings({ job, targetConfig, settings, known, platform, sample }: Prepared): Effective {
   const origin = (key: keyof Settings, seen: unknown): string =>
     given(settings, key) ?? (seen ? "the sample run" : "assumed");
-  const collector = Collector[job.map.collector]!;
+  const { collector } = job.map.process;
   const unflagged =
     collector === known.collector ? "the sample run" : known.collector ? "the JDK's default" : "assumed";
   return {
-    hadoop: { value: job.hadoop, origin: origin("hadoop", sample.run.platform.hadoop) },
+    hadoop: { value: job.cluster.hadoop, origin: origin("hadoop", sample.run.platform.hadoop) },
     jdk: { value: platform.jdk, origin: origin("jdk", known.jdk) },
     gc: {
       value: collector,
@@ -70,18 +66,22 @@ function ofPlatform({ job, targetConfig, settings, known, platform, sample }: Pr
 /** Each value that an estimate used, and where it came from. */
 export function effectiveSettings(prepared: Prepared, result: JobDescription): Effective {
   const { job, targetConfig, settings } = prepared;
-  const { splitBytes } = result.detail;
+  const { splitBytes } = result.map.dataflow;
   const limits = [targetConfig.splitMinBytes, targetConfig.splitMaxBytes, targetConfig.blockBytes];
   const decided = limits.find((limit) => limit.value === splitBytes) ?? targetConfig.requestedMaps;
-  const splitOrigin = given(settings, "splitMB") ?? (job.splitBytes ? "the sample run" : decided.origin);
-  const plain = (keys: readonly (typeof SORT_KEYS | typeof SHUFFLE_KEYS)[number][]): Effective =>
+  const splitOrigin = given(settings, "splitMB") ?? (job.map.input.splitBytes ? "the sample run" : decided.origin);
+  const plain = (keys: readonly (typeof SORT_KEYS | typeof SHUFFLE_PERCENTS)[number][]): Effective =>
     Object.fromEntries(keys.map((key) => [key, { value: targetConfig[key].value, origin: targetConfig[key].origin }]));
   return {
     splitMB: { value: Math.round((splitBytes / MB) * 1000) / 1000, origin: splitOrigin },
-    sortMB: { value: job.sortMB, origin: given(settings, "sortMB") ?? targetConfig.sortMB.origin },
-    reducers: { value: job.reducers, origin: given(settings, "reducers") ?? targetConfig.reducers.origin },
-    ...ofTask(prepared, result, "map"),
-    ...(job.reducers > 0 && { ...ofTask(prepared, result, "reduce"), ...plain(SORT_KEYS), ...plain(SHUFFLE_KEYS) }),
-    ...ofPlatform(prepared),
+    sortMB: { value: job.map.output.sortMB, origin: given(settings, "sortMB") ?? targetConfig.sortMB.origin },
+    reducers: { value: job.shuffle.partitions, origin: given(settings, "reducers") ?? targetConfig.reducers.origin },
+    ...taskSettings(prepared, result, "map"),
+    ...(job.shuffle.partitions > 0 && {
+      ...taskSettings(prepared, result, "reduce"),
+      ...plain(SORT_KEYS),
+      ...plain(SHUFFLE_PERCENTS),
+    }),
+    ...platformSettings(prepared),
   };
 }

@@ -1,20 +1,23 @@
-import { Collector, XMS_AS_XMX } from "../../../assembly/layout.ts";
+// Lays a user's settings over a sample, to give the job that the kernel estimates.
 import type { JobConfig, Setting } from "../../config/types.ts";
+import { LAST_JDK_WITH_CMS } from "../../constants/upstream.ts";
 import { candidatePlatforms, defaultCollector, knownPlatform, type Platform } from "../../fit/platform.ts";
 import { requireSample, resolveConfigs, type Sample } from "../../fit/sample.ts";
 import type { Profile } from "../../fit/types.ts";
-import type { Job, TaskParams } from "../../kernel/job.ts";
+import type { Process } from "../../model/dag.ts";
 import type { Settings } from "../../model/settings.ts";
 import { TASK_KINDS, type TaskKind } from "../../model/tasks.ts";
 import { HeapcastError } from "../../util/errors.ts";
 import { MB } from "../../util/units.ts";
-import { calibrate, type Calibration } from "./calibrate.ts";
-import { inputFiles } from "./input.ts";
-import { buildJob } from "./job.ts";
+import { buildJob } from "./build.ts";
+import { jobInput } from "./input.ts";
+import { changeJob, type MapReduceJob } from "./job.ts";
+import { fittedProgram } from "./program.ts";
+import { calibrate, type Calibration } from "./replay.ts";
 
 /** A job ready for the kernel, with all that went into it. */
 export interface Prepared {
-  job: Job;
+  job: MapReduceJob;
   sample: Sample;
   settings: Settings;
   /** The sample's configuration, and the one asked for. */
@@ -25,65 +28,86 @@ export interface Prepared {
   platform: Platform;
 }
 
-const LAST_JDK_WITH_CMS = 13;
+type Inputs = Omit<Prepared, "job">;
 
-export function changed<T>(own: Setting<T>, asked: Setting<T>): boolean {
-  return own.value !== asked.value || own.origin !== asked.origin;
+function changed<T>(sampled: Setting<T>, target: Setting<T>): boolean {
+  return sampled.value !== target.value || sampled.origin !== target.origin;
 }
 
-export function xmsParam(xmsMB: Exclude<Settings["xmsMB"], undefined>): number {
-  return xmsMB === "xmx" ? XMS_AS_XMX : xmsMB === "unset" ? 0 : (xmsMB ?? 0);
-}
+export const processXms = (xmsMB: Exclude<Settings["xmsMB"], undefined>): Process["xmsMB"] =>
+  xmsMB === "unset" ? null : xmsMB;
+
+export const toSplitBytes = (splitMB: number): number => Math.round(splitMB * MB);
 
 /** Another JDK or another node brings its own default collector, unless the sample's was not the default. */
-function askedPlatform(own: Platform, config: JobConfig, settings: Settings): Platform {
+function targetPlatform(sampled: Platform, config: JobConfig, settings: Settings): Platform {
   const machine = {
-    jdk: settings.jdk ?? own.jdk,
-    ramMB: settings.nodeMemoryMB ?? own.ramMB,
-    cores: settings.nodeCores ?? own.cores,
+    jdk: settings.jdk ?? sampled.jdk,
+    ramMB: settings.nodeMemoryMB ?? sampled.ramMB,
+    cores: settings.nodeCores ?? sampled.cores,
   };
-  const byDefault = config.map.collector.value !== null || own.collector === defaultCollector(own);
-  return { ...machine, collector: settings.gc ?? (byDefault ? defaultCollector(machine) : own.collector) };
+  const byDefault = config.map.collector.value !== null || sampled.collector === defaultCollector(sampled);
+  return { ...machine, collector: settings.gc ?? (byDefault ? defaultCollector(machine) : sampled.collector) };
 }
 
-function askedTask(prepared: Prepared, kind: TaskKind): TaskParams {
-  const { job, settings, calibration } = prepared;
-  const [own, asked] = [prepared.sampleConfig[kind], prepared.targetConfig[kind]];
-  const task = { ...job[kind], ...calibration[kind] };
-  if (changed(own.xmxMB, asked.xmxMB)) {
-    if (asked.xmxMB.value === null) task.configuredXmxMB = 0;
-    else task.xmxMB = asked.xmxMB.value;
-  }
-  if (changed(own.memoryMB, asked.memoryMB) || asked.memoryMB.final) task.containerMB = asked.memoryMB.value ?? 0;
-  task.xmxMB = (kind === "map" ? settings.mapXmxMB : settings.reduceXmxMB) ?? settings.xmxMB ?? task.xmxMB;
-  task.containerMB = settings.containerMB ?? task.containerMB;
-  if (settings.xmsMB !== undefined) task.xmsMB = xmsParam(settings.xmsMB);
-  if (settings.gc) task.collector = Collector[settings.gc];
-  return task;
+function targetProcess(
+  { settings, calibration, sampleConfig, targetConfig }: Inputs,
+  kind: TaskKind,
+): Partial<Process> {
+  const { xmxMB, memoryMB } = targetConfig[kind];
+  const heapChanged = changed(sampleConfig[kind].xmxMB, xmxMB);
+  const containerPinned = changed(sampleConfig[kind].memoryMB, memoryMB) || memoryMB.final;
+  return {
+    ...calibration[kind].process,
+    ...(heapChanged && xmxMB.value === null && { configuredXmxMB: null }),
+    xmxMB: settings[`${kind}XmxMB`] ?? settings.xmxMB ?? (heapChanged ? xmxMB.value : null),
+    containerMB: settings.containerMB ?? (containerPinned ? memoryMB.value : null),
+    ...(settings.xmsMB !== undefined && { xmsMB: processXms(settings.xmsMB) }),
+    ...(settings.gc && { collector: settings.gc }),
+  };
 }
 
-/** Lays the settings over a profile's sample. `config` replaces its whole configuration, as another run's does. */
+function targetSplitBytes({ settings, calibration, sampleConfig, targetConfig }: Inputs): number | null {
+  if (settings.splitMB) return toSplitBytes(settings.splitMB);
+  const keys = ["splitMinBytes", "splitMaxBytes", "blockBytes", "requestedMaps"] as const;
+  return keys.every((key) => sampleConfig[key].value === targetConfig[key].value) ? calibration.shape.splitBytes : null;
+}
+
+function targetJob(inputs: Inputs): MapReduceJob {
+  const { sample, settings, calibration, sampleConfig, targetConfig, platform } = inputs;
+  const input = jobInput(settings, sample.fits.inputBytes, calibration.shape);
+  const job = buildJob(fittedProgram(sample, platform.jdk), targetConfig, platform, input);
+  const unchecked = calibration.virtualCheckOff && !changed(sampleConfig.virtualCheck, targetConfig.virtualCheck);
+  return changeJob(job, {
+    cluster: {
+      nodeMB: settings.nodeMemoryMB ?? sample.run.platform.machineMB,
+      ...(unchecked && { virtualCheck: false }),
+    },
+    map: {
+      input: { splitBytes: targetSplitBytes(inputs) },
+      processor: calibration.map.processor,
+      output: { sortMB: settings.sortMB ?? job.map.output.sortMB },
+      process: targetProcess(inputs, "map"),
+    },
+    shuffle: { partitions: settings.reducers ?? job.shuffle.partitions },
+    reduce: { processor: calibration.reduce.processor, process: targetProcess(inputs, "reduce") },
+  });
+}
+
+/** `config` replaces the sample's whole configuration, as another run's does. */
 export function prepare(profile: Profile, settings: Settings, config?: JobConfig): Prepared {
   const sample = requireSample(profile);
-  const { run, fits } = sample;
-  const configs = resolveConfigs(sample, settings, settings.hadoop ?? run.platform.hadoop ?? 3);
-  const [own, asked] = [configs.own, config ?? configs.asked];
-  const known = knownPlatform(run, own, settings);
-  const calibration = calibrate(sample, own, candidatePlatforms(known));
-  const platform = askedPlatform(calibration.platform, own, settings);
-  const job = buildJob(sample, asked, platform, inputFiles(settings, fits.inputBytes, calibration.shape));
-  const prepared = { job, sample, settings, sampleConfig: own, targetConfig: asked, known, calibration, platform };
-
-  const splitKeys = ["splitMinBytes", "splitMaxBytes", "blockBytes", "requestedMaps"] as const;
-  const sameSplits = splitKeys.every((key) => own[key].value === asked[key].value);
-  job.splitBytes = settings.splitMB ? Math.round(settings.splitMB * MB) : sameSplits ? calibration.shape.splitBytes : 0;
-  job.sortMB = settings.sortMB ?? job.sortMB;
-  job.reducers = settings.reducers ?? job.reducers;
-  job.nodeMB = settings.nodeMemoryMB ?? run.platform.machineMB ?? 0;
-  if (calibration.virtualCheckOff && !changed(own.virtualCheck, asked.virtualCheck)) job.virtualCheck = 0;
-  for (const kind of TASK_KINDS) job[kind] = askedTask(prepared, kind);
-  if (platform.jdk > LAST_JDK_WITH_CMS && TASK_KINDS.some((kind) => job[kind].collector === Collector.cms)) {
-    throw new HeapcastError("invalid-setting", `JDK ${platform.jdk} has no CMS. Give another --gc, or an older --jdk.`);
+  const configs = resolveConfigs(sample, settings, settings.hadoop ?? sample.run.platform.hadoop ?? 3);
+  const { sampleConfig } = configs;
+  const known = knownPlatform(sample.run, sampleConfig, settings);
+  const calibration = calibrate(sample, sampleConfig, candidatePlatforms(known));
+  const platform = targetPlatform(calibration.platform, sampleConfig, settings);
+  const targetConfig = config ?? configs.targetConfig;
+  const inputs = { sample, settings, sampleConfig, targetConfig, known, calibration, platform };
+  const job = targetJob(inputs);
+  if (platform.jdk > LAST_JDK_WITH_CMS && TASK_KINDS.some((kind) => job[kind].process.collector === "cms")) {
+    const problem = `JDK ${platform.jdk} has no CMS. Give another --gc, or an older --jdk.`;
+    throw new HeapcastError("invalid-setting", problem, { setting: "gc" });
   }
-  return prepared;
+  return { ...inputs, job };
 }

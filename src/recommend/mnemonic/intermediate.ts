@@ -14,7 +14,7 @@ export type Intermediate = Pick<Mnemonic, "pattern" | "exponent" | "inputMB" | "
 
 /** The paper's three cases: a line, another curve that the runs follow, or no pattern. */
 export function fitIntermediate({ profile, sample, baseline, job }: TuningProblem): Intermediate {
-  const inputMB = baseline.detail.totalInputBytes / MB;
+  const inputMB = baseline.map.dataflow.totalInputBytes / MB;
   const runs = profile.runs
     .map((run) => ({
       inMB: jobTotal(run, "map", splitBytes) / MB,
@@ -24,7 +24,7 @@ export function fitIntermediate({ profile, sample, baseline, job }: TuningProble
   const ratios = runs.map(({ inMB, outMB }) => outMB / inMB);
   if (runs.length < 2 || max(ratios) <= TOLERANCE ** 2 * min(ratios)) {
     // The kernel's dataflow is linear in the input too, and it knows what a combiner leaves of another split.
-    const intermediateMB = baseline.detail.totalShuffleBytes / job.compressionRatio / MB;
+    const intermediateMB = baseline.map.dataflow.totalShuffleBytes / job.shuffle.compressionRatio / MB;
     return { pattern: "linear", exponent: 1, inputMB, intermediateMB };
   }
 

@@ -1,15 +1,16 @@
 // Mnemonic (Nabavinejad, Goudarzi and Mozaffari): reducers sized so that each one's data fits the memory of its slot.
 import { sum } from "simple-statistics";
-import { XMS_AS_XMX } from "../../../assembly/layout.ts";
 import { JOB } from "../../config/properties.ts";
+import { changeDataflow } from "../../engines/mapreduce/dataflow-settings.ts";
+import { changeProcess, describeJob, type MapReduceJob } from "../../engines/mapreduce/job.ts";
 import { prepare, type Prepared } from "../../engines/mapreduce/prepare.ts";
-import type { Job } from "../../kernel/job.ts";
-import { describeJob } from "../../kernel/run.ts";
+import { grantedWithinMB } from "../../kernel/formulas.ts";
 import { checkSettings } from "../../model/setting-rules.ts";
 import { largestHeapsMB } from "../../sizing/containers.ts";
 import { HeapcastError } from "../../util/errors.ts";
 import { inMB } from "../../util/units.ts";
 import { taskAssignments, toProperties, withoutFinal, type Assignment } from "../assignments.ts";
+import { xmsWithin } from "../candidate-jvms.ts";
 import { HOT_KEY, listChanges } from "../changes.ts";
 import type { NodeGroup } from "../cluster.ts";
 import type { Advice } from "../optimiser/optimiser.ts";
@@ -18,8 +19,9 @@ import type { Infeasibility, Mnemonic, MnemonicNode, RecommendSettings } from ".
 import { fitIntermediate } from "./intermediate.ts";
 
 /** Mnemonic never runs fewer reducers than there are slots, and with more, each one holds no more. */
-function demandOf({ job, sample }: Prepared, slots: number): Pick<Mnemonic, "demandMB" | "demandOf"> {
-  const { minHeapMB } = describeJob({ ...job, reducers: job.reducers > 0 ? slots : 0, reduceInputPercent: 0 }).reduce;
+function reduceDemand({ job, sample }: Prepared, slots: number): Pick<Mnemonic, "demandMB" | "demandOf"> {
+  const reducers = job.shuffle.partitions > 0 ? slots : 0;
+  const { minHeapMB } = describeJob(changeDataflow(job, { reducers, reduceInputPercent: 0 })).reduce;
   return { demandMB: Math.ceil(minHeapMB), demandOf: sample.run.name ?? sample.run.id };
 }
 
@@ -27,15 +29,22 @@ function demandOf({ job, sample }: Prepared, slots: number): Pick<Mnemonic, "dem
  * In Hadoop 1 the slot's memory is the heap, as in the paper. YARN counts the whole JVM, so there it is the container,
  * rounded down to one that YARN grants.
  */
-function inSlot({ job, pins, baseline }: TuningProblem, node: NodeGroup): Job {
+function inSlot({ job, pins, baseline }: TuningProblem, node: NodeGroup): MapReduceJob {
   const shareMB = Math.floor(node.memoryMB / node.slots);
-  const steppedMB = Math.floor(shareMB / job.allocationStepMB) * job.allocationStepMB;
-  const grantedMB = Math.min(job.maxAllocationMB, Math.max(job.minAllocationMB, steppedMB));
-  const containerMB = job.hadoop === 1 ? 0 : pins.has("reduceContainer") ? baseline.reduce.containerMB : grantedMB;
-  const heapMB = job.hadoop === 1 ? shareMB : (largestHeapsMB(job, "reduce", [containerMB])[0] ?? 0);
+  const {
+    cluster,
+    reduce: { process },
+  } = job;
+  const grantedMB = Math.max(
+    Math.min(cluster.minAllocationMB, cluster.maxAllocationMB),
+    grantedWithinMB(cluster, shareMB),
+  );
+  const containerMB =
+    job.cluster.hadoop === 1 ? 0 : pins.has("reduceContainer") ? baseline.reduce.containerMB : grantedMB;
+  const heapMB = job.cluster.hadoop === 1 ? shareMB : (largestHeapsMB(cluster, process, [containerMB])[0] ?? 0);
   const xmxMB = pins.has("reduceXmx") ? baseline.reduce.xmxMB : heapMB;
-  const xmsMB = job.reduce.xmsMB > xmxMB && !pins.has("reduceXms") ? XMS_AS_XMX : job.reduce.xmsMB;
-  return { ...job, reduce: { ...job.reduce, containerMB, xmxMB, xmsMB } };
+  const xmsMB = pins.has("reduceXms") ? process.xmsMB : xmsWithin(process.xmsMB, xmxMB);
+  return changeProcess(job, "reduce", { containerMB, xmxMB, xmsMB });
 }
 
 function arithmetic(problem: TuningProblem, sharedWith: RecommendSettings["sharedWith"] = []): Mnemonic {
@@ -47,14 +56,15 @@ function arithmetic(problem: TuningProblem, sharedWith: RecommendSettings["share
   });
   const slots = sum(nodes.map((node) => node.count * node.slots));
   const demand = [problem, ...others]
-    .map((prepared) => demandOf(prepared, slots))
+    .map((prepared) => reduceDemand(prepared, slots))
     .reduce((a, b) => (b.demandMB > a.demandMB ? b : a));
   const { pattern, exponent, inputMB, intermediateMB } = fitIntermediate(problem);
   const shares = sum(nodes.map((node) => node.count * node.inputShare));
 
   const sized = nodes.map((node): MnemonicNode => {
     const job = inSlot(problem, node);
-    const { xmxMB, containerMB } = job.reduce;
+    const xmxMB = job.reduce.process.xmxMB!;
+    const { containerMB } = job.reduce.process;
     const ownMB = Math.ceil((intermediateMB * node.inputShare) / shares);
     const accessibleMB = Math.max(0, xmxMB - demand.demandMB);
     const waves = accessibleMB > 0 ? Math.max(1, Math.ceil(ownMB / accessibleMB / node.slots)) : 0;
@@ -83,12 +93,12 @@ function arithmetic(problem: TuningProblem, sharedWith: RecommendSettings["share
   };
 }
 
-function obstacleOf(
+function explainShortfall(
   { job }: TuningProblem,
   { demandMB, demandOf: owner }: Mnemonic,
   node: MnemonicNode,
 ): Infeasibility {
-  const hotKey = job.hotKeyHeld > 0;
+  const hotKey = job.reduce.processor.hotKeyRetained > 0;
   return {
     task: "reduce",
     causes: [hotKey ? "key-group-in-memory" : "node-overcommitted"],
@@ -109,7 +119,7 @@ function notesOn({ job, pins }: TuningProblem, { pattern, nodes, intermediateMB,
     intermediateMB / reducers > leastMB + 1 &&
       `Hadoop makes partitions of one size, ${inMB(intermediateMB / reducers)}, so on the smallest node some of each goes to disk.`,
     unlike &&
-      (job.hadoop === 1
+      (job.cluster.hadoop === 1
         ? "The job's own options override a node's. Leave them out of the job for each node's mapred-site.xml to apply."
         : "YARN gives all of a job's reducers one size, so the job gets the smallest node's. A node's mapred-site.xml applies to the jobs that are submitted from it."),
     nodes.some((node) => node.slotMB * node.slots > node.memoryMB) &&
@@ -120,27 +130,27 @@ function notesOn({ job, pins }: TuningProblem, { pattern, nodes, intermediateMB,
 }
 
 export function mnemonicAdvice(problem: TuningProblem, sharedWith: RecommendSettings["sharedWith"]): Advice {
-  if (problem.job.reducers === 0) {
+  if (problem.job.shuffle.partitions === 0) {
     throw new HeapcastError("invalid-setting", "Mnemonic sizes reducers, and this job has none. Leave out --strategy.");
   }
   const mnemonic = arithmetic(problem, sharedWith);
   const smallest = mnemonic.nodes.reduce((a, b) => (b.xmxMB < a.xmxMB ? b : a));
   if (smallest.reducers === 0) {
-    const obstacles = [obstacleOf(problem, mnemonic, smallest)];
+    const obstacles = [explainShortfall(problem, mnemonic, smallest)];
     return { plan: null, settings: {}, changes: [], alternatives: [], obstacles, notes: [], mnemonic };
   }
 
-  const reducers = problem.pins.has("reducers") ? problem.job.reducers : mnemonic.reducers;
-  const job = { ...inSlot(problem, problem.nodes[mnemonic.nodes.indexOf(smallest)]!), reducers };
+  const reducers = problem.pins.has("reducers") ? problem.job.shuffle.partitions : mnemonic.reducers;
+  const job = changeDataflow(inSlot(problem, problem.nodes[mnemonic.nodes.indexOf(smallest)]!), { reducers });
   const count: Assignment = { tunable: "reducers", property: JOB.reducers, value: String(reducers) };
   const assignments = withoutFinal(problem, [count, ...taskAssignments(problem, job, "reduce")]);
   const share = `${inMB(smallest.memoryMB)} shared by ${smallest.slots} slots`;
   const reasonFor = (tunable: string): string =>
     tunable === "reducers"
       ? "Each node's intermediate data over a slot's accessible memory, rounded up to a multiple of its slots."
-      : tunable === "reduceXmx" && job.hadoop > 1
+      : tunable === "reduceXmx" && job.cluster.hadoop > 1
         ? "The largest heap that is safe in the slot's container."
-        : `${share}${job.hadoop > 1 ? ", as YARN grants it" : ""}.`;
+        : `${share}${job.cluster.hadoop > 1 ? ", as YARN grants it" : ""}.`;
   return {
     plan: { ...baselinePlan(problem), job },
     settings: toProperties(problem, assignments),

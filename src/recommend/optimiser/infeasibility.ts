@@ -1,12 +1,10 @@
 // Where nothing is safe: what blocks it, and which one limit, if lifted, would let the search succeed.
 import { CLUSTER } from "../../config/properties.ts";
-import { summarize } from "../../estimate/summary.ts";
-import type { Job } from "../../kernel/job.ts";
-import { describeJob } from "../../kernel/run.ts";
+import { changeJob, changeProcess, describeJob, type MapReduceJob } from "../../engines/mapreduce/job.ts";
+import { masterHeapMB, masterVerdict } from "../../engines/mapreduce/master.ts";
 import type { Cause } from "../../model/causes.ts";
 import { TASK_KINDS, type TaskKind } from "../../model/tasks.ts";
 import { largestContainerMB } from "../../sizing/containers.ts";
-import { masterHeapMB, masterVerdict } from "../../sizing/master.ts";
 import { inMB } from "../../util/units.ts";
 import { HOT_KEY, TASK_NAMES } from "../changes.ts";
 import type { Pins } from "../pins.ts";
@@ -23,12 +21,12 @@ const IN_THE_CODE: Partial<Record<Cause, string>> = {
   "node-overcommitted": "Run fewer tasks on a node at once.",
 };
 
-function why(job: Job, kind: TaskKind): Pick<Infeasibility, "causes" | "why"> {
+function why(job: MapReduceJob, kind: TaskKind): Pick<Infeasibility, "causes" | "why"> {
   const result = describeJob(job)[kind];
   // A heap that is short only of the top of its range shows its cause in a smaller one.
-  const tighter = (): Job => ({ ...job, [kind]: { ...job[kind], xmxMB: 0.8 * result.xmxMB } });
-  const { causes } = summarize(result.causes ? result : describeJob(tighter())[kind]);
-  const container = job.hadoop > 1 ? ` in a container of ${inMB(result.containerMB)}` : "";
+  const tighter = (): MapReduceJob => changeProcess(job, kind, { xmxMB: 0.8 * result.xmxMB });
+  const { causes } = result.causes.length > 0 ? result : describeJob(tighter())[kind];
+  const container = job.cluster.hadoop > 1 ? ` in a container of ${inMB(result.containerMB)}` : "";
   const virtual = causes.includes("virtual-memory-limit") ? ` and ${inMB(result.vmemHighMB)} of address space` : "";
   return {
     causes,
@@ -38,27 +36,33 @@ function why(job: Job, kind: TaskKind): Pick<Infeasibility, "causes" | "why"> {
   };
 }
 
-function help(problem: TuningProblem, job: Job, pins: Pins, kind: TaskKind): string[] {
-  const freed = (lifted: Job, left: Pins): boolean => !search(problem, lifted, left).nearest[kind];
+function help(problem: TuningProblem, job: MapReduceJob, pins: Pins, kind: TaskKind): string[] {
+  const freed = (lifted: MapReduceJob, left: Pins): boolean => !search(problem, lifted, left).nearest[kind];
   const without = (label: string): Pins => new Map([...pins].filter(([, own]) => own !== label));
   const labels = [...new Set(problem.pins.values())];
   const cures = labels.filter((label) => freed(job, without(label))).map((label) => `Lift the pin of ${label}.`);
-  if (job.virtualCheck && freed({ ...job, virtualCheck: 0 }, pins)) {
+  if (job.cluster.virtualCheck && freed(changeJob(job, { cluster: { virtualCheck: false } }), pins)) {
     cures.push(`Raise ${CLUSTER.virtualRatio.name}, or set ${CLUSTER.virtualCheck.name} to false.`);
   }
-  const roomy = { ...job, maxAllocationMB: UNLIMITED_MB, nodeManagerMB: 0, nodeMB: job.hadoop > 1 ? 0 : UNLIMITED_MB };
+  const nodeMB = job.cluster.hadoop > 1 ? null : UNLIMITED_MB;
+  const roomy = changeJob(job, { cluster: { maxAllocationMB: UNLIMITED_MB, nodeManagerMB: null, nodeMB } });
   const bigNodes = problem.nodes.map((node) => ({ ...node, memoryMB: UNLIMITED_MB }));
-  const task = search({ ...problem, nodes: bigNodes }, roomy, pins).plans[0]?.job[kind];
-  if (task && job.hadoop === 1) cures.push(`Give each slot room for a heap of ${inMB(task.xmxMB)}.`);
-  else if (task && task.containerMB > largestContainerMB(job)) {
-    cures.push(`Allow containers of ${inMB(task.containerMB)}, in ${CLUSTER.maxAllocationMB.name} and on the nodes.`);
+  const task = search({ ...problem, nodes: bigNodes }, roomy, pins).plans[0]?.job[kind].process;
+  if (task && job.cluster.hadoop === 1) cures.push(`Give each slot room for a heap of ${inMB(task.xmxMB!)}.`);
+  else if (task && task.containerMB! > largestContainerMB(job.cluster)) {
+    cures.push(`Allow containers of ${inMB(task.containerMB!)}, in ${CLUSTER.maxAllocationMB.name} and on the nodes.`);
   }
   if (cures.length === 0 && labels.length > 1 && freed(job, new Map()))
     cures.push(`Lift the pins of ${labels.join(", ")}.`);
   return cures;
 }
 
-export function taskObstacles(problem: TuningProblem, job: Job, pins: Pins, { nearest }: Search): Infeasibility[] {
+export function taskObstacles(
+  problem: TuningProblem,
+  job: MapReduceJob,
+  pins: Pins,
+  { nearest }: Search,
+): Infeasibility[] {
   return TASK_KINDS.flatMap((kind) => {
     if (!nearest[kind]) return [];
     const found = why(nearest[kind], kind);
@@ -69,8 +73,8 @@ export function taskObstacles(problem: TuningProblem, job: Job, pins: Pins, { ne
 }
 
 export function masterObstacles({ pins }: TuningProblem, { job, master }: Plan): Infeasibility[] {
-  const tasks = describeJob(job).map.tasks + job.reducers;
-  if (!master || masterVerdict(job, master, tasks) === "fits") return [];
+  const tasks = describeJob(job).map.tasks + job.shuffle.partitions;
+  if (!master || masterVerdict(job.cluster, master, tasks) === "fits") return [];
   const pinned = [pins.get("amXmx"), pins.get("amContainer")].flatMap((label) =>
     label ? `Lift the pin of ${label}.` : [],
   );

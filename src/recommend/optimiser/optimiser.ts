@@ -1,6 +1,6 @@
 // The default strategy: the cheapest, or the fastest, of the settings that are safe.
 import { CLUSTER } from "../../config/properties.ts";
-import type { Job } from "../../kernel/job.ts";
+import { changeJob, changeProcessor, type MapReduceJob } from "../../engines/mapreduce/job.ts";
 import { inMB } from "../../util/units.ts";
 import { planAssignments, toProperties } from "../assignments.ts";
 import { HOT_KEY, listChanges, optimiserReasons } from "../changes.ts";
@@ -24,12 +24,20 @@ const LARGE = 0.75;
 const SETTLE_GROUP = "A sample with GC logs and a small reducer heap, such as -Xmx100m, would show whether they do.";
 
 /** The plan's settings on the job as the estimate sees it, without what the search allowed for. */
-function asEstimated({ job: seen }: TuningProblem, { job, master }: Plan): Plan {
-  const held = (kind: "map" | "reduce"): Job["map"] => {
-    return { ...job[kind], heldHighMB: seen[kind].heldHighMB, heldHighExponent: seen[kind].heldHighExponent };
+function asEstimated({ job: { map, reduce } }: TuningProblem, { job, master }: Plan): Plan {
+  return {
+    job: changeJob(job, { map: { processor: map.processor }, reduce: { processor: reduce.processor } }),
+    master,
   };
-  return { job: { ...job, hotKeyHeldHigh: seen.hotKeyHeldHigh, map: held("map"), reduce: held("reduce") }, master };
 }
+
+/** Whether the job's ranges allow for a key group that no collection showed. */
+function allowsUnseenGroup({ reduce: { processor } }: MapReduceJob): boolean {
+  return processor.hotKeyRetained === 0 && processor.hotKeyRetainedHigh > 0;
+}
+
+const withoutUnseenGroup = (job: MapReduceJob): MapReduceJob =>
+  changeProcessor(job, "reduce", { hotKeyRetainedHigh: 0 });
 
 function alternativesTo(problem: TuningProblem, chosen: Plan, plans: Plan[]): Alternative[] {
   const described = (plan: Plan): Alternative => ({
@@ -46,19 +54,19 @@ function alternativesTo(problem: TuningProblem, chosen: Plan, plans: Plan[]): Al
 }
 
 /** What the user could settle or ask of the cluster, where that would save much. */
-function savings(problem: TuningProblem, job: Job, pins: Pins, cheapest: Plan): string[] {
-  const costOf = (plan: Plan): number => forecastJob(plan, problem.nodes).gbHours;
-  const cheaper = (change: Partial<Job>): Plan | null => {
-    const [plan] = search(problem, { ...job, ...change }, pins).plans;
-    return plan && costOf(plan) < LARGE * costOf(cheapest) ? plan : null;
+function savings(problem: TuningProblem, job: MapReduceJob, pins: Pins, cheapest: Plan): string[] {
+  const gbHours = (plan: Plan): number => forecastJob(plan, problem.nodes).gbHours;
+  const cheaper = (changed: MapReduceJob): Plan | null => {
+    const [plan] = search(problem, changed, pins).plans;
+    return plan && gbHours(plan) < LARGE * gbHours(cheapest) ? plan : null;
   };
-  const saved = (plan: Plan): string => `${Math.round(100 - (100 * costOf(plan)) / costOf(cheapest))}%`;
-  const unchecked = job.virtualCheck ? cheaper({ virtualCheck: 0 }) : null;
-  const streaming = job.hotKeyHeld === 0 && job.hotKeyHeldHigh > 0 ? cheaper({ hotKeyHeldHigh: 0 }) : null;
+  const saved = (plan: Plan): string => `${Math.round(100 - (100 * gbHours(plan)) / gbHours(cheapest))}%`;
+  const unchecked = job.cluster.virtualCheck ? cheaper(changeJob(job, { cluster: { virtualCheck: false } })) : null;
+  const streaming = allowsUnseenGroup(job) ? cheaper(withoutUnseenGroup(job)) : null;
   return [
     unchecked && `With ${CLUSTER.virtualCheck.name} false, the job would reserve ${saved(unchecked)} less.`,
     streaming &&
-      `If reducers do not keep a key's values, a heap of ${inMB(streaming.job.reduce.xmxMB)} is enough, and the job ` +
+      `If reducers do not keep a key's values, a heap of ${inMB(streaming.job.reduce.process.xmxMB!)} is enough, and the job ` +
         `would reserve ${saved(streaming)} less. ${SETTLE_GROUP}`,
   ].filter((note) => note !== null);
 }
@@ -67,8 +75,8 @@ export function optimise(problem: TuningProblem, goal: "cost" | "time"): Advice 
   const { job, pins, notes } = withSafetyMargins(problem);
   const safe = search(problem, job, pins);
   // A key group that no collection showed may be too large to allow for. All that the sample did show still counts.
-  const unseenGroup = safe.nearest.reduce && job.hotKeyHeld === 0 && job.hotKeyHeldHigh > 0;
-  const searched = unseenGroup ? { ...job, hotKeyHeldHigh: 0 } : job;
+  const unseenGroup = safe.nearest.reduce && allowsUnseenGroup(job);
+  const searched = unseenGroup ? withoutUnseenGroup(job) : job;
   const found = unseenGroup ? search(problem, searched, pins) : safe;
   const chosen = found.plans.at(goal === "cost" ? 0 : -1);
   if (!chosen) {
@@ -88,7 +96,7 @@ export function optimise(problem: TuningProblem, goal: "cost" | "time"): Advice 
       wontHelp: [HOT_KEY],
     });
   } else notes.push(...savings(problem, job, pins, found.plans[0]!));
-  if (chosen.job.reducers !== problem.job.reducers) {
+  if (chosen.job.shuffle.partitions !== problem.job.shuffle.partitions) {
     notes.push("Each reducer writes a file. If the job or its readers need a fixed number, pin it with --reducers.");
   }
   const assignments = planAssignments(problem, chosen);

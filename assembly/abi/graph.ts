@@ -1,0 +1,179 @@
+// A graph of vertices as the kernel reads it: one array of f64. The files in this folder are both AssemblyScript and
+// TypeScript. Sizes are MB unless the name says bytes, flags are 0 or 1, and 0 stands for "unset".
+import { KEY_CURVE_KNOTS } from "../../src/constants/judged";
+
+/** A vertex's numbers. src/model/dag.ts says what each means, and src/kernel/fields.ts which stage reads it. */
+export enum Field {
+  // Its input: files, or the sorted output of the vertex at the index `producer`.
+  inputKind,
+  producer,
+  /** Where its `FileGroup` records are in the graph, and how many. */
+  filesAt,
+  fileGroups,
+  inputBytes,
+  splitBytes,
+  splitMinBytes,
+  splitMaxBytes,
+  blockBytes,
+  requestedMaps,
+  newApi,
+  combinesFiles,
+  shuffleInputPercent,
+  shuffleLimitPercent,
+  shuffleMergePercent,
+  reduceInputPercent,
+  reduceTotalBytes,
+  inMemoryMergeThreshold,
+  mergeFactor,
+  // Its output.
+  outputKind,
+  outputAtBytes,
+  outputRecords,
+  outputRecordsExponent,
+  outputBytes,
+  outputBytesExponent,
+  sortMB,
+  sortHeapShare,
+  sortFactor,
+  spillPercent,
+  recordPercent,
+  minSpillsForCombine,
+  combiner,
+  // The edge that its output goes along.
+  partitions,
+  recordBytes,
+  compressionRatio,
+  hotKeyShare,
+  hotKeyShareHigh,
+  // Its processor.
+  startupMB,
+  startupCollects,
+  startWaste,
+  exitWaste,
+  frameworkMB,
+  fitAtBytes,
+  allocatedMB,
+  allocatedExponent,
+  allocatedSpread,
+  pressureMB,
+  retainedMB,
+  retainedExponent,
+  retainedHighMB,
+  retainedHighExponent,
+  retainedSpanMB,
+  hotKeyRetained,
+  hotKeyRetainedHigh,
+  groupAllocationShare,
+  sampleGroups,
+  startupSeconds,
+  secondsPerMB,
+  // Its process.
+  configuredXmxMB,
+  xmxMB,
+  xmsMB,
+  configuredContainerMB,
+  containerMB,
+  slots,
+  jdk,
+  collector,
+  youngMB,
+  newRatio,
+  survivorRatio,
+  regionMB,
+  gcThreads,
+  ramMB,
+  nativeMB,
+  reservedMB,
+  rangeScale,
+  // Its cluster.
+  hadoop,
+  heapRatio,
+  minAllocationMB,
+  maxAllocationMB,
+  allocationStepMB,
+  physicalCheck,
+  virtualCheck,
+  virtualRatio,
+  nodeManagerMB,
+  nodeMB,
+  COUNT,
+}
+
+/** The model's fitted constants. `src/constants/fitted.ts` holds their values and says what each one means. */
+export enum Tuning {
+  parallelFirstGrowth,
+  parallelEquilibrium,
+  parallelSurvivorPadding,
+  parallelOldSlack,
+  parallelBufferCopies,
+  parallelSegmentCopies,
+  parallelPromotionPadding,
+  keptByOldGarbage,
+  generationalTouched,
+  g1CopyBudgetMB,
+  g1FirstYoungMB,
+  g1YoungGrowth,
+  g1StartupPauses,
+  g1PauseMB,
+  g1CopyCost,
+  g1RemarkYoung,
+  g1Reserve,
+  g1DeadSegments,
+  g1Moved,
+  g1Touched,
+  shuffleOvershoot,
+  nonHeapMB,
+  g1NonHeapMB,
+  threadMB,
+  g1Headroom,
+  parallelHeadroom,
+  serialHeadroom,
+  rangeAbove,
+  rangeBelow,
+  g1RangeAbove,
+  g1RangeBelow,
+  g1YoungWidth,
+  COUNT,
+}
+
+// A vertex is its fields and two curves. A curve's knots are the natural logarithms of its values.
+export const COMBINER_CURVE_AT = Field.COUNT;
+export const KEY_CURVE_AT = COMBINER_CURVE_AT + KEY_CURVE_KNOTS;
+export const VERTEX_SIZE = KEY_CURVE_AT + KEY_CURVE_KNOTS;
+
+// A graph is its tuning, its vertices with each producer before its consumer, and then their file groups.
+export const VERTICES_AT = Tuning.COUNT;
+
+/** In place of an -Xms that follows -Xmx. */
+export const XMS_AS_XMX = -1;
+
+/** Input files of one size. */
+export enum FileGroup {
+  bytes,
+  count,
+  splittable,
+  COUNT,
+}
+
+export enum InputKind {
+  files,
+  shuffle,
+}
+
+export enum OutputKind {
+  files,
+  sorted,
+}
+
+export enum Collector {
+  serial,
+  parallel,
+  g1,
+  cms,
+}
+
+export enum Combiner {
+  none,
+  newApi,
+  oldApi,
+}

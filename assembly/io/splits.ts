@@ -1,0 +1,98 @@
+// A vertex that reads files: how its input format cuts them into splits.
+import { SPLIT_SLOP } from "../../src/constants/upstream";
+import { Field, FileGroup } from "../abi/graph";
+import { or } from "../arithmetic";
+import { param, place, Tasks, vertex } from "../graph";
+import { clear, get, put } from "../memory";
+
+const ONE_FILE = memory.data(FileGroup.COUNT * 8, 8);
+
+// The files that are being cut. Each group's count is multiplied by `copies`.
+let files: usize = 0;
+let groups: i32 = 0;
+let copies: f64 = 1;
+
+function file(index: i32, name: FileGroup): f64 {
+  return get(files, index * FileGroup.COUNT + name);
+}
+
+function fileCount(index: i32): f64 {
+  return file(index, FileGroup.count) * copies;
+}
+
+/** Scales the files in number to the input's size, which it returns. An input under one file is a file of its own. */
+function selectFiles(): f64 {
+  files = place(<i32>param(Field.filesAt));
+  groups = <i32>param(Field.fileGroups);
+  copies = 1;
+  let listedBytes: f64 = 0;
+  let listedFiles: f64 = 0;
+  for (let index = 0; index < groups; index++) {
+    listedBytes += file(index, FileGroup.bytes) * fileCount(index);
+    listedFiles += fileCount(index);
+  }
+  const inputBytes = or(param(Field.inputBytes), listedBytes);
+  if (listedBytes > 0) copies = inputBytes / listedBytes;
+  if (listedFiles * copies >= 1 - 1e-9 && (listedBytes > 0 || inputBytes == 0)) return inputBytes;
+  files = ONE_FILE;
+  groups = 1;
+  copies = 1;
+  put(files, FileGroup.bytes, inputBytes);
+  put(files, FileGroup.count, 1);
+  put(files, FileGroup.splittable, 1);
+  return inputBytes;
+}
+
+/** The new API caps a split at maxsize; the old one at an equal share for the requested maps. */
+function splitSize(totalBytes: f64): f64 {
+  if (param(Field.splitBytes) > 0) return param(Field.splitBytes);
+  if (param(Field.combinesFiles) != 0) return or(param(Field.splitMaxBytes), max<f64>(1, totalBytes));
+  const cap =
+    param(Field.newApi) != 0
+      ? or(param(Field.splitMaxBytes), Infinity)
+      : floor(totalBytes / max<f64>(1, param(Field.requestedMaps)));
+  return max(max<f64>(1, param(Field.splitMinBytes)), min(cap, param(Field.blockBytes)));
+}
+
+/** CombineFileInputFormat packs pieces of files, and closes a split once it is at or over the size. */
+function packFiles(tasks: Tasks, size: f64): void {
+  let pieces: f64 = 0;
+  let largestPiece: f64 = 0;
+  for (let index = 0; index < groups; index++) {
+    const bytes = file(index, FileGroup.bytes);
+    const splittable = file(index, FileGroup.splittable) != 0;
+    const cut = splittable ? max<f64>(1, ceil(bytes / min(size, param(Field.blockBytes)))) : 1;
+    pieces += cut * fileCount(index);
+    largestPiece = max(largestPiece, bytes / cut);
+  }
+  const piece = max<f64>(1, tasks.totalBytes / pieces);
+  const packed = ceil(size / piece) * piece;
+  tasks.tails = max<f64>(1, ceil(tasks.totalBytes / packed - 1e-9));
+  tasks.tailBytes = tasks.totalBytes / tasks.tails;
+  tasks.worstBytes = min(tasks.totalBytes, max(largestPiece, packed));
+}
+
+/** FileInputFormat cuts each file on its own. An empty file still gets a map. */
+function cutFiles(tasks: Tasks, size: f64): void {
+  let tailSum: f64 = 0;
+  for (let index = 0; index < groups; index++) {
+    const bytes = file(index, FileGroup.bytes);
+    const count = fileCount(index);
+    const cut = file(index, FileGroup.splittable) != 0 ? max<f64>(0, ceil(bytes / size - SPLIT_SLOP)) : 0;
+    const rest = bytes - cut * size;
+    tasks.full += cut * count;
+    tasks.tails += count;
+    tailSum += rest * count;
+    tasks.worstBytes = max(tasks.worstBytes, max(rest, cut > 0 ? size : 0));
+  }
+  tasks.tailBytes = tailSum / tasks.tails;
+}
+
+export function computeSplits(): void {
+  const tasks = vertex.tasks;
+  clear(changetype<usize>(tasks), offsetof<Tasks>());
+  tasks.totalBytes = selectFiles();
+  tasks.fullBytes = splitSize(tasks.totalBytes);
+  if (param(Field.combinesFiles) != 0) packFiles(tasks, tasks.fullBytes);
+  else cutFiles(tasks, tasks.fullBytes);
+}

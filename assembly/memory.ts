@@ -1,0 +1,18 @@
+// Records in linear memory.
+
+export const MB: f64 = 1048576;
+
+/** Zeroes a record of 16 bytes or more. V8 calls out of WASM for memory.fill, which costs more than a small record does. */
+export function clear(record: usize, bytes: usize): void {
+  for (let at: usize = 0; at + 16 < bytes; at += 16) v128.store(record + at, i32x4.splat(0));
+  v128.store(record + bytes - 16, i32x4.splat(0));
+}
+
+/** Writes one field of a record of f64. */
+export function put(record: usize, field: i32, value: f64): void {
+  store<f64>(record + ((<usize>field) << 3), value);
+}
+
+export function get(record: usize, field: i32): f64 {
+  return load<f64>(record + ((<usize>field) << 3));
+}

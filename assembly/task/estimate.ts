@@ -1,0 +1,119 @@
+// From a task's low, usual and high scenarios to its figures, their ranges and its verdict. What needs no simulation
+// comes first, and the collector is stepped only if the caller's columns, or an open verdict, need its peaks.
+import { OLD_RANGE_FLOOR_MB, RANGE_FLOOR_MB } from "../../src/constants/judged";
+import { Field, Tuning } from "../abi/graph";
+import { Column, Need, TABLE_LENGTH, Verdict } from "../abi/results";
+import { isShuffled, param, tuning } from "../graph";
+import { isG1 } from "../jvm/collector";
+import { run, Scenario } from "../jvm/heap";
+import { virtualSpreadMB } from "../jvm/non-heap";
+import { jvm, Jvm, Load, work } from "../lanes";
+import { above, add, div, hasBits, max, min, positive, scale, select, splat, sub, unless, when } from "../simd";
+import { physicalKills, virtualKills } from "../yarn/kills";
+import { assessLiveData, newTaskRun } from "./live-data";
+import { simulate } from "./phases";
+import { costGBHours, diskMergeSeconds } from "./time";
+
+const low = newTaskRun(Scenario.low);
+export const usual = newTaskRun(Scenario.usual);
+const high = newTaskRun(Scenario.high);
+/** The four tasks' place in the first column. */
+let out: usize = 0;
+/** What a range adds above the highest scenario and below the lowest, as factors. */
+let upward: f64 = 0;
+let downward: f64 = 0;
+
+/** A vertex that has no tasks reads 0 in every column. */
+function write(column: Column, value: v128): void {
+  v128.store(out + <usize>column * TABLE_LENGTH * 4, when(above(work(Load.tasks), splat(0)), value));
+}
+
+/** Writes a figure's range from its three scenarios, and returns its top. */
+function writeRange(column: Column, a: v128, b: v128, c: v128, limitMB: v128): v128 {
+  // Under G1, timing alone decides the young generation.
+  const ofG1Young = column == Column.youngMB && isG1();
+  const up = ofG1Young ? 1 + tuning(Tuning.g1YoungWidth) : upward;
+  const down = ofG1Young ? 1 / up : downward;
+  const floorMB = splat(column == Column.oldMB ? OLD_RANGE_FLOOR_MB : RANGE_FLOOR_MB);
+  const top = min(limitMB, add(scale(max(a, max(b, c)), up), floorMB));
+  write(column + Column.oldLowMB, positive(sub(scale(min(a, min(b, c)), down), floorMB)));
+  write(column + Column.oldHighMB, top);
+  return top;
+}
+
+function writeSizes(): void {
+  const spreadMB = splat(virtualSpreadMB());
+  write(Column.xmxMB, jvm(Jvm.xmxMB));
+  write(Column.containerMB, jvm(Jvm.containerMB));
+  write(Column.collector, i32x4.splat(run.collector));
+  write(Column.rssFullMB, jvm(Jvm.rssFullMB));
+  write(Column.vmemMB, jvm(Jvm.vmemMB));
+  write(Column.vmemLowMB, sub(jvm(Jvm.vmemMB), spreadMB));
+  write(Column.vmemHighMB, add(jvm(Jvm.vmemMB), spreadMB));
+  write(Column.minHeapMB, usual.minHeapMB);
+  writeRange(Column.minHeapMB, low.minHeapMB, usual.minHeapMB, high.minHeapMB, splat(Infinity));
+}
+
+function writeWork(): void {
+  const merging = isShuffled() ? diskMergeSeconds() : splat(0);
+  const seconds = add(work(Load.seconds), merging);
+  write(Column.tasks, work(Load.tasks));
+  write(Column.spills, work(Load.spills));
+  write(Column.costGBHours, costGBHours(jvm(Jvm.containerMB), jvm(Jvm.xmxMB), seconds));
+  write(Column.seconds, seconds);
+  write(Column.worstSeconds, add(work(Load.worstSeconds), div(merging, max(splat(1), work(Load.tasks)))));
+}
+
+function simulatePeaks(): void {
+  simulate(usual);
+  write(Column.oldMB, usual.oldMB);
+  write(Column.youngMB, usual.youngMB);
+  write(Column.heapMB, usual.heapMB);
+  write(Column.rssMB, usual.rssMB);
+}
+
+/** Returns the top of the range of resident memory. */
+function simulateRanges(): v128 {
+  simulate(low);
+  simulate(high);
+  // Tools report the young generation as eden's peak plus a survivor space's, which may come at different times.
+  const youngLimitMB = min(jvm(Jvm.heapMB), scale(jvm(Jvm.youngMaxMB), 1.125));
+  writeRange(Column.oldMB, low.oldMB, usual.oldMB, high.oldMB, jvm(Jvm.oldMaxMB));
+  writeRange(Column.youngMB, low.youngMB, usual.youngMB, high.youngMB, youngLimitMB);
+  writeRange(Column.heapMB, low.heapMB, usual.heapMB, high.heapMB, jvm(Jvm.heapMB));
+  return writeRange(Column.rssMB, low.rssMB, usual.rssMB, high.rssMB, jvm(Jvm.rssFullMB));
+}
+
+/**
+ * Estimates the four gathered tasks of the selected vertex. `needs` has bits of `Need`. A task `fails` if its usual
+ * scenario does, and is at risk if a run anywhere in its ranges does.
+ */
+export function estimateTasks(place: usize, needs: i32): void {
+  out = place;
+  assessLiveData(low);
+  assessLiveData(usual);
+  assessLiveData(high);
+  upward = 1 + tuning(isG1() ? Tuning.g1RangeAbove : Tuning.rangeAbove) * param(Field.rangeScale);
+  downward = 1 / (1 + tuning(isG1() ? Tuning.g1RangeBelow : Tuning.rangeBelow) * param(Field.rangeScale));
+  writeSizes();
+  writeWork();
+
+  const spreadMB = splat(virtualSpreadMB());
+  const refused = v128.or(jvm(Jvm.refused), work(Load.refused));
+  let usually = v128.or(usual.causes, virtualKills(sub(jvm(Jvm.vmemMB), spreadMB)));
+  let possibly = v128.or(v128.or(low.causes, high.causes), virtualKills(add(jvm(Jvm.vmemMB), spreadMB)));
+  // Resident memory matters only where a full heap would be killed, and nothing has settled the answer.
+  const settled = hasBits(needs & Need.causes ? refused : v128.or(refused, usually));
+  const judges = (needs & (Need.verdict | Need.causes)) != 0;
+  const isOpen = judges && v128.any_true(unless(settled, physicalKills(jvm(Jvm.rssFullMB))));
+  if (isOpen || needs & (Need.peaks | Need.ranges)) simulatePeaks();
+  if (isOpen || needs & Need.ranges) {
+    possibly = v128.or(possibly, physicalKills(simulateRanges()));
+    usually = v128.or(usually, physicalKills(scale(usual.rssMB, downward)));
+  }
+  const certain = select(hasBits(refused), refused, usually);
+  const causes = select(hasBits(certain), certain, possibly);
+  const atRisk = when(hasBits(causes), i32x4.splat(Verdict.atRisk));
+  write(Column.verdict, select(hasBits(certain), i32x4.splat(Verdict.fails), atRisk));
+  write(Column.causes, causes);
+}

@@ -1,0 +1,84 @@
+// What is live in a task's heap, and whether that fits. None of it needs the collector to be simulated.
+import { MIN_HEAP_SPREAD, RETAINED_LOW, STARTUP_LIVE_MB } from "../../src/constants/judged";
+import { Field } from "../abi/graph";
+import { Cause } from "../abi/results";
+import { isShuffled, param } from "../graph";
+import { overflows, reservedPeakMB, riskiestSegmentMB } from "../io/shuffle-input";
+import { headroom, heapFor } from "../jvm/collector";
+import { run, Scenario, selectScenario } from "../jvm/heap";
+import { jvm, Jvm, Load, work } from "../lanes";
+import { above, add, atLeast, bit, both, max, min, mul, scale, select, splat, when } from "../simd";
+
+/** Four tasks in one scenario. */
+@unmanaged
+export class TaskRun {
+  scenario: Scenario;
+  retainedMB: v128;
+  /** Retained for the hot key alone. */
+  groupMB: v128;
+  /** One segment; all that are fetched to memory; the most of those at once; and what stays after the final merge. */
+  segmentMB: v128;
+  fetchedMB: v128;
+  reservedMB: v128;
+  keptMB: v128;
+  minHeapMB: v128;
+  /** Bits of `Cause`, for the heap alone. */
+  causes: v128;
+
+  // The peaks, once the collector has been simulated.
+  oldMB: v128;
+  youngMB: v128;
+  heapMB: v128;
+  rssMB: v128;
+}
+
+export function newTaskRun(scenario: Scenario): TaskRun {
+  const task = changetype<TaskRun>(heap.alloc(offsetof<TaskRun>()));
+  task.scenario = scenario;
+  return task;
+}
+
+function inScenario(usual: Load, high: Load): v128 {
+  if (run.scenario == Scenario.usual) return work(usual);
+  return run.scenario == Scenario.high ? work(high) : scale(work(usual), RETAINED_LOW);
+}
+
+function assessShuffle(task: TaskRun): void {
+  const segment = riskiestSegmentMB();
+  const inMemory = both(above(segment, splat(0)), atLeast(jvm(Jvm.singleLimitMB), segment));
+  task.segmentMB = segment;
+  task.fetchedMB = when(inMemory, mul(segment, work(Load.segments)));
+  task.reservedMB = reservedPeakMB(segment, task.fetchedMB);
+  // The final merge writes segments to disk until what is left is within reduce.input.buffer.percent.
+  task.keptMB = min(task.reservedMB, jvm(Jvm.keepMB));
+  task.causes = when(both(inMemory, overflows(segment)), bit(Cause.shuffleBufferExceedsHeap));
+}
+
+function bufferCause(task: TaskRun): v128 {
+  const ofInput = select(above(task.keptMB, splat(0)), bit(Cause.shuffleBufferExceedsHeap), bit(Cause.unknown));
+  return select(above(work(Load.sortBufferMB), task.keptMB), bit(Cause.sortBufferExceedsHeap), ofInput);
+}
+
+function retainedCause(task: TaskRun): v128 {
+  const growing = bit(isShuffled() ? Cause.keyGroupInMemory : Cause.mapAggregationInMemory);
+  const sideData = param(Field.retainedMB) > 0 && param(Field.retainedExponent) == 0;
+  return sideData ? select(above(task.retainedMB, task.groupMB), bit(Cause.sideDataInMemory), growing) : growing;
+}
+
+/** Live data must fit the old generation: the engine's buffers first, then what user code retains beside them. */
+export function assessLiveData(task: TaskRun): void {
+  selectScenario(task.scenario);
+  task.retainedMB = inScenario(Load.retainedMB, Load.retainedHighMB);
+  task.groupMB = inScenario(Load.groupMB, Load.groupHighMB);
+  task.keptMB = task.causes = splat(0);
+  if (isShuffled()) assessShuffle(task);
+
+  const buffersMB = add(task.keptMB, work(Load.sortBufferMB));
+  const baseMB = max(splat(STARTUP_LIVE_MB), add(splat(param(Field.frameworkMB)), buffersMB));
+  const margin = 1 + MIN_HEAP_SPREAD * <f64>task.scenario;
+  task.minHeapMB = heapFor(add(baseMB, scale(add(task.retainedMB, task.groupMB), headroom())));
+  const overrun = above(scale(task.minHeapMB, margin), jvm(Jvm.heapMB));
+  if (!v128.any_true(overrun)) return;
+  const byBuffers = above(scale(heapFor(baseMB), margin), jvm(Jvm.heapMB));
+  task.causes = v128.or(task.causes, when(overrun, select(byBuffers, bufferCause(task), retainedCause(task))));
+}

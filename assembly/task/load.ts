@@ -1,0 +1,81 @@
+// What the heap of a vertex's worst task has to carry, from its input, its processor and its output.
+import { FETCH_SECONDS } from "../../src/constants/judged";
+import { Field } from "../abi/graph";
+import { Cause, Refusal } from "../abi/results";
+import { bitIf } from "../arithmetic";
+import { isShuffled, param, producer, sorts, vertex } from "../graph";
+import { grow } from "../growth";
+import { mergeLevels } from "../io/merges";
+import { edge, groupsPerTask, inputStreamsMB, largestShare } from "../io/partitions";
+import { outputStreamsMB, sortBufferMB, sortRefusals } from "../io/sorted-output";
+import { Load, LOAD_BYTES, set } from "../lanes";
+import { clear, MB } from "../memory";
+import { mergeSeconds, workSeconds } from "./time";
+
+/** What the input and the output add to the running time of all tasks together, and of the worst one. */
+let ioSeconds: f64 = 0;
+let worstIoSeconds: f64 = 0;
+
+function allocatedMB(ratio: f64): f64 {
+  const sampleMB = param(Field.allocatedMB);
+  const byBytes = grow(sampleMB, ratio, param(Field.allocatedExponent));
+  const share = isShuffled() ? param(Field.groupAllocationShare) : 0;
+  return share == 0 ? byBytes : byBytes + share * ((sampleMB * groupsPerTask()) / param(Field.sampleGroups) - byBytes);
+}
+
+function setProcessor(record: usize): void {
+  const ratio = vertex.tasks.worstBytes / param(Field.fitAtBytes);
+  const retainedMB = grow(param(Field.retainedMB), ratio, param(Field.retainedExponent));
+  const highMB = grow(param(Field.retainedHighMB), ratio, param(Field.retainedHighExponent));
+  set(record, Load.allocatedMB, allocatedMB(ratio));
+  set(record, Load.retainedMB, retainedMB);
+  set(record, Load.retainedHighMB, max(retainedMB, highMB));
+}
+
+function setShuffleInput(record: usize): void {
+  const tasks = vertex.tasks.count;
+  const totalMB = vertex.tasks.totalBytes / MB;
+  const outputMB = producer().usualOutput.rawBytes / MB;
+  const hotShare = edge(Field.hotKeyShare);
+  set(record, Load.inputStreamsMB, inputStreamsMB());
+  set(record, Load.groupMB, param(Field.hotKeyRetained) * totalMB);
+  set(record, Load.groupHighMB, max(param(Field.hotKeyRetained), param(Field.hotKeyRetainedHigh)) * totalMB);
+  set(record, Load.segmentMB, outputMB * largestShare(hotShare));
+  set(record, Load.typicalSegmentMB, tasks == 1 ? outputMB : (outputMB * (1 - hotShare)) / tasks);
+  set(record, Load.segmentHighMB, outputMB * largestShare(edge(Field.hotKeyShareHigh)));
+  set(record, Load.segments, outputMB > 0 ? totalMB / outputMB : 0);
+  set(record, Load.mergeSeconds, mergeSeconds(producer(), totalMB));
+  const fetchSeconds = producer().tasks.count * FETCH_SECONDS;
+  ioSeconds += tasks * fetchSeconds;
+  worstIoSeconds += fetchSeconds;
+}
+
+function setSortedOutput(record: usize): void {
+  const refusals = sortRefusals();
+  const overLimit = bitIf((refusals & (1 << Refusal.sortMB)) != 0, Cause.sortBufferOverLimit);
+  const invalid = bitIf((refusals & ~(1 << Refusal.sortMB)) != 0, Cause.invalidSetting);
+  store<i32>(record, overLimit | invalid, Load.refused * 4);
+  set(record, Load.outputStreamsMB, outputStreamsMB());
+  set(record, Load.spills, vertex.worstOutput.spills);
+  set(record, Load.sortBufferMB, sortBufferMB());
+  // A smaller buffer leaves a combiner less to combine, and so more to merge.
+  const levels = mergeLevels(vertex.usualOutput.spills, param(Field.sortFactor));
+  const recordMB = param(Field.recordBytes) / MB;
+  const spilledRecords = vertex.tasks.sum(vertex.fullOutput.spilledRecords, vertex.tailOutput.spilledRecords);
+  ioSeconds += mergeSeconds(vertex, spilledRecords * recordMB) * levels;
+  worstIoSeconds += mergeSeconds(vertex, vertex.worstOutput.spilledRecords * recordMB) * levels;
+}
+
+/** Writes the selected vertex's `Load` record, which is all zeros if it has no tasks. */
+export function writeLoad(record: usize): void {
+  clear(record, LOAD_BYTES);
+  const tasks = vertex.tasks;
+  if (isShuffled() && tasks.tails == 0) return;
+  ioSeconds = worstIoSeconds = 0;
+  set(record, Load.tasks, tasks.count);
+  setProcessor(record);
+  if (isShuffled()) setShuffleInput(record);
+  if (sorts()) setSortedOutput(record);
+  set(record, Load.seconds, workSeconds(tasks.count, tasks.totalBytes / MB) + ioSeconds);
+  set(record, Load.worstSeconds, workSeconds(1, tasks.worstBytes / MB) + worstIoSeconds);
+}

@@ -1,0 +1,101 @@
+// One run of a task, phase by phase, as what it allocates and what it keeps.
+import { MERGE_ALLOCATION_SHARE } from "../../src/constants/judged";
+import { Field, Tuning } from "../abi/graph";
+import { Phase, PhaseKind } from "../abi/results";
+import { hasSortedOutput, isShuffled, param } from "../graph";
+import { allocate, allocateArrays, collectForMetaspace, exit, release, residentMB, startHeap } from "../jvm/collector";
+import { heap, inScenarios, notePeaks, phasePeaks, run, selectScenario } from "../jvm/heap";
+import { nonHeapMB } from "../jvm/non-heap";
+import { Load, work } from "../lanes";
+import { put } from "../memory";
+import { above, add, div, max, min, mul, positive, scale, select, splat, sub } from "../simd";
+import { TaskRun } from "./live-data";
+
+function rssMB(): v128 {
+  return add(residentMB(), splat(nonHeapMB() + param(Field.nativeMB)));
+}
+
+function endPhase(kind: PhaseKind, bufferMB: v128, retainedMB: v128): void {
+  if (run.phases == 0) return;
+  const out = run.phases + <usize>kind * Phase.COUNT * 8;
+  put(out, Phase.oldMB, f32x4.extract_lane(phasePeaks.old, 0));
+  put(out, Phase.youngMB, f32x4.extract_lane(phasePeaks.young, 0));
+  put(out, Phase.heapMB, f32x4.extract_lane(phasePeaks.heap, 0));
+  put(out, Phase.rssMB, f32x4.extract_lane(rssMB(), 0));
+  put(out, Phase.bufferMB, f32x4.extract_lane(bufferMB, 0));
+  put(out, Phase.retainedMB, f32x4.extract_lane(retainedMB, 0));
+  phasePeaks.old = phasePeaks.young = phasePeaks.heap = splat(0);
+  notePeaks();
+}
+
+function startUp(): void {
+  startHeap();
+  run.starting = true;
+  allocate(splat(param(Field.startupMB)), splat(param(Field.frameworkMB)));
+  run.starting = false;
+  if (param(Field.startupCollects) != 0) collectForMetaspace();
+}
+
+function fetchAndMerge(task: TaskRun): void {
+  allocateArrays(task.fetchedMB, task.segmentMB, task.reservedMB, Tuning.parallelSegmentCopies);
+  endPhase(PhaseKind.shuffle, task.reservedMB, splat(0));
+  allocate(work(Load.inputStreamsMB), splat(0));
+  endPhase(PhaseKind.inputMerge, task.reservedMB, splat(0));
+  release(add(splat(param(Field.frameworkMB)), task.keptMB));
+}
+
+/** Retained data builds up first, and stays. `share` of the allocation falls in this phase. */
+function processRecords(task: TaskRun, allocatedMB: v128, share: f64): void {
+  const spanMB = param(Field.retainedSpanMB);
+  const building = max(task.retainedMB, scale(spanMB > 0 ? min(allocatedMB, splat(spanMB)) : allocatedMB, share));
+  allocate(building, task.retainedMB);
+  allocate(positive(sub(scale(allocatedMB, share), building)), splat(0));
+}
+
+/** The hot key comes midway, and its group is garbage as soon as the next key begins. */
+function processGroups(task: TaskRun, allocatedMB: v128, buffersMB: v128): void {
+  const largest = work(Load.segmentMB);
+  const restShare = div(work(Load.typicalSegmentMB), select(above(largest, splat(0)), largest, splat(1)));
+  const forHotKey = max(task.groupMB, mul(allocatedMB, positive(sub(splat(1), restShare))));
+  const half = scale(positive(sub(allocatedMB, forHotKey)), 0.5);
+  allocate(max(task.retainedMB, half), task.retainedMB);
+  allocate(forHotKey, task.groupMB);
+  release(add(add(splat(param(Field.frameworkMB)), buffersMB), task.retainedMB));
+  allocate(half, splat(0));
+}
+
+/** Steps the collector through a task whose live data has been assessed, and sets its peaks. */
+export function simulate(task: TaskRun): void {
+  selectScenario(task.scenario);
+  const allocatedMB = scale(work(Load.allocatedMB), inScenarios(param(Field.allocatedSpread)));
+  const sortMB = work(Load.sortBufferMB);
+  const buffersMB = add(task.keptMB, sortMB);
+  const retainedMB = add(task.retainedMB, task.groupMB);
+  const merges = hasSortedOutput();
+  const share = merges ? 1 - MERGE_ALLOCATION_SHARE : 1;
+
+  startUp();
+  if (isShuffled()) fetchAndMerge(task);
+  // The sort buffer is allocated before the first record, and stays live through the final merge.
+  if (merges) allocateArrays(sortMB, sortMB, sortMB, Tuning.parallelBufferCopies);
+  if (isShuffled()) processGroups(task, scale(allocatedMB, share), buffersMB);
+  else processRecords(task, allocatedMB, share);
+  if (merges) {
+    endPhase(PhaseKind.process, buffersMB, retainedMB);
+    allocate(add(scale(allocatedMB, MERGE_ALLOCATION_SHARE), work(Load.outputStreamsMB)), splat(0));
+  }
+  exit();
+  endPhase(merges ? PhaseKind.outputMerge : PhaseKind.process, buffersMB, retainedMB);
+  task.oldMB = heap.oldPeak;
+  task.youngMB = heap.youngPeak;
+  task.heapMB = heap.heapPeak;
+  task.rssMB = rssMB();
+}
+
+/** Simulates a task, and writes a `Phase` record of its first lane for each `PhaseKind` that it runs. */
+export function recordPhases(task: TaskRun, out: usize): void {
+  run.phases = out;
+  phasePeaks.old = phasePeaks.young = phasePeaks.heap = splat(0);
+  simulate(task);
+  run.phases = 0;
+}

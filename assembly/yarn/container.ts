@@ -1,0 +1,53 @@
+// A task's heap and its container, each from the other.
+import { HEAP_FILLS_SHARE, YARN_CHILD_MB } from "../../src/constants/judged";
+import { DEFAULT_CONTAINER_MB } from "../../src/constants/upstream";
+import { Field } from "../abi/graph";
+import { or } from "../arithmetic";
+import { param } from "../graph";
+import { defaultHeapMB } from "../jvm/geometry";
+import { fullRssMB } from "../jvm/non-heap";
+import { grantedMB, isTooLarge } from "./scheduler";
+
+function configuredRequestMB(): f64 {
+  return or(param(Field.containerMB), param(Field.configuredContainerMB));
+}
+
+/** With no -Xmx, Hadoop 3 appends its share of the requested container. Before that, HotSpot chooses. */
+function configuredHeapMB(): f64 {
+  const sharedMB = ceil(<f64>(<f32>or(configuredRequestMB(), DEFAULT_CONTAINER_MB) * <f32>param(Field.heapRatio)));
+  return or(param(Field.configuredXmxMB), param(Field.hadoop) == 3 ? sharedMB : defaultHeapMB(param(Field.ramMB)));
+}
+
+export function xmxMB(): f64 {
+  return or(param(Field.xmxMB), configuredHeapMB());
+}
+
+/** JobConf.getMemoryRequired: an unset container is the heap over the ratio. A changed heap is treated alike. */
+function requestMB(): f64 {
+  const configuredMB = configuredRequestMB();
+  const derives = xmxMB() != configuredHeapMB() || (configuredMB == 0 && param(Field.configuredXmxMB) != 0);
+  if (!derives || param(Field.containerMB) != 0) return or(configuredMB, DEFAULT_CONTAINER_MB);
+  return ceil(<f64>(<f32>xmxMB() / <f32>param(Field.heapRatio)));
+}
+
+/** The container as granted. Hadoop 1 has slots instead: 0. */
+export function containerMB(): f64 {
+  if (param(Field.hadoop) == 1) return 0;
+  return grantedMB(
+    requestMB(),
+    param(Field.minAllocationMB),
+    param(Field.maxAllocationMB),
+    param(Field.allocationStepMB),
+    param(Field.nodeManagerMB),
+  );
+}
+
+export function isRequestRefused(): bool {
+  return param(Field.hadoop) > 1 && isTooLarge(requestMB(), param(Field.maxAllocationMB), param(Field.nodeManagerMB));
+}
+
+/** Whether a full heap and an ordinary JVM are enough to explain a kill. If not, native code or a child is to blame. */
+export function heapFillsContainer(heapMB: f64, grantMB: f64): bool {
+  const ordinaryMB = fullRssMB(heapMB, min(param(Field.nativeMB), YARN_CHILD_MB), 1);
+  return heapMB >= HEAP_FILLS_SHARE * grantMB || ordinaryMB > grantMB;
+}

@@ -1,0 +1,25 @@
+// What ends a task from outside its heap, four tasks at a time. Each gives bits of `Cause`.
+import { Field } from "../abi/graph";
+import { Cause } from "../abi/results";
+import { param } from "../graph";
+import { jvm, Jvm, Load, work } from "../lanes";
+import { above, bit, max, min, mul, scale, select, splat, when } from "../simd";
+
+/** ContainersMonitorImpl's physical check, and the node's own memory, shared by the tasks that run on it together. */
+export function physicalKills(rssMB: v128): v128 {
+  let causes = splat(0);
+  if (param(Field.physicalCheck) != 0) {
+    const byHeap = above(jvm(Jvm.heapFillsContainer), splat(0));
+    const kill = select(byHeap, bit(Cause.heapFillsContainer), bit(Cause.nonHeapExceedsContainer));
+    causes = when(above(rssMB, jvm(Jvm.containerMB)), kill);
+  }
+  if (param(Field.nodeMB) == 0) return causes;
+  const together = max(splat(1), min(work(Load.tasks), jvm(Jvm.tasksPerNode)));
+  return v128.or(causes, when(above(mul(rssMB, together), splat(param(Field.nodeMB))), bit(Cause.nodeOvercommitted)));
+}
+
+/** ContainersMonitorImpl's virtual check. */
+export function virtualKills(virtualMB: v128): v128 {
+  if (param(Field.virtualCheck) == 0) return splat(0);
+  return when(above(virtualMB, scale(jvm(Jvm.containerMB), param(Field.virtualRatio))), bit(Cause.virtualMemoryLimit));
+}

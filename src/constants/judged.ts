@@ -1,0 +1,224 @@
+// Constants set by judgement, from the lab's logs or from experience. No fit or cross-validation checks them.
+// This file is both TypeScript and AssemblyScript, where `number` is f64.
+
+// The JVM outside its heap.
+
+/** A full heap's resident memory for each MB of it, with its card table and mark bitmaps, and G1's remembered sets. */
+export const FULL_HEAP_RESIDENT: number = 1.04;
+export const G1_FULL_HEAP_RESIDENT: number = 1.08;
+/** The rest of the JVM on a day when the compiler's arenas are large, and what each unit of `rangeScale` adds to that. */
+export const NON_HEAP_HIGH: number = 1.2;
+export const NON_HEAP_HIGH_PER_SCALE: number = 0.25;
+/** The most that a task's native memory may be, over what its sample showed. */
+export const NATIVE_HIGH: number = 1.15;
+/** Resident memory that YarnChild's RPC client and metrics add outside the heap. */
+export const YARN_CHILD_MB: number = 15;
+/** Address space beyond the heap: 1 GB of class space, the code cache, stacks and four malloc arenas. */
+export const RESERVED_MB: number = 1650;
+/** Address space for each MB of heap: the collector reserves its card table and mark bitmaps for the whole of it. */
+export const RESERVED_PER_HEAP_MB: number = 1.04;
+/** Thread stacks and malloc arenas differ by this share between runs. */
+export const RESERVED_SPREAD: number = 0.08;
+/** A task's ordinary buffers and libraries are enough to overrun a container whose heap has this share. */
+export const HEAP_FILLS_SHARE: number = 0.87;
+/** A full heap's need may be this many times its container: Hadoop's own 820 MB in 1024 MB is so near under G1. */
+export const CONTAINER_TOLERANCE: number = 1.02;
+
+// The collectors.
+
+/** After this many collections in one stretch of allocation the sizes have settled, and the rest is taken at once. */
+export const SIMULATED_COLLECTIONS = 10;
+/** G1 needs a few free regions to allocate in and to copy into. */
+export const G1_SPARE_REGIONS: number = 4;
+/** A pause in which more than this share of eden survives is dominated by copying. */
+export const G1_COSTLY_SURVIVAL: number = 0.03;
+/** Survivors that leave their regions half empty stay young, and are copied again, for this many pauses. */
+export const G1_LINGERING_PAUSES: number = 5;
+/** Copying a MB of survivors lengthens Parallel's pauses as much as this much GC pressure does. */
+export const PRESSURE_PER_SURVIVOR_MB: number = 0.1;
+
+// A task's phases.
+
+/** Parsing the job's configuration takes this much at once, though far less stays live. */
+export const STARTUP_LIVE_MB: number = 12;
+/** The share of a map's allocation that its last spill and its merge make. */
+export const MERGE_ALLOCATION_SHARE: number = 0.05;
+/** What opening an IFile stream allocates, and a fetch with its connection and log lines. */
+export const STREAM_MB: number = 0.01;
+export const FETCH_MB: number = 0.03;
+/** Less than this changes no peak, and in such steps most reducer counts share one simulation of their maps. */
+export const STREAMS_STEP_MB: number = 16;
+/** A segment may be this share of the typical one, and so come under the limit for memory. */
+export const SMALL_SEGMENT_SHARE: number = 0.9;
+/** The share of the young generation that holds segments: usually, and at worst under Serial and CMS. */
+export const USUAL_EDEN_SHARE: number = 0.8;
+export const WORST_EDEN_SHARE: number = 0.6;
+/** The share of G1's heap that fragmentation may put out of a humongous array's reach. */
+export const G1_FRAGMENTATION: number = 0.05;
+
+// Ranges.
+
+/** Retained data in the low scenario, over the usual. */
+export const RETAINED_LOW: number = 0.7;
+/** How many times more readily the collector grows the heap in the high scenario, and less in the low one. */
+export const HEAP_GROWTH_SPREAD: number = 2;
+/** The same for the eden that is in use when G1's Remark resizes the heap. */
+export const G1_REMARK_SPREAD: number = 3;
+/** The smallest heap is this share less in the low scenario, and more in the high one. */
+export const MIN_HEAP_SPREAD: number = 0.02;
+/** What every range adds at each end. Hadoop's own objects may or may not reach the old generation, so its is more. */
+export const RANGE_FLOOR_MB: number = 4;
+export const OLD_RANGE_FLOOR_MB: number = 12;
+
+// Time.
+
+export const DISK_MB_PER_SECOND: number = 100;
+/** Merger's priority queue compares each record a few times. */
+export const MERGE_SECONDS_PER_RECORD: number = 0.3e-6;
+/** The ShuffleHandler opens a file and an index for each segment. */
+export const FETCH_SECONDS: number = 0.004;
+
+// What a task is taken to do where its sample does not show it. These are typical of Hadoop 3.4's own classes.
+
+/** Hadoop's own live objects, apart from its buffers. */
+export const FRAMEWORK_MB: number = 13;
+/** The part of start-up's allocation which comes after the sort buffer or the shuffle has begun. */
+export const LATE_STARTUP_MB: number = 18;
+/** Start-up and the JIT's escape analysis move a task's garbage by this much from run to run. */
+export const ALLOCATION_NOISE_MB: number = 25;
+/** What an output format makes of one record on its way to the file. */
+export const WRITE_ALLOCATION_BYTES: number = 130;
+/** Pause time as a share of all time, times the eden that filled. */
+export const PRESSURE_MB: number = 4;
+/** Of all that code allocates while it gathers a key's values, the share that it keeps. */
+export const KEPT_SHARE_OF_ALLOCATION: number = 1.0 / 3;
+/** What a task allocates whatever its input: up to JDK 8, with compact strings, and how many times that under YARN. */
+export const STARTUP_MB: number = 85;
+export const COMPACT_STARTUP_MB: number = 66;
+export const YARN_STARTUP: number = 1.55;
+/**
+ * Under Serial and Parallel, a thread's first TLAB is 2% of eden, and it counts as used though it is hardly touched.
+ * These are the shares of eden that go to the threads of a starting task, and to the shutdown hooks.
+ */
+export const MAP_START_WASTE: number = 0.26;
+export const REDUCE_START_WASTE: number = 0.33;
+export const EXIT_WASTE: number = 0.15;
+/** Bytes allocated for each byte of input, and for each record. */
+export const MAP_ALLOCATION: number = 12;
+export const REDUCE_ALLOCATION: number = 4;
+export const RECORD_ALLOCATION_BYTES: number = 60;
+/** How many times more or less a task may allocate: than its GC log showed, at least and at most, and than the prior. */
+export const ALLOCATION_SPREAD: number = 1.2;
+export const MAX_ALLOCATION_SPREAD: number = 6;
+export const UNSEEN_ALLOCATION_SPREAD: number = 2;
+/** A string's two headers, their padding and a tree node. */
+export const SET_ENTRY_BYTES: number = 88;
+export const TYPICAL_RECORD_BYTES: number = 128;
+/** Typical of Snappy and LZ4 on text. It changes bytes on disk and time, never memory. */
+export const ASSUMED_COMPRESSION: number = 0.45;
+export const STARTUP_SECONDS: number = 3;
+export const MAX_STARTUP_SECONDS: number = 4;
+export const SECONDS_PER_MB: number = 0.1;
+/** How much wider ranges are from each task's counters, and from a job's totals, than from GC logs. */
+export const RANGE_SCALE_COUNTERS: number = 2;
+export const RANGE_SCALE_TOTALS: number = 2.5;
+
+// Replaying a sample.
+
+/** A worker node. */
+export const TYPICAL_RAM_MB: number = 65536;
+export const TYPICAL_CORES: number = 8;
+/** One deviation, as a factor: of a node's memory, of allocation about its prior, and of resident memory about the model's. */
+export const RAM_PRIOR_SPREAD: number = 4;
+export const ALLOCATION_PRIOR_SPREAD: number = 2.5;
+export const RSS_SPREAD: number = 1.0725;
+/** The likelihood that is left for retained data and native memory, which no amount of allocation explains. */
+export const RSS_LIKELIHOOD_FLOOR: number = 0.01;
+/** How likely Serial is beside the JDK's default collector. */
+export const SERIAL_PRIOR: number = 0.05;
+/** Runtime.totalMemory() of a full heap, which leaves out a survivor space, over -Xmx. */
+export const COMMITTED_SHARE: number = 0.95;
+/** The heap that a task touched over the most that it used at once: at least, and at most where it was resized. */
+export const TOUCHED_PER_USED: number = 1.1;
+export const RESIZED_TOUCHED: number = 2;
+/** Resident memory this far above what the heap explains is native code or a child process, not chance. */
+export const NATIVE_NOISE_MB: number = 45;
+/** Without GC logs: the share of unexplained resident memory that is native, and the most that it may be negative. */
+export const UNEXPLAINED_NATIVE_SHARE: number = 0.7;
+export const NATIVE_SHORTFALL_MB: number = 20;
+/** At least this share of a sample's allocation is its code's, and not its streams'. */
+export const OWN_ALLOCATION_SHARE: number = 0.1;
+export const MIN_RESERVED_MB: number = 100;
+/** Where no collection showed it: the share of the touched heap that may be retained, and the least that it may grow. */
+export const UNSEEN_RETAINED_SHARE: number = 0.25;
+export const UNSEEN_RETAINED_EXPONENT: number = 0.5;
+
+// The ApplicationMaster: the lab's measurements, rounded up.
+
+/** MRAppMaster keeps a TaskImpl and an attempt for every task until the job ends, each with its counters. */
+export const MASTER_LIVE_MB: number = 20;
+export const MASTER_LIVE_MB_PER_TASK: number = 0.006;
+/** Retries, speculative attempts, more counters and a backlog of events come on top, and so does the young generation. */
+export const MASTER_HEAP_MARGIN: number = 3;
+/** Jetty, the RPC servers and the container launcher's threads add this much to a task's JVM, and to its address space. */
+export const MASTER_NATIVE_MB: number = 100;
+export const MASTER_RESERVED_MB: number = 300;
+
+// Advice.
+
+/** Each change must save this share, so that advice leaves alone what makes no difference. */
+export const CHANGE_PRICE: number = 0.02;
+/** Among sort buffers that cost the same, this picks the one with the fewest spills. */
+export const SPILL_PRICE: number = 1e-5;
+/** Of the heap that a task touched beyond Hadoop's buffers, the most that is taken to be live. Eden is the rest. */
+export const LIVE_SHARE: number = 0.6;
+/** A table of a split's distinct keys grows no faster. */
+export const AGGREGATION_EXPONENT: number = 0.8;
+/** Nor does it outgrow its split by more than this, however small the sample that it is scaled from. */
+export const AGGREGATION_PER_SPLIT_MB: number = 3;
+/** The ApplicationMaster starts, registers and cleans up in about the time that this many tasks take to start. */
+export const JOB_STARTUPS: number = 2;
+/** A task that filled this much of its container is one late collection from a kill. */
+export const NEAR_FULL: number = 0.9;
+
+// Fitting a sample.
+
+/** A curve of distinct keys has a knot at each power of two of the records, up to this one. */
+export const KEY_CURVE_KNOTS = 48;
+/** Input sizes closer than this differ more by chance than by growth, so they cannot fix an exponent. */
+export const FIT_SPAN: number = 1.8;
+/** Retained data that stops growing this early in the allocation that was watched is a table loaded at set-up. */
+export const SIDE_DATA_BEFORE: number = 0.7;
+/** Below this fitted exponent, retained data does not depend on the input. */
+export const CONSTANT_BELOW: number = 0.1;
+/** Reducers whose retained data is within this ratio of each other hold a table, since no two hot keys are so alike. */
+export const TABLES_ALIKE: number = 0.75;
+/** Records differ in number between maps, and the files may hold only some of the maps. */
+export const TOTAL_RECORDS_SPREAD: number = 0.01;
+/** Keys that the splits share this much are worth a table. */
+export const SHARED_KEYS_BELOW: number = 0.9;
+/** Live data below this, beyond the framework's, is buffers and noise rather than something that user code holds. */
+export const RETAINED_FLOOR_MB: number = 8;
+/** Hadoop's own objects only accumulate while a reducer runs, so a far smaller rise and fall is user code's. */
+export const TRANSIENT_FLOOR_MB: number = 3;
+/** A log's young capacity is eden and one survivor space. */
+export const EDEN_SHARE: number = 0.87;
+/** An exponent this near to 1 is 1: the difference is noise, which a long extrapolation would magnify. */
+export const LINEAR_WITHIN: number = 0.04;
+/** A task this many times smaller than the largest, as a file's last split may be, shows fixed costs and not growth. */
+export const USABLE_SPAN: number = 64;
+/** The top of a range over what was seen: for a side table, for data that grows, for a key group, and for skew. */
+export const SIDE_TABLE_HIGH: number = 1.1;
+export const RETAINED_HIGH: number = 1.2;
+export const KEY_GROUP_HIGH: number = 1.4;
+export const HOT_SHARE_HIGH: number = 1.2;
+/** What the top of a range adds to a fitted exponent, and to a prior one. */
+export const FITTED_EXPONENT_SPREAD: number = 0.05;
+export const PRIOR_EXPONENT_SPREAD: number = 0.15;
+/** The least exponent of a map's aggregation table beside a combiner. */
+export const COMBINED_TABLE_EXPONENT: number = 0.7;
+/** The bounds of a fitted exponent of allocation. */
+export const MIN_ALLOCATION_EXPONENT: number = 0.5;
+export const MAX_ALLOCATION_EXPONENT: number = 1.1;
+/** Retained data has stopped growing once it is at this share of its most. */
+export const PLATEAU_SHARE: number = 0.93;

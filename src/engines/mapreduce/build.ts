@@ -1,0 +1,139 @@
+// From a program and Hadoop's properties to a job's graph.
+import type { JobConfig, TaskConfig } from "../../config/types.ts";
+import { ASSUMED_COMPRESSION, RESERVED_MB } from "../../constants/judged.ts";
+import { flaggedCollector, gcThreads, type Platform } from "../../fit/platform.ts";
+import type { Cluster, FileInput, Process, ShuffleInput, SortedOutput } from "../../model/dag.ts";
+import { HeapcastError } from "../../util/errors.ts";
+import type { JobInput } from "./input.ts";
+import type { MapReduceJob } from "./job.ts";
+import type { Program, TaskProgram } from "./program.ts";
+
+/** Values that no version of Hadoop can compute with, as against those that it refuses with a message of its own. */
+function checkUsable(config: JobConfig): void {
+  const floors = {
+    sortMB: 1,
+    sortFactor: 2,
+    reducers: 0,
+    heapRatio: 0.01,
+    blockBytes: 1,
+    allocationStepMB: 1,
+    maxAllocationMB: 1,
+  };
+  const given = Object.entries(floors).map(([key, floor]) => ({ ...config[key as keyof typeof floors], floor }));
+  for (const { value, origin, floor } of [
+    ...given,
+    { ...config.map.xmxMB, floor: 2 },
+    { ...config.reduce.xmxMB, floor: 2 },
+  ]) {
+    if (value === null || value >= floor) continue;
+    throw new HeapcastError("invalid-setting", `${origin} is ${value}, which cannot work. Make it at least ${floor}.`);
+  }
+}
+
+function buildCluster(config: JobConfig): Cluster {
+  return {
+    hadoop: config.hadoop,
+    heapRatio: config.heapRatio.value,
+    minAllocationMB: config.minAllocationMB.value,
+    maxAllocationMB: config.maxAllocationMB.value,
+    allocationStepMB: config.allocationStepMB.value,
+    physicalCheck: config.physicalCheck.value,
+    virtualCheck: config.virtualCheck.value,
+    virtualRatio: config.virtualRatio.value,
+    nodeManagerMB: config.nodeManagerMB.value,
+    nodeMB: null,
+  };
+}
+
+function buildProcess({ nativeMB, rangeScale }: TaskProgram, task: TaskConfig, platform: Platform): Process {
+  const xmsMB = task.xmsMB.value;
+  return {
+    configuredXmxMB: task.xmxMB.value,
+    xmxMB: null,
+    xmsMB: xmsMB !== null && xmsMB === task.xmxMB.value ? "xmx" : xmsMB,
+    configuredContainerMB: task.memoryMB.value,
+    containerMB: null,
+    slots: task.slots.value,
+    jdk: platform.jdk,
+    collector: flaggedCollector(task) ?? platform.collector,
+    youngMB: task.youngMB.value,
+    newRatio: task.newRatio.value,
+    survivorRatio: task.survivorRatio.value,
+    regionMB: task.regionMB.value,
+    gcThreads: task.gcThreads.value ?? gcThreads(task.processors.value ?? platform.cores),
+    ramMB: task.maxRamMB.value ?? platform.ramMB,
+    nativeMB,
+    reservedMB: RESERVED_MB,
+    rangeScale,
+  };
+}
+
+function buildFileInput(config: JobConfig, input: JobInput): FileInput {
+  return {
+    kind: "files",
+    ...input,
+    splitBytes: null,
+    splitMinBytes: config.splitMinBytes.value,
+    splitMaxBytes: config.splitMaxBytes.value,
+    blockBytes: config.blockBytes.value,
+    requestedMaps: config.requestedMaps.value,
+    newApi: config.newApi.value,
+    combinesFiles: config.combinesInputFiles.value,
+  };
+}
+
+function buildSortedOutput({ records, bytes, combinerYield }: Program, config: JobConfig): SortedOutput {
+  return {
+    kind: "sorted",
+    records,
+    bytes,
+    sortMB: config.sortMB.value,
+    sortHeapShare: null,
+    sortFactor: config.sortFactor.value,
+    spillPercent: config.spillPercent.value,
+    recordPercent: config.recordPercent.value,
+    minSpillsForCombine: config.minSpillsForCombine.value,
+    combiner: combinerYield && { api: config.combiner.value === "old-api" ? "old" : "new", yield: combinerYield },
+  };
+}
+
+function buildShuffleInput(config: JobConfig): ShuffleInput {
+  return {
+    kind: "shuffle",
+    shuffleInputPercent: config.shuffleInputPercent.value,
+    shuffleLimitPercent: config.shuffleLimitPercent.value,
+    shuffleMergePercent: config.shuffleMergePercent.value,
+    reduceInputPercent: config.reduceInputPercent.value,
+    reduceTotalBytes: config.reduceTotalBytes.value,
+    inMemoryMergeThreshold: config.inMemoryMergeThreshold.value,
+    mergeFactor: config.sortFactor.value,
+  };
+}
+
+export function buildJob(program: Program, config: JobConfig, platform: Platform, input: JobInput): MapReduceJob {
+  checkUsable(config);
+  return {
+    cluster: buildCluster(config),
+    map: {
+      name: "map",
+      input: buildFileInput(config, input),
+      processor: program.map.processor,
+      output: buildSortedOutput(program, config),
+      process: buildProcess(program.map, config.map, platform),
+    },
+    shuffle: {
+      from: "map",
+      to: "reduce",
+      partitions: config.reducers.value,
+      compressionRatio: config.compressMapOutput.value ? (program.compressionRatio ?? ASSUMED_COMPRESSION) : 1,
+      ...program.shuffle,
+    },
+    reduce: {
+      name: "reduce",
+      input: buildShuffleInput(config),
+      processor: program.reduce.processor,
+      output: { kind: "files", recordsPerGroup: program.outputPerGroup },
+      process: buildProcess(program.reduce, config.reduce, platform),
+    },
+  };
+}

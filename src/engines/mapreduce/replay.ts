@@ -1,0 +1,100 @@
+// Replays a sample job through the model, to learn from its counters what its files do not state.
+import { sum } from "simple-statistics";
+import type { JobConfig } from "../../config/types.ts";
+import { COMMITTED_SHARE, RAM_PRIOR_SPREAD, SERIAL_PRIOR, TYPICAL_RAM_MB } from "../../constants/judged.ts";
+import {
+  allocationWeights,
+  calibrateVertex,
+  logNormalWeight,
+  type Replay,
+  type VertexCalibration,
+} from "../../fit/calibrate.ts";
+import { committedLikelihood, type Platform } from "../../fit/platform.ts";
+import type { Sample } from "../../fit/sample.ts";
+import { TASK_KINDS, type TaskKind } from "../../model/tasks.ts";
+import { finishedTasks, largestPeakMB } from "../../profile/select.ts";
+import { largest, maxBy } from "../../util/collections.ts";
+import { MB } from "../../util/units.ts";
+import { buildJob } from "./build.ts";
+import { changeDataflow } from "./dataflow-settings.ts";
+import { inputShape, jobInput, oneFile, type InputShape } from "./input.ts";
+import { changeProcess, describeJob, toDag, vertexIndex, type MapReduceJob } from "./job.ts";
+import { fittedProgram } from "./program.ts";
+
+export interface Calibration extends Record<TaskKind, VertexCalibration> {
+  platform: Platform;
+  shape: InputShape;
+  /** The sample passed a virtual limit that it was over, so its cluster does not check. */
+  virtualCheckOff: boolean;
+}
+
+/** The sample's -Xmx where no configuration states it: from a GC log, the shuffle's limit, or the committed heap. */
+function observedHeapMB({ run }: Sample, config: JobConfig, job: MapReduceJob, kind: TaskKind): number | null {
+  if (config[kind].xmxMB.explicit) return null;
+  const tasks = [...run.tasks.filter((task) => task.kind === kind), ...finishedTasks(run, kind)];
+  const loggedMB = largest(tasks.map((task) => task.heap?.maxMB));
+  const described = describeJob(job);
+  const assumedMB = described[kind].xmxMB || described.map.xmxMB;
+  if (loggedMB) return Math.abs(loggedMB - assumedMB) <= 4 ? null : loggedMB;
+  if (run.evidence.includes("configuration")) return null;
+  const limitMB = largest(tasks.map((task) => task.shuffleLimitMB));
+  if (limitMB && config.hadoop > 1) {
+    const heapMB = Math.round((limitMB * MB * assumedMB) / described.reduce.dataflow.memoryLimitBytes / 2) * 2;
+    if (heapMB > 0 && heapMB < Infinity) return Math.abs(heapMB / assumedMB - 1) < 0.01 ? null : heapMB;
+  }
+  const committedMB = (largest(tasks.map((task) => task.counters.COMMITTED_HEAP_BYTES)) ?? 0) / MB;
+  return committedMB > assumedMB + 2 ? Math.ceil(committedMB / COMMITTED_SHARE) : null;
+}
+
+/** The sample's job as it ran, if it ran on this platform. */
+function sampleJob(sample: Sample, config: JobConfig, platform: Platform, shape: InputShape): MapReduceJob {
+  const input = jobInput({}, sample.fits.inputBytes, shape);
+  const built = buildJob(fittedProgram(sample, platform.jdk), config, platform, input);
+  const job = changeDataflow(built, { splitBytes: shape.splitBytes });
+  const reduceMB = observedHeapMB(sample, config, job, "reduce");
+  const mapMB = observedHeapMB(sample, config, job, "map") ?? (config.map.xmxMB.explicit ? null : reduceMB);
+  const withMaps = changeProcess(job, "map", { configuredXmxMB: mapMB ?? job.map.process.configuredXmxMB });
+  return changeProcess(withMaps, "reduce", { configuredXmxMB: reduceMB ?? job.reduce.process.configuredXmxMB });
+}
+
+function replayKind({ run, fits }: Sample, job: MapReduceJob, kind: TaskKind): Replay {
+  return { dag: toDag(job), index: vertexIndex(kind), tasks: finishedTasks(run, kind), fit: fits[kind] };
+}
+
+/** How likely it is that the sample ran on a platform, up to a constant. */
+function platformWeight(sample: Sample, platform: Platform, job: MapReduceJob): number {
+  const limitMB = largest(sample.run.tasks.map((task) => task.shuffleLimitMB));
+  // Runtime.maxMemory(), which sets the shuffle's limit, is a different share of the heap under each collector.
+  const matches = !limitMB || Math.abs(describeJob(job).reduce.dataflow.memoryLimitBytes / MB / limitMB - 1) < 0.003;
+  const prior =
+    logNormalWeight(platform.ramMB / TYPICAL_RAM_MB, RAM_PRIOR_SPREAD) *
+    (platform.collector === "serial" ? SERIAL_PRIOR : 1);
+  return TASK_KINDS.reduce(
+    (weight, kind) => weight * sum(allocationWeights(replayKind(sample, job, kind))),
+    prior * (matches ? 1 : 1e-4) * committedLikelihood(sample.run, platform.collector),
+  );
+}
+
+/** Chooses among the platforms that the sample may have run on, and fits what the model needs to reproduce it. */
+export function calibrate(sample: Sample, config: JobConfig, platforms: Platform[]): Calibration {
+  const first = platforms[0]!;
+  const shape = inputShape(
+    sample,
+    buildJob(fittedProgram(sample, first.jdk), config, first, oneFile(sample.fits.inputBytes)),
+  );
+  const candidates = platforms.map((platform) => ({ platform, job: sampleJob(sample, config, platform, shape) }));
+  const { platform, job } = maxBy(candidates, (each) =>
+    candidates.length > 1 ? platformWeight(sample, each.platform, each.job) : 1,
+  )!;
+
+  const calibrated = (kind: TaskKind): VertexCalibration => {
+    const { processor, process } = calibrateVertex(replayKind(sample, job, kind));
+    return { processor, process: { ...process, configuredXmxMB: job[kind].process.configuredXmxMB } };
+  };
+  const described = describeJob(job);
+  const overLimit = (kind: TaskKind): boolean =>
+    (largestPeakMB(finishedTasks(sample.run, kind), "vmemMB") ?? 0) >
+    described[kind].containerMB * job.cluster.virtualRatio;
+  const virtualCheckOff = job.cluster.virtualCheck && sample.run.underYarn && TASK_KINDS.some(overLimit);
+  return { platform, shape, map: calibrated("map"), reduce: calibrated("reduce"), virtualCheckOff };
+}

@@ -1,0 +1,105 @@
+// Many configurations at once: graphs against the combinations of axes.
+import { Axis, BATCH, EVERY_ROW } from "../../assembly/abi/axes.ts";
+import { Column, Need, Output, TABLE_LENGTH } from "../../assembly/abi/results.ts";
+import { encode, FIELDS, type FieldName, type FieldValue } from "./fields.ts";
+import { kernel, upload } from "./instance.ts";
+import { fieldAt } from "./pack.ts";
+import type { BatchResults, ColumnName } from "./results.ts";
+
+/** One dimension, as plain data: its values go to these places in each graph, which these stages read. */
+export interface GridAxis {
+  stages: number;
+  targets: number[];
+  values: Float64Array;
+}
+
+/**
+ * Every packed graph against every combination of the axes, the last axis fastest. Any field is an axis, in any order.
+ * It is fastest with the axes of the dataflow first and those of the JVMs last, since rows then share their results.
+ */
+export interface Grid {
+  graphs: Float64Array[];
+  /** How many vertices each graph has. */
+  vertices: number;
+  axes: GridAxis[];
+  /** The axes are of one length and move together. */
+  paired?: boolean;
+}
+
+/** The configurations from `start` on. Their results are views, good until the kernel next runs. */
+export interface Batch<C extends ColumnName = ColumnName> {
+  start: number;
+  length: number;
+  vertices: BatchResults<C>[];
+}
+
+export interface GridRun<C extends ColumnName> {
+  first?: number;
+  count: number;
+  /** The columns that will be read. The collector is simulated only as far as they need it. */
+  columns: readonly C[];
+  /** A row that cannot fit at less than this cost may be left unfinished, and then a vertex of it reads as failing. */
+  costBound?: () => number;
+}
+
+/** An axis that gives one field of these vertices, by their indexes, each of the values. */
+export function gridAxis(field: FieldName, vertices: readonly number[], values: readonly FieldValue[]): GridAxis {
+  const encoded = new Float64Array(values.length);
+  for (let at = 0; at < values.length; at++) encoded[at] = encode(values[at]);
+  return { stages: FIELDS[field][0], targets: vertices.map((vertex) => fieldAt(vertex, field)), values: encoded };
+}
+
+const PEAKS = ["old", "young", "heap", "rss"];
+const NEEDS: Partial<Record<ColumnName, Need>> = {
+  verdict: Need.verdict,
+  causes: Need.causes,
+  ...Object.fromEntries(PEAKS.map((peak) => [`${peak}MB`, Need.peaks])),
+  ...Object.fromEntries(PEAKS.flatMap((peak) => ["Low", "High"].map((end) => [`${peak}${end}MB`, Need.ranges]))),
+};
+
+function uploadGrid({ graphs, vertices, axes }: Grid): { graphsAt: number; axesAt: number } {
+  const targets = axes.flatMap((axis) => axis.targets);
+  const words = graphs.length + axes.length * Axis.COUNT + targets.length;
+  const { pointers, spare } = upload(vertices, [...graphs, ...axes.map(({ values }) => values)], 4 * words);
+  const table = new Int32Array(kernel().memory.buffer, spare, words);
+  let nextTarget = words - targets.length;
+  table.set(pointers.slice(0, graphs.length));
+  table.set(targets, nextTarget);
+  for (const [index, axis] of axes.entries()) {
+    const at = graphs.length + index * Axis.COUNT;
+    table[at + Axis.stages] = axis.stages;
+    table[at + Axis.length] = axis.values.length;
+    table[at + Axis.valuesPointer] = pointers[graphs.length + index]!;
+    table[at + Axis.targets] = axis.targets.length;
+    table[at + Axis.targetsPointer] = spare + 4 * nextTarget;
+    nextTarget += axis.targets.length;
+  }
+  return { graphsAt: spare, axesAt: spare + 4 * graphs.length };
+}
+
+function viewResults<C extends ColumnName>(vertex: number, length: number, columns: readonly C[]): BatchResults<C> {
+  const { memory, output } = kernel();
+  const fields = new Uint32Array(memory.buffer, output(vertex), Output.COUNT);
+  const words = new Uint32Array(memory.buffer, fields[Output.tablePointer], Column.COUNT * TABLE_LENGTH);
+  return {
+    columns,
+    places: new Int32Array(memory.buffer, fields[Output.placesPointer], length),
+    blocks: [{ first: 0, words }],
+    earlier: fields[Output.earlier]!,
+    kept: fields[Output.kept]!,
+  };
+}
+
+/** Evaluates some of a grid's configurations, one call a batch. `take` must not run the kernel itself. */
+export function runGrid<C extends ColumnName>(grid: Grid, run: GridRun<C>, take: (batch: Batch<C>) => void): void {
+  const { first = 0, count, columns, costBound } = run;
+  const { graphsAt, axesAt } = uploadGrid(grid);
+  const needs = columns.reduce((bits, name) => bits | (NEEDS[name] ?? 0), 0);
+  for (let start = first; start < first + count; start += BATCH) {
+    const length = Math.min(BATCH, first + count - start);
+    const under = costBound?.() ?? EVERY_ROW;
+    kernel().sweep(graphsAt, axesAt, grid.axes.length, grid.paired ?? false, start, length, needs, under);
+    const vertices = Array.from({ length: grid.vertices }, (_, vertex) => viewResults(vertex, length, columns));
+    take({ start, length, vertices });
+  }
+}

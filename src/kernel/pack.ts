@@ -1,0 +1,74 @@
+// A Dag as the one array of numbers that the kernel reads.
+import {
+  COMBINER_CURVE_AT,
+  Field,
+  FileGroup,
+  KEY_CURVE_AT,
+  Tuning,
+  VERTEX_SIZE,
+  VERTICES_AT,
+} from "../../assembly/abi/graph.ts";
+import { FITTED, type Fitted } from "../constants/fitted.ts";
+import type { Cluster, Dag, KeyCurve, Process } from "../model/dag.ts";
+import { encode, FIELDS, type FieldName, type Parts } from "./fields.ts";
+import { fieldNames } from "./records.ts";
+
+const READERS = fieldNames(Field).map((name) => FIELDS[name][1]);
+const TUNING_NAMES = fieldNames(Tuning);
+
+const vertexAt = (index: number): number => VERTICES_AT + index * VERTEX_SIZE;
+
+/** Where a vertex's field is in a packed graph. */
+export const fieldAt = (vertex: number, name: FieldName): number => vertexAt(vertex) + Field[name];
+
+/** Gives a packed graph other fitted constants. */
+export function retune(graph: Float64Array, fitted: Fitted): void {
+  TUNING_NAMES.forEach((name, index) => (graph[index] = fitted[name]));
+}
+
+function writeVertex(graph: Float64Array, index: number, parts: Parts): void {
+  const at = vertexAt(index);
+  const writeCurve = (curve: KeyCurve | undefined, offset: number): void =>
+    curve?.forEach(([, keys], knot) => (graph[at + offset + knot] = Math.log(keys)));
+  READERS.forEach((read, field) => (graph[at + field] = encode(read(parts))));
+  writeCurve(parts.sorted?.combiner?.yield, COMBINER_CURVE_AT);
+  writeCurve(parts.edge?.keys, KEY_CURVE_AT);
+}
+
+export function packDag({ cluster, vertices, edges }: Dag): Float64Array {
+  const groups = vertices.map(({ input }) => (input.kind === "files" ? input.files : []));
+  let next = vertexAt(vertices.length);
+  const graph = new Float64Array(groups.reduce((size, files) => size + files.length * FileGroup.COUNT, next));
+  retune(graph, FITTED);
+  vertices.forEach(({ name, input, processor, output, process }, index) => {
+    const from = edges.find(({ to }) => to === name)?.from;
+    writeVertex(graph, index, {
+      cluster,
+      process,
+      processor,
+      input,
+      output,
+      files: input.kind === "files" ? input : undefined,
+      shuffle: input.kind === "shuffle" ? input : undefined,
+      sorted: output.kind === "sorted" ? output : undefined,
+      edge: edges.find((edge) => edge.from === name),
+      producer: vertices.findIndex((vertex) => vertex.name === from),
+      filesAt: next,
+    });
+    for (const { bytes, count, splittable } of groups[index]!) {
+      graph[next + FileGroup.bytes] = bytes;
+      graph[next + FileGroup.count] = count;
+      graph[next + FileGroup.splittable] = Number(splittable);
+      next += FileGroup.COUNT;
+    }
+  });
+  return graph;
+}
+
+/** A graph of one vertex that is only a JVM in its container. */
+export function packProcess(cluster: Cluster, process: Process): Float64Array {
+  const graph = new Float64Array(vertexAt(1));
+  retune(graph, FITTED);
+  writeVertex(graph, 0, { cluster, process });
+  return graph;
+}

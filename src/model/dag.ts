@@ -1,0 +1,199 @@
+// A workload under one configuration, for any engine: a graph of vertices, joined by edges. It is all that the kernel
+// is told. A vertex is a set of like tasks. Null means unset.
+import type { HadoopVersion, ModelledCollector } from "./platform.ts";
+
+export interface Dag {
+  cluster: Cluster;
+  /** Each producer comes before its consumer. */
+  vertices: Vertex[];
+  edges: Edge[];
+}
+
+/** What YARN grants and enforces. Hadoop 1 has slots, and neither check. */
+export interface Cluster {
+  hadoop: HadoopVersion;
+  /** A derived heap's share of its container. */
+  heapRatio: number;
+  minAllocationMB: number;
+  maxAllocationMB: number;
+  allocationStepMB: number;
+  physicalCheck: boolean;
+  virtualCheck: boolean;
+  virtualRatio: number;
+  /** What a NodeManager offers, and what its machine has. */
+  nodeManagerMB: number | null;
+  nodeMB: number | null;
+}
+
+export interface Vertex<In extends Input = Input, Out extends Output = Output> {
+  name: string;
+  input: In;
+  processor: Processor;
+  output: Out;
+  process: Process;
+}
+
+/** A scatter-gather edge: every task of `from` sorts its output into one partition for each task of `to`. */
+export interface Edge {
+  from: string;
+  to: string;
+  /** With 0, `to` does not run, and `from` writes files without sorting. */
+  partitions: number;
+  /** The width of a record with its framing, and the share of that which is left after compression. */
+  recordBytes: number;
+  compressionRatio: number;
+  keys: KeyCurve;
+  /** The share of the data that no number of partitions divides, and the most that it may plausibly be. */
+  hotKeyShare: number;
+  hotKeyShareHigh: number;
+}
+
+/** `[records, distinct keys]` at each power of two of the records. */
+export type KeyCurve = [number, number][];
+
+/** A quantity that is `value` for a task whose input is `atBytes`, and grows as its input to the power `exponent`. */
+export interface PowerLaw {
+  atBytes: number;
+  value: number;
+  exponent: number;
+}
+
+export type Input = FileInput | ShuffleInput;
+
+/** Input files of one size. The count may be a fraction. */
+export interface FileGroup {
+  bytes: number;
+  count: number;
+  splittable: boolean;
+}
+
+export interface FileInput {
+  kind: "files";
+  files: FileGroup[];
+  /** The files are scaled in number to this size. With no files, or less than one, it is one that can be cut anywhere. */
+  bytes: number | null;
+  /** A split size that overrides the input format's own rule, which reads the rest. */
+  splitBytes: number | null;
+  splitMinBytes: number;
+  splitMaxBytes: number | null;
+  blockBytes: number;
+  requestedMaps: number;
+  newApi: boolean;
+  combinesFiles: boolean;
+}
+
+/** The merged partition of the edge that leads to the vertex. Percentages are fractions, as Hadoop writes them. */
+export interface ShuffleInput {
+  kind: "shuffle";
+  shuffleInputPercent: number;
+  shuffleLimitPercent: number;
+  shuffleMergePercent: number;
+  reduceInputPercent: number;
+  reduceTotalBytes: number | null;
+  inMemoryMergeThreshold: number;
+  mergeFactor: number;
+}
+
+export type Output = FileOutput | SortedOutput;
+
+export interface FileOutput {
+  kind: "files";
+  /** The records written for each key group of a shuffled input. */
+  recordsPerGroup: number;
+}
+
+/** Records that are sorted, spilled and merged for the edge that leads from the vertex. */
+export interface SortedOutput {
+  kind: "sorted";
+  /** One task's, before the combiner. */
+  records: PowerLaw;
+  bytes: PowerLaw;
+  /** The buffer that is asked for, and the most of Runtime.maxMemory() that the engine grants. MapReduce grants any. */
+  sortMB: number;
+  sortHeapShare: number | null;
+  sortFactor: number;
+  spillPercent: number;
+  recordPercent: number;
+  minSpillsForCombine: number;
+  /** `yield` is the records that it leaves, by the records that it is given. */
+  combiner: { api: "old" | "new"; yield: KeyCurve } | null;
+}
+
+/** What a task's code does with memory and time, apart from the engine's buffers. Sizes are MB. */
+export interface Processor {
+  /** Allocated before the first record. */
+  startupMB: number;
+  /** Whether class loading passes the metaspace threshold, and so collects, before the first record. */
+  startupCollects: boolean;
+  /** The shares of eden that threads reserve as TLABs and never touch, as the JVM starts and as it ends. */
+  startWaste: number;
+  exitWaste: number;
+  /** The engine's own live objects. */
+  frameworkMB: number;
+  allocated: PowerLaw;
+  /** How many times more or less may be allocated. */
+  allocatedSpread: number;
+  /** The share of a shuffled task's allocation that comes with each key group, and its groups in the sample. */
+  groupAllocationShare: number;
+  sampleGroups: number;
+  /** Pause time as a share of all time, times the eden that filled. */
+  pressureMB: number;
+  /** What stays live, and the most that plausibly may. An exponent of 0 is a side table. */
+  retained: PowerLaw;
+  retainedHigh: PowerLaw;
+  /** What is allocated while that builds up; null if it builds up to the end. */
+  retainedSpanMB: number | null;
+  /** MB retained for the hot key's group for each MB of the whole shuffle, and the most that plausibly may be. */
+  hotKeyRetained: number;
+  hotKeyRetainedHigh: number;
+  startupSeconds: number;
+  secondsPerMB: number;
+}
+
+/** A JVM in its container. */
+export interface Process {
+  /** The heap in its JVM options, and the one that is asked for instead. */
+  configuredXmxMB: number | null;
+  xmxMB: number | null;
+  xmsMB: number | "xmx" | null;
+  /** The container in its configuration, and the one that is pinned instead. */
+  configuredContainerMB: number | null;
+  containerMB: number | null;
+  /** How many run on a node in Hadoop 1. */
+  slots: number | null;
+  jdk: number;
+  collector: ModelledCollector;
+  youngMB: number | null;
+  newRatio: number | null;
+  survivorRatio: number | null;
+  regionMB: number | null;
+  gcThreads: number;
+  /** The memory that the JVM believes its machine has. */
+  ramMB: number;
+  /** Resident memory outside the heap, beyond a bare JVM's. */
+  nativeMB: number;
+  /** Address space beyond the heap and the collector's tables. */
+  reservedMB: number;
+  /** How much wider than with GC logs its ranges are. */
+  rangeScale: number;
+}
+
+/** New values for some of the fields of a vertex's parts. */
+export type VertexChange<V extends Vertex = Vertex> = { [Part in Exclude<keyof V, "name">]?: Partial<V[Part]> };
+
+export function changeVertex<V extends Vertex>(vertex: V, change: VertexChange<V> = {}): V {
+  return {
+    ...vertex,
+    input: { ...vertex.input, ...change.input },
+    processor: { ...vertex.processor, ...change.processor },
+    output: { ...vertex.output, ...change.output },
+    process: { ...vertex.process, ...change.process },
+  };
+}
+
+export function valueAt({ value, atBytes, exponent }: PowerLaw, bytes: number): number {
+  return value * (bytes / atBytes) ** exponent;
+}
+
+/** A quantity that does not depend on the input. */
+export const constant = (value: number): PowerLaw => ({ atBytes: 1, value, exponent: 0 });

@@ -1,0 +1,85 @@
+// The best safe row of one kind of task, for each dataflow that the search tries and at each price of time.
+import { CHANGE_PRICE, SPILL_PRICE } from "../../constants/judged.ts";
+import { readColumn, type VertexResults } from "../../kernel/results.ts";
+import { FITS, listCauses } from "../../model/causes.ts";
+import { phaseSeconds } from "../forecast.ts";
+
+export const SCORED_COLUMNS = [
+  "verdict",
+  "causes",
+  "minHeapHighMB",
+  "xmxMB",
+  "tasks",
+  "spills",
+  "costGBHours",
+  "seconds",
+  "worstSeconds",
+] as const;
+type ScoredColumn = (typeof SCORED_COLUMNS)[number];
+type Columns = Record<ScoredColumn, Float32Array | Uint32Array>;
+
+/** What the search knows of a row before it is estimated. */
+export interface Candidate {
+  /** Which split, sort buffer and number of reducers it has. */
+  cell: number;
+  /** How many of its tasks run at once, and how many of its settings differ from the baseline's. */
+  atOnce: number;
+  changes: number;
+}
+
+export class Scoreboard {
+  /** By cell and then by price: the least cost in MB-seconds, its row, and that row's running time. */
+  readonly scores: Float64Array;
+  readonly rows: Int32Array;
+  readonly seconds: Float64Array;
+  /** By cell. */
+  readonly tasks: Float64Array;
+  /** The unsafe row that came nearest to safe. */
+  nearest = { row: 0, distance: Infinity };
+  private readonly secondMB: number[];
+
+  /** `secondMB` is what a second costs at each price. */
+  constructor(cells: number, secondMB: number[]) {
+    this.secondMB = secondMB;
+    this.scores = new Float64Array(cells * secondMB.length).fill(Infinity);
+    this.rows = new Int32Array(this.scores.length);
+    this.seconds = new Float64Array(this.scores.length);
+    this.tasks = new Float64Array(cells);
+  }
+
+  get isEmpty(): boolean {
+    return this.scores.every((score) => score === Infinity);
+  }
+
+  /** Takes the rows from `start` on. A task is safe if it fits at the top of every range, that of its smallest heap too. */
+  add(start: number, results: VertexResults<ScoredColumn>, candidateAt: (row: number) => Candidate | null): void {
+    const columns = Object.fromEntries(SCORED_COLUMNS.map((name) => [name, readColumn(results, name)])) as Columns;
+    for (let at = 0; at < results.places.length; at++) {
+      const candidate = candidateAt(start + at);
+      if (!candidate) continue;
+      const safe = columns.verdict[at] === FITS && columns.minHeapHighMB[at]! <= columns.xmxMB[at]!;
+      if (safe) this.score(start + at, candidate, columns, at);
+      else this.noteUnsafe(start + at, columns, at);
+    }
+  }
+
+  private noteUnsafe(row: number, { causes, minHeapHighMB, xmxMB }: Columns, at: number): void {
+    const shortfall = minHeapHighMB[at]! / (minHeapHighMB[at]! + xmxMB[at]!);
+    if (Number(causes[at] !== 0) + shortfall >= this.nearest.distance) return;
+    const distance = listCauses(causes[at]!).length + shortfall;
+    if (distance < this.nearest.distance) this.nearest = { row, distance };
+  }
+
+  private score(row: number, { cell, atOnce, changes }: Candidate, columns: Columns, at: number): void {
+    const seconds = phaseSeconds(columns.tasks[at]!, columns.seconds[at]!, columns.worstSeconds[at]!, atOnce);
+    const factor = 1 + CHANGE_PRICE * changes + SPILL_PRICE * columns.spills[at]!;
+    this.tasks[cell] = columns.tasks[at]!;
+    for (let price = 0, slot = cell * this.secondMB.length; price < this.secondMB.length; price++, slot++) {
+      const score = factor * (columns.costGBHours[at]! * 1024 * 3600 + this.secondMB[price]! * seconds);
+      if (score >= this.scores[slot]!) continue;
+      this.scores[slot] = score;
+      this.rows[slot] = row;
+      this.seconds[slot] = seconds;
+    }
+  }
+}
