@@ -30,7 +30,7 @@ function importRules(layer, position) {
 }
 
 export default defineConfig(
-  { ignores: ["build/"] },
+  { ignores: ["build/*", "!build/build.mjs"] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {

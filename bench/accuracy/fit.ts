@@ -2,13 +2,13 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
-import { Column } from "../../assembly/layout.ts";
-import type { TuningValues } from "../../src/kernel/job.ts";
+import type { Fitted } from "../../src/constants/fitted.ts";
+import type { FigureName } from "../../src/kernel/results.ts";
 import { APP_NAMES } from "../lab/apps.ts";
 import { FIGURES, loadCases, SMALL_MB, smallestHeaps, type Case, type Figure } from "./corpus.ts";
 import { sumOver } from "./predict.ts";
 
-type Key = keyof TuningValues;
+type Key = keyof Fitted;
 
 /** Where each search starts, and its bounds: what HotSpot's flags and policies make plausible. No fit starts from another. */
 const SEARCH: Record<Key, [start: number, low: number, high: number]> = {
@@ -51,21 +51,21 @@ const [ABOVE, BELOW] = [0.055, 0.05];
 const TRIES = 1200;
 const KEYS = Object.keys(SEARCH) as Key[];
 
-function peakLoss(cases: Case[], tuning: TuningValues): number {
-  return sumOver(cases, tuning, ({ truth }, value) =>
+function peakLoss(cases: Case[], tuning: Fitted): number {
+  return sumOver(cases, tuning, FIGURES, ({ truth }, value) =>
     FIGURES.reduce((loss, figure) => {
       const realMB = truth[figure]!;
-      return realMB < SMALL_MB ? loss : loss + WEIGHTS[figure] * Math.abs(value(Column[figure]) / realMB - 1);
+      return realMB < SMALL_MB ? loss : loss + WEIGHTS[figure] * Math.abs(value(figure) / realMB - 1);
     }, 0),
   );
 }
 
-function heapLoss(cases: Case[], tuning: TuningValues): number {
-  return sumOver(cases, tuning, ({ spec }, value) => Math.abs(value(Column.minHeapMB) / spec.xmxMB - 1));
+function heapLoss(cases: Case[], tuning: Fitted): number {
+  return sumOver(cases, tuning, ["minHeapMB"], ({ spec }, value) => Math.abs(value("minHeapMB") / spec.xmxMB - 1));
 }
 
 /** A seeded random search that moves a few constants at a time, in ever smaller steps. The loss has too many steps for a gradient. */
-function search(tuning: TuningValues, keys: Key[], tries: number, loss: (tried: TuningValues) => number): void {
+function search(tuning: Fitted, keys: Key[], tries: number, loss: (tried: Fitted) => number): void {
   const generator = xoroshiro128plus(1);
   const random = (): number => uniformFloat64(generator);
   let best = loss(tuning);
@@ -85,15 +85,19 @@ function search(tuning: TuningValues, keys: Key[], tries: number, loss: (tried: 
   }
 }
 
+const endColumn = ([figure, end]: [Figure, "Low" | "High"]): FigureName =>
+  figure.replace("MB", `${end}MB`) as FigureName;
+
 /** Widens a range until no more than a share of the real peaks lie beyond the given ends. */
-function widen(tuning: TuningValues, key: Key, cases: Case[], ends: [Figure, "Low" | "High"][], share: number): void {
+function widen(tuning: Fitted, key: Key, cases: Case[], ends: [Figure, "Low" | "High"][], share: number): void {
   const beyond = (): number =>
     sumOver(
       cases,
       tuning,
+      ends.map(endColumn),
       ({ truth }, value) =>
         ends.filter(([figure, end]) => {
-          const endMB = value(Column[figure.replace("MB", `${end}MB`) as keyof typeof Column]);
+          const endMB = value(endColumn([figure, end]));
           return end === "Low" ? truth[figure]! < endMB : truth[figure]! > endMB;
         }).length,
     );
@@ -102,8 +106,8 @@ function widen(tuning: TuningValues, key: Key, cases: Case[], ends: [Figure, "Lo
   }
 }
 
-function fit(cases: Case[]): TuningValues {
-  const tuning = Object.fromEntries(KEYS.map((key) => [key, SEARCH[key][0]])) as TuningValues;
+function fit(cases: Case[]): Fitted {
+  const tuning = Object.fromEntries(KEYS.map((key) => [key, SEARCH[key][0]])) as Fitted;
   const passed = cases.filter((one) => one.truth.outcome === "ok");
   const [g1, others] = [passed.filter((one) => one.collector === "g1"), passed.filter((one) => one.collector !== "g1")];
   const ofPeaks = KEYS.filter((key) => !/(Headroom|Above|Below|Width)$/.test(key));

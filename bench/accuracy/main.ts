@@ -2,8 +2,7 @@
 // `--check` writes nothing, and fails if a figure is worse than in baseline.json. `--accept` rewrites that file too.
 import { readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { TUNING } from "../../src/constants/fitted.ts";
-import type { TuningValues } from "../../src/kernel/job.ts";
+import { FITTED, type Fitted } from "../../src/constants/fitted.ts";
 import { errorBars, predictedAgainstMeasured } from "./charts.ts";
 import { groupBy, loadCases, type Case } from "./corpus.ts";
 import { paperMatrix } from "./paper-matrix.ts";
@@ -18,16 +17,16 @@ const file = (path: string): URL => new URL(path, import.meta.url);
 const readJson = <T>(path: string): T => JSON.parse(readFileSync(file(path), "utf8")) as T;
 const { values: flags } = parseArgs({ options: { check: { type: "boolean" }, accept: { type: "boolean" } } });
 
-const folds = readJson<Record<string, TuningValues>>("left-out.json");
+const folds = readJson<Record<string, Fitted>>("left-out.json");
 
-function score(cases: Case[], tuningFor: (app: string) => TuningValues): Scored[] {
+function score(cases: Case[], tuningFor: (app: string) => Fitted): Scored[] {
   return [...groupBy(cases, (one) => one.app)].flatMap(([app, own]) =>
     predict(own, tuningFor(app)).map((result, index) => ({ ...own[index]!, result })),
   );
 }
 
 const cases = [...(await loadCases()), ...(await pilotCases())];
-const scored = score(cases, (app) => folds[app] ?? TUNING);
+const scored = score(cases, (app) => folds[app] ?? FITTED);
 const matrix = await paperMatrix(folds.terasort!);
 const measured = targets(scored);
 const sections = [targetTable(measured), ...detailTables(scored, matrix)];
@@ -37,7 +36,7 @@ console.log(sections.map(markdown).join("\n\n"));
 const guarded: Guarded = Object.fromEntries(
   [
     ...measured.map(({ name, badness }) => [name, badness] as const),
-    ...targets(score(cases, () => TUNING)).map(
+    ...targets(score(cases, () => FITTED)).map(
       ({ name, badness }) => [`${name} (shipped constants)`, badness] as const,
     ),
     ...matrix.cells

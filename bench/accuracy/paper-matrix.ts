@@ -1,7 +1,8 @@
 // FMEM's own experiment: every sample configuration that ran, against every big one that ran.
+import type { Fitted } from "../../src/constants/fitted.ts";
 import { relativeError } from "../../src/estimate/evaluate.ts";
 import { readProfile, type Profile, type RelativeError } from "../../src/index.ts";
-import type { TuningValues } from "../../src/kernel/job.ts";
+import { retune } from "../../src/kernel/pack.ts";
 import { planSweep } from "../../src/sweep/plan.ts";
 import { partResult } from "../../src/sweep/rows.ts";
 import { runPart } from "../../src/sweep/sweep.ts";
@@ -10,7 +11,6 @@ import { filesOf, KINDS, readRecords, recordId, type Kind, type TaskRecord } fro
 import { configurationXml, jobProperties, type Spec } from "../lab/spec.ts";
 import { configurationFile, FIGURES, SMALL_MB, UNCHECKED, type Figure } from "./corpus.ts";
 import { fmem } from "./fmem.ts";
-import { retune } from "./predict.ts";
 
 export interface MatrixCell extends RelativeError {
   kind: Kind;
@@ -36,7 +36,7 @@ function completedRuns(size: "sample" | "big"): Run[] {
   });
 }
 
-export async function paperMatrix(tuning: TuningValues): Promise<Matrix> {
+export async function paperMatrix(tuning: Fitted): Promise<Matrix> {
   const [samples, bigRuns] = [completedRuns("sample"), completedRuns("big")];
   if (bigRuns.length === 0) return { samples: samples.length, bigRuns: 0, cells: [] };
   const profiles: Profile[] = [];
@@ -58,7 +58,7 @@ export async function paperMatrix(tuning: TuningValues): Promise<Matrix> {
     xmsMB: values("xms"),
     properties: UNCHECKED,
   });
-  for (const job of plan.grid.jobs) retune(job, tuning);
+  for (const graph of plan.grid.graphs) retune(graph, tuning);
   const result = partResult(plan, runPart(plan, 0, plan.configurations));
 
   const key = (s: Pick<Spec, "splitMB" | "sortMB" | "reducers"> & { xmxMB: number | null }, xms: boolean): string =>

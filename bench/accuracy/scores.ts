@@ -1,12 +1,12 @@
 // The figures that the accuracy targets are stated in.
 import { mean, median } from "simple-statistics";
-import { Verdict } from "../../assembly/layout.ts";
 import { estimate, type Estimate, type Settings } from "../../src/index.ts";
-import type { TaskResult } from "../../src/kernel/results.ts";
+import type { VertexResult } from "../../src/kernel/results.ts";
+import type { Verdict } from "../../src/model/causes.ts";
 import { FIGURES, groupBy, holdsData, searchOf, SMALL_MB, smallestHeaps, type Case, type Figure } from "./corpus.ts";
 
 export interface Scored extends Case {
-  result: TaskResult;
+  result: VertexResult;
 }
 
 export const passed = (one: Case): boolean => one.truth.outcome === "ok";
@@ -17,7 +17,7 @@ export const withGc = (cases: Scored[]): Scored[] => from(cases, "tasks", "jobs"
 const percentOff = (estimated: number, real: number): number => Math.abs(estimated / real - 1) * 100;
 const percentTrue = (flags: boolean[]): number => mean(flags.map(Number)) * 100;
 
-function inRange(result: TaskResult, figure: Figure, realMB: number): boolean {
+function inRange(result: VertexResult, figure: Figure, realMB: number): boolean {
   const name = figure.slice(0, -2) as "old" | "young" | "heap" | "rss";
   return realMB >= result[`${name}LowMB`] && realMB <= result[`${name}HighMB`];
 }
@@ -78,12 +78,12 @@ export function verdicts(
     list.filter((one) => one.result.verdict === verdict).length;
   return {
     failed: bad.length,
-    missed: called(bad, Verdict.fits),
-    calledFails: called(bad, Verdict.fails),
+    missed: called(bad, "fits"),
+    calledFails: called(bad, "fails"),
     passed: good.length,
-    falseAlarms: called(good, Verdict.fails),
+    falseAlarms: called(good, "fails"),
     roomy: good.filter(hasRoom).length,
-    calledFits: called(good.filter(hasRoom), Verdict.fits),
+    calledFits: called(good.filter(hasRoom), "fits"),
   };
 }
 

@@ -1,6 +1,7 @@
 // The detail behind the targets.
 import { readFileSync } from "node:fs";
 import { mean } from "simple-statistics";
+import { VERDICTS } from "../../src/model/causes.ts";
 import { APPS, HELD_OUT, type AppName } from "../lab/apps.ts";
 import { KINDS, WALKTHROUGH_FILE, type WalkthroughRow } from "../lab/records.ts";
 import { BASELINES } from "./baselines.ts";
@@ -84,7 +85,7 @@ function verdicts(cases: Scored[]): Section {
     "The pilot": from(cases, "pilot"),
   };
   const tally = (own: Scored[]): string =>
-    [0, 1, 2].map((v) => own.filter((one) => one.result.verdict === v).length).join(" / ");
+    VERDICTS.map((v) => own.filter((one) => one.result.verdict === v).length).join(" / ");
   const rows = Object.entries(named).map(([name, own]) => [
     name,
     tally(own.filter(passed)),

@@ -8,26 +8,15 @@ import { userLayers } from "../fit/sample.ts";
 import type { Profile } from "../fit/types.ts";
 import type { Grid } from "../kernel/grid.ts";
 import { packDag } from "../kernel/pack.ts";
-import { checkSweepSettings, flagOf } from "../model/setting-rules.ts";
+import { checkSweepSettings, flagOf, SWEEP_AXES } from "../model/setting-rules.ts";
 import type { Settings, SweepSettings } from "../model/settings.ts";
 import { TASK_KINDS } from "../model/tasks.ts";
 import { HeapcastError } from "../util/errors.ts";
 import { MB } from "../util/units.ts";
 
-/** The dimensions, outermost first, which is the order of the kernel's stages. */
-const DIMENSIONS = [
-  "splitMB",
-  "sortMB",
-  "reducers",
-  "xmxMB",
-  "mapXmxMB",
-  "reduceXmxMB",
-  "xmsMB",
-  "containerMB",
-] as const;
 /** These take hours on every core. */
 const MOST_CONFIGURATIONS = 1e11;
-export type Dimension = (typeof DIMENSIONS)[number];
+export type Dimension = (typeof SWEEP_AXES)[number];
 type Value = Exclude<Settings[Dimension], undefined>;
 
 /** What a row has where its dimension was not given. `xmsMB` is missing if maps and reducers differ in it. */
@@ -97,14 +86,14 @@ export function planSweep(profiles: readonly Profile[], settings: SweepSettings)
   if (profiles.length === 0) throw new HeapcastError("invalid-setting", "A sweep needs at least one profile.");
   const { top, each, paired = false, ...rest } = settings;
   const overridden = rest.mapXmxMB !== undefined && rest.reduceXmxMB !== undefined;
-  const keys = DIMENSIONS.filter(
+  const keys = SWEEP_AXES.filter(
     (key) => rest[key] !== undefined && !(key === "xmxMB" && (overridden || rest[key] === null)),
   );
   // Copies, since rows and columns are built from them after the call has returned.
   const lists = keys.map((key) => ({ key, values: ([] as Value[]).concat(rest[key] as Value | Value[]) }));
   const dimensions = paired ? inStep(lists) : lists;
   const shared: Settings = Object.fromEntries(
-    Object.entries(rest).filter(([key, value]) => value !== undefined && !DIMENSIONS.includes(key as Dimension)),
+    Object.entries(rest).filter(([key, value]) => value !== undefined && !SWEEP_AXES.includes(key as Dimension)),
   );
   const first: Settings = { ...shared, ...Object.fromEntries(dimensions.map(({ key, values }) => [key, values[0]])) };
   const prepared = (each ? profiles.flatMap(eachRun) : profiles).map((profile) => prepare(profile, first));

@@ -18,7 +18,7 @@ test("a step runs again only when its inputs or outputs have changed, or it fail
   for (const tool of ["asc", "rollup"]) chmodSync(join(cwd, "bin", tool), 0o755);
   const env = { PATH: join(cwd, "bin") + delimiter + process.env.PATH };
   function build() {
-    const { status, stdout } = spawnSync(process.execPath, ["scripts/build.mjs", "kernel", "bundle"], { cwd, env });
+    const { status, stdout } = spawnSync(process.execPath, ["build/build.mjs", "kernel", "bundle"], { cwd, env });
     return `${stdout}${status}`.split("\n");
   }
 

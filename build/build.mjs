@@ -8,7 +8,7 @@ import process from "node:process";
 const STEPS = {
   kernel: {
     command: "asc --config asconfig.json --target release && node assembly/embed.mjs",
-    inputs: ["assembly", "asconfig.json", "package-lock.json"],
+    inputs: ["assembly", "src/constants/upstream.ts", "src/constants/judged.ts", "asconfig.json", "package-lock.json"],
     outputs: ["build/kernel.wasm", "build/kernel-bytes.ts"],
   },
   bundle: {
@@ -50,7 +50,7 @@ for (const name of process.argv.slice(2)) {
   const { command, inputs, outputs } = STEPS[name];
   const stampFile = `build/${name}.stamp`;
   // Taken before the command runs, so that an edit made meanwhile is built next time.
-  const inputDigest = digest([...inputs, "scripts/build.mjs"]);
+  const inputDigest = digest([...inputs, "build/build.mjs"]);
   const stamp = () => `${inputDigest} ${digest(outputs)}`;
   if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === stamp()) continue;
   try {
