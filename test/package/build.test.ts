@@ -1,6 +1,6 @@
 // The incremental build, on a small tree whose compiler and bundler only copy files and note that they ran.
 import { spawnSync } from "node:child_process";
-import { chmodSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT, scratch } from "../node/scratch.ts";
@@ -13,8 +13,8 @@ test("a step runs again only when its inputs or outputs have changed, or it fail
     "bin/asc": "#!/bin/sh\necho kernel; cp assembly/index.ts build/kernel.wasm",
     "bin/rollup": "#!/bin/sh\necho bundle; cp src/index.ts build/dist",
   });
-  mkdirSync(join(cwd, "build"));
-  cpSync(join(ROOT, "scripts"), join(cwd, "scripts"), { recursive: true });
+
+  cpSync(join(ROOT, "build/build.mjs"), join(cwd, "build/build.mjs"));
   for (const tool of ["asc", "rollup"]) chmodSync(join(cwd, "bin", tool), 0o755);
   const env = { PATH: join(cwd, "bin") + delimiter + process.env.PATH };
   function build() {

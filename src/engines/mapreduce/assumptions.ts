@@ -1,12 +1,8 @@
+import { ASSUMED_COMPRESSION } from "../../constants/judged.ts";
 import { isCompressed } from "../../model/codecs.ts";
 import { TASK_KINDS } from "../../model/tasks.ts";
 import { finishedTasks } from "../../profile/select.ts";
 import { MB } from "../../util/units.ts";
-import { ASSUMED_COMPRESSION } from "../../constants/judged.ts";
-import { TASK_KINDS } from "../../model/tasks.ts";
-import { finishedTasks } from "../../profile/select.ts";
-import { MB } from "../../util/units.ts";
-import { isUnsplittable } from "./input.ts";
 import type { Prepared } from "./prepare.ts";
 
 type Notes = (string | false | null | undefined | 0)[];
