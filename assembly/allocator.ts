@@ -1,10 +1,11 @@
 // What an engine grants a task's input and output from its heap. `maxMemory` is Runtime.maxMemory(), in bytes.
 import { INT_MAX, SINGLE_SEGMENT_SHARE } from "../src/constants/upstream";
 import { Field } from "./abi/graph";
+import { Jvm } from "./abi/records";
 import { Refusal } from "./abi/results";
 import { bitIf, or, percentOf } from "./arithmetic";
 import { param } from "./graph";
-import { field, Jvm, set } from "./lanes";
+import { field, set } from "./lanes";
 import { MB } from "./memory";
 
 function refusedShare(name: Field, refusal: Refusal): i32 {

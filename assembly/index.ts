@@ -30,6 +30,16 @@ export function output(vertex: i32): usize {
   return resultsAt(vertex).output();
 }
 
+/** After a sweep of one configuration: a vertex's `Jvm` record. */
+export function jvmRecord(vertex: i32): usize {
+  return resultsAt(vertex).jvmAt(0);
+}
+
+/** After a sweep of one configuration: a vertex's `Load` record. */
+export function loadRecord(vertex: i32): usize {
+  return resultsAt(vertex).loadAt(0);
+}
+
 /** After a sweep of one configuration: a vertex's `Dataflow`, followed by a `Phase` for each `PhaseKind`. */
 export function describe(vertex: i32): usize {
   const results = resultsAt(vertex);

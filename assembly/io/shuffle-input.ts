@@ -2,11 +2,12 @@
 import { G1_FRAGMENTATION, SMALL_SEGMENT_SHARE, USUAL_EDEN_SHARE, WORST_EDEN_SHARE } from "../../src/constants/judged";
 import { MAX_SURVIVOR_SHARE } from "../../src/constants/upstream";
 import { Collector, Field, Tuning } from "../abi/graph";
+import { Jvm, Load } from "../abi/records";
 import { param } from "../graph";
 import { isG1 } from "../jvm/collector";
 import { footprintMB } from "../jvm/g1";
 import { chance, run, Scenario } from "../jvm/heap";
-import { jvm, Jvm, Load, work } from "../lanes";
+import { jvm, work } from "../lanes";
 import { above, add, atLeast, min, mul, scale, select, splat, sub, wholeTimes } from "../simd";
 
 /**

@@ -1,7 +1,8 @@
 // What a task does to its heap, passed to the collector that it runs on.
 import { Collector, Tuning } from "../abi/graph";
+import { Jvm } from "../abi/records";
 import { tuning } from "../graph";
-import { Jvm, jvm } from "../lanes";
+import { jvm } from "../lanes";
 import { add, min, mul } from "../simd";
 import * as g1 from "./g1";
 import * as generational from "./generational";

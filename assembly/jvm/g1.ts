@@ -16,8 +16,9 @@ import {
   MIN_HEAP_FREE,
 } from "../../src/constants/upstream";
 import { Tuning } from "../abi/graph";
+import { Jvm } from "../abi/records";
 import { tuning } from "../graph";
-import { Jvm, jvm } from "../lanes";
+import { jvm } from "../lanes";
 import {
   above,
   add,

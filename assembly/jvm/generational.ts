@@ -2,8 +2,9 @@
 import { SIMULATED_COLLECTIONS } from "../../src/constants/judged";
 import { MIN_HEAP_FREE } from "../../src/constants/upstream";
 import { Collector, Field, Tuning } from "../abi/graph";
+import { Jvm } from "../abi/records";
 import { param, tuning } from "../graph";
-import { Jvm, jvm } from "../lanes";
+import { jvm } from "../lanes";
 import {
   above,
   add,

@@ -1,8 +1,9 @@
 // The state of four heaps as the collectors' models step through a task. All sizes are MB.
 import { HEAP_GROWTH_SPREAD } from "../../src/constants/judged";
 import { Field, Tuning } from "../abi/graph";
+import { Jvm } from "../abi/records";
 import { param, tuning } from "../graph";
-import { Jvm, jvm } from "../lanes";
+import { jvm } from "../lanes";
 import { clear } from "../memory";
 import { add, max, min, select, unless } from "../simd";
 

@@ -8,8 +8,9 @@ import {
   TENURING_AGE,
 } from "../../src/constants/upstream";
 import { Field, Tuning } from "../abi/graph";
+import { Jvm } from "../abi/records";
 import { param, tuning } from "../graph";
-import { Jvm, jvm } from "../lanes";
+import { jvm } from "../lanes";
 import { above, add, atLeast, both, div, max, min, mul, scale, select, splat, sub } from "../simd";
 import { heap, run } from "./heap";
 

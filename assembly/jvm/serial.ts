@@ -1,6 +1,7 @@
 // Serial's sizing rules, which stand for CMS's too.
 import { MIN_HEAP_FREE, TARGET_SURVIVOR_SHARE } from "../../src/constants/upstream";
-import { Jvm, jvm } from "../lanes";
+import { Jvm } from "../abi/records";
+import { jvm } from "../lanes";
 import { above, add, div, max, min, mul, scale, select, splat } from "../simd";
 import { heap } from "./heap";
 

@@ -1,8 +1,9 @@
 // The results of one vertex. Many configurations give a task the same load: the sort buffer seldom changes a
 // reducer's, nor the number of reducers a map's. Each load is simulated once under every JVM, and rows share the results.
 import { BATCH } from "../abi/axes";
+import { Jvm } from "../abi/records";
 import { Column, Output, TABLE_LENGTH, Verdict } from "../abi/results";
-import { field, gather, Jvm, JVM_BYTES, LOAD_BYTES } from "../lanes";
+import { field, gather, JVM_BYTES, LOAD_BYTES } from "../lanes";
 import { estimateTasks } from "../task/estimate";
 
 /** The most JVMs that a load is simulated under at once. A batch may use only some of the first load's and the last's. */

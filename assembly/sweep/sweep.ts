@@ -1,10 +1,11 @@
 // The loop over the configuration space. Each scalar stage runs again only when an axis that it reads has moved, and
 // leaves a record. The vector stage then takes each vertex's tasks four at a time, by pointers to their records.
 import { Axis, EVERY_ROW, Stage } from "../abi/axes";
+import { Jvm, Load } from "../abi/records";
 import { Column, Verdict } from "../abi/results";
 import { sortFollowsHeap } from "../allocator";
 import { selectGraph, selectVertex } from "../graph";
-import { field, Jvm, JVM_BYTES, Load, LOAD_BYTES } from "../lanes";
+import { field, JVM_BYTES, LOAD_BYTES } from "../lanes";
 import { splat } from "../simd";
 import { launch } from "../task/launch";
 import { outdatedStages, runDataflow } from "../task/stages";

@@ -1,6 +1,7 @@
 // The dataflow of one vertex, step by step. A sweep needs none of it, so it is worked out only on request.
 import { IFILE_TRAILER_BYTES } from "../../src/constants/upstream";
 import { Combiner, COMBINER_CURVE_AT, Field } from "../abi/graph";
+import { Jvm } from "../abi/records";
 import { Dataflow } from "../abi/results";
 import { grantedSortMB } from "../allocator";
 import { isShuffled, param, producer, sorts, Vertex, vertex } from "../graph";
@@ -8,7 +9,7 @@ import { distinct } from "../growth";
 import { mergePasses, rewrittenSegments } from "../io/merges";
 import { edge, groupsPerTask, inputStreamsMB, largestShare } from "../io/partitions";
 import { computeOutputs, outputStreamsMB, shuffledMB, sortRefusals } from "../io/sorted-output";
-import { field, Jvm } from "../lanes";
+import { field } from "../lanes";
 import { clear, MB, put } from "../memory";
 import { launch } from "./launch";
 

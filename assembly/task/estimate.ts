@@ -2,12 +2,13 @@
 // comes first, and the collector is stepped only if the caller's columns, or an open verdict, need its peaks.
 import { OLD_RANGE_FLOOR_MB, RANGE_FLOOR_MB } from "../../src/constants/judged";
 import { Field, Tuning } from "../abi/graph";
+import { Jvm, Load } from "../abi/records";
 import { Column, Need, TABLE_LENGTH, Verdict } from "../abi/results";
 import { isShuffled, param, tuning } from "../graph";
 import { isG1 } from "../jvm/collector";
 import { run, Scenario } from "../jvm/heap";
 import { virtualSpreadMB } from "../jvm/non-heap";
-import { jvm, Jvm, Load, work } from "../lanes";
+import { jvm, work } from "../lanes";
 import { above, add, div, hasBits, max, min, positive, scale, select, splat, sub, unless, when } from "../simd";
 import { physicalKills, virtualKills } from "../yarn/kills";
 import { assessLiveData, newTaskRun } from "./live-data";

@@ -2,13 +2,14 @@
 import { G1_SPARE_REGIONS } from "../../src/constants/judged";
 import { MIN_INITIAL_HEAP_MB, NEW_RATIO } from "../../src/constants/upstream";
 import { Collector, Field, XMS_AS_XMX } from "../abi/graph";
+import { Jvm } from "../abi/records";
 import { Cause, Geometry, JvmSize, Refusal } from "../abi/results";
 import { grantShuffle, limitSortBuffer } from "../allocator";
 import { bitIf, or } from "../arithmetic";
 import { isShuffled, param } from "../graph";
 import { computeGeometry, youngCapMB } from "../jvm/geometry";
 import { fullRssMB, nonHeapMB, virtualMB, virtualSpreadMB } from "../jvm/non-heap";
-import { field, Jvm, set } from "../lanes";
+import { field, set } from "../lanes";
 import { get, MB, put } from "../memory";
 import { containerMB, heapFillsContainer, isRequestRefused, xmxMB } from "../yarn/container";
 

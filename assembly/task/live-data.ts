@@ -1,12 +1,13 @@
 // What is live in a task's heap, and whether that fits. None of it needs the collector to be simulated.
 import { MIN_HEAP_SPREAD, RETAINED_LOW, STARTUP_LIVE_MB } from "../../src/constants/judged";
 import { Field } from "../abi/graph";
+import { Jvm, Load } from "../abi/records";
 import { Cause } from "../abi/results";
 import { isShuffled, param } from "../graph";
 import { overflows, reservedPeakMB, riskiestSegmentMB } from "../io/shuffle-input";
 import { headroom, heapFor } from "../jvm/collector";
 import { run, Scenario, selectScenario } from "../jvm/heap";
-import { jvm, Jvm, Load, work } from "../lanes";
+import { jvm, work } from "../lanes";
 import { above, add, atLeast, bit, both, max, min, mul, scale, select, splat, when } from "../simd";
 
 /** Four tasks in one scenario. */

@@ -1,6 +1,7 @@
 // What the heap of a vertex's worst task has to carry, from its input, its processor and its output.
 import { FETCH_SECONDS } from "../../src/constants/judged";
 import { Field } from "../abi/graph";
+import { Load } from "../abi/records";
 import { Cause, Refusal } from "../abi/results";
 import { bitIf } from "../arithmetic";
 import { isShuffled, param, producer, sorts, vertex } from "../graph";
@@ -8,7 +9,7 @@ import { grow } from "../growth";
 import { mergeLevels } from "../io/merges";
 import { edge, groupsPerTask, inputStreamsMB, largestShare } from "../io/partitions";
 import { outputStreamsMB, sortBufferMB, sortRefusals } from "../io/sorted-output";
-import { Load, LOAD_BYTES, set } from "../lanes";
+import { LOAD_BYTES, set } from "../lanes";
 import { clear, MB } from "../memory";
 import { mergeSeconds, workSeconds } from "./time";
 

@@ -1,12 +1,13 @@
 // One run of a task, phase by phase, as what it allocates and what it keeps.
 import { MERGE_ALLOCATION_SHARE } from "../../src/constants/judged";
 import { Field, Tuning } from "../abi/graph";
+import { Load } from "../abi/records";
 import { Phase, PhaseKind } from "../abi/results";
 import { hasSortedOutput, isShuffled, param } from "../graph";
 import { allocate, allocateArrays, collectForMetaspace, exit, release, residentMB, startHeap } from "../jvm/collector";
 import { heap, inScenarios, notePeaks, phasePeaks, run, selectScenario } from "../jvm/heap";
 import { nonHeapMB } from "../jvm/non-heap";
-import { Load, work } from "../lanes";
+import { work } from "../lanes";
 import { put } from "../memory";
 import { above, add, div, max, min, mul, positive, scale, select, splat, sub } from "../simd";
 import { TaskRun } from "./live-data";

@@ -1,9 +1,10 @@
 // A coarse model of running time: start-up and record cost as in the sample, and what merges and fetches add to it.
 import { DISK_MB_PER_SECOND, MERGE_SECONDS_PER_RECORD } from "../../src/constants/judged";
 import { Field } from "../abi/graph";
+import { Jvm, Load } from "../abi/records";
 import { param, Vertex } from "../graph";
 import { intermediateLevels } from "../io/merges";
-import { jvm, Jvm, Load, work } from "../lanes";
+import { jvm, work } from "../lanes";
 import { MB } from "../memory";
 import { above, add, div, mul, scale, select, splat } from "../simd";
 

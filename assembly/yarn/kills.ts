@@ -1,8 +1,9 @@
 // What ends a task from outside its heap, four tasks at a time. Each gives bits of `Cause`.
 import { Field } from "../abi/graph";
+import { Jvm, Load } from "../abi/records";
 import { Cause } from "../abi/results";
 import { param } from "../graph";
-import { jvm, Jvm, Load, work } from "../lanes";
+import { jvm, work } from "../lanes";
 import { above, bit, max, min, mul, scale, select, splat, when } from "../simd";
 
 /** ContainersMonitorImpl's physical check, and the node's own memory, shared by the tasks that run on it together. */

@@ -18,6 +18,8 @@ interface Kernel {
     under: number,
   ): void;
   output(vertex: number): number;
+  jvmRecord(vertex: number): number;
+  loadRecord(vertex: number): number;
   describe(vertex: number): number;
   sizeJvm(graph: number): number;
   geometry(): number;
