@@ -2,7 +2,7 @@ import { Layers } from "../config/layers.ts";
 import { JOB, MAP, nameIn, propertyNamed, REDUCE } from "../config/properties.ts";
 import { maskNotes } from "../config/secrets.ts";
 import { guessHadoopVersion } from "../config/version.ts";
-import type { PropertyRecord } from "../model/files.ts";
+import { FROM_FLAG, type PropertyRecord } from "../model/files.ts";
 import type { HadoopVersion } from "../model/platform.ts";
 import type { Settings } from "../model/settings.ts";
 import { readRuns } from "../read/index.ts";
@@ -41,7 +41,7 @@ const showReferences = (text: string): string => text.replaceAll("$\0{", "${");
 const setsOptions = ({ name, value }: PropertyRecord): boolean =>
   value !== "" && OPTIONS.some((property) => property === propertyNamed(name));
 const flagRecords = (properties: Record<string, string>): PropertyRecord[] =>
-  Object.entries(properties).map(([name, value]) => ({ name, value, origin: "-D" }));
+  Object.entries(properties).map(([name, value]) => ({ name, value, origin: FROM_FLAG }));
 
 async function readJobs(sources: readonly string[]): Promise<{ jobs: Job[]; site: PropertyRecord[] }> {
   if (sources.length === 0) return { jobs: [], site: [] };

@@ -1,8 +1,8 @@
 // The heap and collector flags in a JVM's options. Nothing else in them is looked at, changed or quoted.
 
 import type { Collector } from "../model/platform.ts";
-import { HeapcastError } from "../util/errors.ts";
 import { MB, unitBytes } from "../util/units.ts";
+import { refuseValue, type Origin } from "./origin.ts";
 import type { JvmConfig, Setting } from "./types.ts";
 import { firstReference } from "./variables.ts";
 
@@ -47,7 +47,8 @@ export const optionWords = (options: string): string[] => options.match(/(?:"(?:
 
 const unquoted = (word: string): string => word.replace(/["']/g, "");
 
-const flagOf = (word: string): (typeof FLAGS)[number] | undefined => FLAGS.find(([prefix]) => word.startsWith(prefix));
+const findFlag = (word: string): (typeof FLAGS)[number] | undefined =>
+  FLAGS.find(([prefix]) => word.startsWith(prefix));
 
 /** The word, or only the flag's name if what follows it could be anything. */
 function harmless(word: string, prefix: string): string {
@@ -59,7 +60,7 @@ export function memoryFlags(options: string): string[] {
   return optionWords(options)
     .map(unquoted)
     .flatMap((word) => {
-      const flag = flagOf(word);
+      const flag = findFlag(word);
       if (flag) return harmless(word, flag[0]);
       return COLLECTOR_FLAG.test(word) ? word : [];
     });
@@ -75,7 +76,7 @@ export interface HeapChange {
 /** The options with another heap, and every other word as it was written. */
 export function withHeap(options: string, { xmxMB, xmsMB, collector }: HeapChange): string {
   const replaced = (word: string): boolean =>
-    /^xm[xs]MB$/.test(flagOf(word)?.[1] ?? "") || (collector !== undefined && COLLECTOR_FLAG.test(word));
+    /^xm[xs]MB$/.test(findFlag(word)?.[1] ?? "") || (collector !== undefined && COLLECTOR_FLAG.test(word));
   const collectorName = [...COLLECTORS].find(([, name]) => name === collector)?.[0];
   return [
     `-Xmx${xmxMB}m`,
@@ -91,7 +92,7 @@ export function readJvmOptions(sources: readonly Setting<string>[]): JvmConfig {
   const collectors = new Map<string, Setting<Collector | null>>();
   for (const { value, origin, explicit } of sources) {
     for (const word of memoryFlags(value)) {
-      const flag = flagOf(word);
+      const flag = findFlag(word);
       if (flag) {
         numbers.set(flag[1], { value: readValue(word, flag, origin), origin, explicit });
         continue;
@@ -104,7 +105,7 @@ export function readJvmOptions(sources: readonly Setting<string>[]): JvmConfig {
   // ParNew is a collector of its own only when alone; beside CMS it is the young half of CMS.
   if (collectors.size > 1) collectors.delete("ParNew");
 
-  const unset = { value: null, origin: "not in the JVM options", explicit: false };
+  const unset: Setting<null> = { value: null, origin: { kind: "unset" }, explicit: false };
   const field = (target: Target): Setting<number | null> => numbers.get(target) ?? unset;
   return {
     xmxMB: field("xmxMB"),
@@ -120,7 +121,11 @@ export function readJvmOptions(sources: readonly Setting<string>[]): JvmConfig {
   };
 }
 
-function readValue(word: string, [prefix, target]: (typeof FLAGS)[number], origin: string): number | null {
+/** Reads options that belong to no configuration. `subject` names them in an error. */
+export const parseJvmOptions = (value: string, subject: string): JvmConfig =>
+  readJvmOptions([{ value, origin: { kind: "options", subject }, explicit: true }]);
+
+function readValue(word: string, [prefix, target]: (typeof FLAGS)[number], origin: Origin): number | null {
   const text = word.slice(prefix.length);
   if (target === "processors" && text === "-1") return null;
   const isSize = target.endsWith("MB");
@@ -130,7 +135,7 @@ function readValue(word: string, [prefix, target]: (typeof FLAGS)[number], origi
     const cure = reference
       ? `Nothing sets ${reference}: set it, or write the value in its place.`
       : `Write a whole number, as in ${prefix}${isSize ? "1536m" : "2"}.`;
-    throw new HeapcastError("invalid-setting", `${origin}: the JVM cannot read ${word}. ${cure}`);
+    throw refuseValue(origin, `: the JVM cannot read ${word}. ${cure}`);
   }
   const value = isSize ? (Number(digits) * unitBytes(unit)) / MB : Number(digits);
   // For these, zero asks the JVM to choose.

@@ -2,20 +2,14 @@
 
 import type { PropertyRecord } from "../model/files.ts";
 import type { HadoopVersion } from "../model/platform.ts";
+import { describeOrigin, isFromFlag, isListedDefault, recordOrigin, type Origin } from "./origin.ts";
 import { CLUSTER, nameIn, propertyNamed, type Property } from "./properties.ts";
 import type { Setting } from "./types.ts";
 import { expandVariables } from "./variables.ts";
 
 const CLUSTER_PROPERTIES = new Set<Property | string>(Object.values(CLUSTER));
 
-/** A job's XML lists every default too, and names the file that each came from. */
-const isListedDefault = (record: PropertyRecord): boolean => record.source?.endsWith("-default.xml") ?? false;
-const isFromFlag = (record: PropertyRecord): boolean => record.origin.startsWith("-");
-
-function originOf(record: PropertyRecord): string {
-  if (isFromFlag(record)) return `${record.name} from ${record.origin}`;
-  return `${record.name} in ${record.origin}${isListedDefault(record) ? " (default)" : ""}`;
-}
+const describeRecord = (record: PropertyRecord): string => describeOrigin(recordOrigin(record));
 
 export class Layers {
   readonly hadoop: HadoopVersion;
@@ -33,13 +27,13 @@ export class Layers {
   text(property: Property): Setting<string | null> {
     const record = this.winners.get(property)?.record;
     if (!record) {
-      const origin = `${nameIn(property, this.hadoop)}, Hadoop ${this.hadoop}'s default`;
+      const origin: Origin = { kind: "default", property: nameIn(property, this.hadoop), hadoop: this.hadoop };
       return { value: this.defaultOf(property), origin, explicit: false };
     }
     const value = expandVariables(record.value, (name) => this.rawValue(name));
     return {
       value,
-      origin: originOf(record),
+      origin: recordOrigin(record),
       explicit: !isListedDefault(record),
       ...(record.final && { final: true }),
     };
@@ -63,7 +57,7 @@ export class Layers {
     const final = this.finals.get(key);
     if (final) {
       if (property && !isListedDefault(record) && record.value.trim() !== current?.record.value.trim()) {
-        this.notes.add(`${originOf(record)} is ignored, because ${originOf(final)} is final.`);
+        this.notes.add(`${describeRecord(record)} is ignored, because ${describeRecord(final)} is final.`);
       }
       return;
     }
@@ -85,7 +79,7 @@ export class Layers {
     if (known && (this.hadoop > 1 || record.name === ownName || isFromFlag(record))) return true;
     if (!isListedDefault(record) && (known || isFromFlag(record))) {
       const advice = known ? `, which calls it ${ownName}` : "";
-      this.notes.add(`${originOf(record)} does nothing in Hadoop ${this.hadoop}${advice}.`);
+      this.notes.add(`${describeRecord(record)} does nothing in Hadoop ${this.hadoop}${advice}.`);
     }
     return false;
   }

@@ -3,13 +3,14 @@ import type { HadoopVersion } from "../model/platform.ts";
 import { HeapcastError } from "../util/errors.ts";
 import { memoryFlags, readJvmOptions } from "./jvm-options.ts";
 import { Layers } from "./layers.ts";
+import { describeOrigin } from "./origin.ts";
 import { CLUSTER, JOB, MAP, NEW_API, OLD_API, REDUCE, type Property, type TaskProperties } from "./properties.ts";
 import type { CombinerKind, JobConfig, Setting, TaskConfig } from "./types.ts";
 import { BOOLEAN, BYTES, CLASS_NAME, FLOAT, INTEGER, parseSetting, type ValueType } from "./values.ts";
 
 /**
- * A job's effective settings. Later layers win, unless an earlier record is final. Records whose origin starts with
- * `-` are the user's flags, which may use either name of a property in any version.
+ * A job's effective settings. Later layers win, unless an earlier record is final. The user's flags
+ * may use either name of a property in any version.
  */
 export function resolveConfig(records: readonly (readonly PropertyRecord[])[], hadoop: HadoopVersion): JobConfig {
   const layers = new Layers(records, hadoop);
@@ -49,7 +50,7 @@ export function resolveConfig(records: readonly (readonly PropertyRecord[])[], h
     blockBytes: required(layers, JOB.blockBytes, hadoop === 1 ? INTEGER : BYTES),
     fileBufferBytes: integer(JOB.fileBufferBytes),
     newApi,
-    combiner: combinerOf(layers),
+    combiner: resolveCombiner(layers),
     combinesInputFiles: { ...inputFormatClass, value: /Combine\w*InputFormat/.test(inputFormatClass.value ?? "") },
     mapperClass: optional(layers, mapClasses.mapper, CLASS_NAME),
     reducerClass: optional(layers, (newReducerApi.value ? NEW_API : OLD_API).reducer, CLASS_NAME),
@@ -104,7 +105,7 @@ function usesNewApi(layers: Layers, flag: Property, role: "mapper" | "reducer"):
 }
 
 /** Hadoop looks for an old-API combiner first, whichever API the job uses. */
-function combinerOf(layers: Layers): Setting<CombinerKind> {
+function resolveCombiner(layers: Layers): Setting<CombinerKind> {
   const oldApi = layers.text(OLD_API.combiner);
   if (oldApi.value?.trim()) return { ...oldApi, value: "old-api" };
   const newApi = layers.text(NEW_API.combiner);
@@ -122,10 +123,14 @@ function resolveTask(layers: Layers, task: TaskProperties): TaskConfig {
   const hasXmx = (text: string | null): boolean => memoryFlags(text ?? "").some((flag) => flag.startsWith("-Xmx"));
 
   if (own.value !== null && shared.explicit && hasXmx(shared.value) && !hasXmx(own.value)) {
-    layers.notes.add(`The -Xmx of ${shared.origin} is ignored, because ${own.origin} replaces those options.`);
+    layers.notes.add(
+      `The -Xmx of ${describeOrigin(shared.origin)} is ignored, because ${describeOrigin(own.origin)} replaces those options.`,
+    );
   }
   if (layers.hadoop === 3 && jvm.xmxMB.value !== null && !options.some(({ value }) => hasXmx(value))) {
-    layers.notes.add(`The -XX:MaxHeapSize of ${jvm.xmxMB.origin} is ignored: Hadoop 3 adds its own -Xmx after it.`);
+    layers.notes.add(
+      `The -XX:MaxHeapSize of ${describeOrigin(jvm.xmxMB.origin)} is ignored: Hadoop 3 adds its own -Xmx after it.`,
+    );
     jvm.xmxMB = readJvmOptions([]).xmxMB;
   }
   return {

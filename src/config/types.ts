@@ -1,9 +1,10 @@
 import type { Collector, HadoopVersion } from "../model/platform.ts";
+import type { Origin } from "./origin.ts";
 
-/** An effective value and where it came from, as in `mapreduce.task.io.sort.mb in mapred-site.xml`. */
+/** An effective value and where it came from. */
 export interface Setting<T> {
   value: T;
-  origin: string;
+  origin: Origin;
   /** False for Hadoop's default, whether assumed or listed in a job's XML, and for a value left unset. */
   explicit: boolean;
   /** No later source can change it. */

@@ -1,7 +1,7 @@
 // A property's text as a value, read as Hadoop's Configuration class reads it.
 
-import { HeapcastError } from "../util/errors.ts";
 import { unitBytes } from "../util/units.ts";
+import { refuseValue } from "./origin.ts";
 import type { Setting } from "./types.ts";
 import { firstReference } from "./variables.ts";
 
@@ -54,5 +54,5 @@ export function parseSetting<T>(setting: Setting<string | null>, type: ValueType
   const problem = reference
     ? `nothing gives ${reference} a value. Set it, or write ${type.expected} in its place.`
     : `Hadoop cannot read ${shown}. Write ${type.expected}.`;
-  throw new HeapcastError("invalid-setting", `${setting.origin}: ${problem}`);
+  throw refuseValue(setting.origin, `: ${problem}`);
 }

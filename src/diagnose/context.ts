@@ -1,6 +1,7 @@
 // The job's settings as the kernel sees them. A failed job may leave no sample, so its program is the identity.
 import { resolveConfig } from "../config/index.ts";
 import { Layers } from "../config/layers.ts";
+import { findRefusedRecord } from "../config/origin.ts";
 import type { JobConfig } from "../config/types.ts";
 import { TYPICAL_CORES, TYPICAL_RAM_MB } from "../constants/judged.ts";
 import { buildJob } from "../engines/mapreduce/build.ts";
@@ -22,6 +23,8 @@ export interface DiagnosisContext {
   job: MapReduceJob;
   /** If not, the job has Parallel, whose old generation holds the least, and containers are sized for G1. */
   collectorKnown: boolean;
+  /** The records that an error states. */
+  observed: PropertyRecord[];
   /** The records that Hadoop or the JVM cannot read, which the rest leaves out. */
   faults: { record: PropertyRecord; problem: string }[];
 }
@@ -58,15 +61,14 @@ export function buildContext(evidence: Evidence, observed: PropertyRecord[] = []
         layers: new Layers(records, hadoop),
         config,
         ...identityJob(evidence, config),
+        observed,
         faults,
       };
     } catch (error) {
-      const problem = error instanceof HeapcastError ? error.message : "";
-      const record = records
-        .flat()
-        .findLast(({ name, origin }) => problem.startsWith(name) && problem.includes(origin));
-      if (!record) throw error;
-      faults.push({ record, problem });
+      if (!(error instanceof HeapcastError)) throw error;
+      const record = findRefusedRecord(error);
+      if (!record || !records.flat().includes(record)) throw error;
+      faults.push({ record, problem: error.message });
       records = records.map((layer) => layer.filter((other) => other !== record));
     }
   }

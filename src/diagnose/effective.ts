@@ -1,5 +1,6 @@
 // Which settings decide each JVM, and which have no effect.
 import { readJvmOptions } from "../config/jvm-options.ts";
+import { describeOrigin, isListedDefault } from "../config/origin.ts";
 import { CLUSTER, JOB, propertyNamed } from "../config/properties.ts";
 import { JVM_PROPERTIES } from "../config/roles.ts";
 import type { EffectiveSetting } from "../model/settings.ts";
@@ -16,9 +17,10 @@ export function effectiveOf(context: DiagnosisContext): Record<string, Effective
       role === "am" ? [config.masterXmxMB, config.masterMB] : [config[role].xmxMB, config[role].memoryMB];
     const unstated =
       hadoop === 3 && role !== "am" ? "derived from the container" : "the JVM's default, a quarter of the node";
-    effective[`${role}XmxMB`] = { value: xmxMB, origin: heap.value === null ? unstated : heap.origin };
+    effective[`${role}XmxMB`] = { value: xmxMB, origin: heap.value === null ? unstated : describeOrigin(heap.origin) };
     if (hadoop === 1) continue;
-    const origin = request.value === null && heap.value !== null ? "derived from the heap" : request.origin;
+    const origin =
+      request.value === null && heap.value !== null ? "derived from the heap" : describeOrigin(request.origin);
     const rounded = request.value !== null && request.value !== containerMB;
     effective[`${role}ContainerMB`] = {
       value: containerMB,
@@ -26,7 +28,7 @@ export function effectiveOf(context: DiagnosisContext): Record<string, Effective
     };
   }
   if (context.job.shuffle.partitions > 0)
-    effective.sortMB = { value: config.sortMB.value, origin: config.sortMB.origin };
+    effective.sortMB = { value: config.sortMB.value, origin: describeOrigin(config.sortMB.origin) };
   return effective;
 }
 
@@ -35,12 +37,12 @@ function aliasClashes({ evidence, hadoop, layers }: DiagnosisContext): string[] 
   return evidence.layers.flatMap((records) =>
     records.flatMap((record) => {
       const property = propertyNamed(record.name);
-      if (!property || hadoop === 1 || record.source?.endsWith("-default.xml")) return [];
+      if (!property || hadoop === 1 || isListedDefault(record)) return [];
       const { origin, value } = layers.text(property);
-      const winner = records.findLast(({ name }) => name !== record.name && origin.startsWith(`${name} `));
+      const winner = records.findLast(({ name }) => name !== record.name && name === origin.property);
       const clash =
         winner?.origin === record.origin && value?.trim() !== record.value.trim() && record.source === winner.source;
-      return clash ? `${record.name}=${record.value} is overridden by its other name, ${origin}.` : [];
+      return clash ? `${record.name}=${record.value} is overridden by its other name, ${describeOrigin(origin)}.` : [];
     }),
   );
 }
@@ -55,7 +57,7 @@ function hiddenOptions(context: DiagnosisContext): string[] {
       role !== "am" && own.value !== null && (sharedMB ?? 0) > (context.config[role].xmxMB.value ?? Infinity);
     const bothHidden = context.layers.text(JVM_PROPERTIES[role === "map" ? "reduce" : "map"].options).value !== null;
     return hidden && bothHidden
-      ? `The -Xmx of ${shared.origin} is ignored, because ${own.origin} replaces those options.`
+      ? `The -Xmx of ${describeOrigin(shared.origin)} is ignored, because ${describeOrigin(own.origin)} replaces those options.`
       : [];
   });
 }

@@ -6,7 +6,7 @@ import type { InputFile, PropertyRecord } from "../model/files.ts";
 import type { HadoopVersion } from "../model/platform.ts";
 import { selectJob } from "../profile/select.ts";
 import type { RunProfile } from "../profile/types.ts";
-import { errorFor, NO_PROPERTIES, warningsFor } from "../read/assemble/problems.ts";
+import { errorFor, warningsFor } from "../read/assemble/problems.ts";
 import { engineIn, type Engine } from "../read/failures/engines.ts";
 import { readIncidents, type Incident } from "../read/failures/incidents.ts";
 import { readInlineSettings, type InlineSettings } from "../read/failures/inline-settings.ts";
@@ -91,7 +91,7 @@ function checkUsable(
 ): void {
   const told = runs.length + siteProperties.length + savedProfiles.length + telling.size > 0;
   const broken = problems.some(({ code }) => code === "malformed-input" || code === "too-large");
-  const present = flagged || texts.size > 0 || problems.some(({ text }) => text === NO_PROPERTIES);
+  const present = flagged || texts.size > 0 || problems.some(({ emptyConfiguration }) => emptyConfiguration);
   if (!told && (broken || !present)) throw errorFor(problems);
 }
 
@@ -111,8 +111,8 @@ function chooseJob(
 
 /** A lone paste needs no word on its format, and a diagnosis does without much that a profile needs. */
 function warningsOf({ problems, telling, texts, incidents }: Scanned, jobId: string | null, chosen: boolean): string[] {
-  const notable = problems.filter(({ file, code, text }) => {
-    if (telling.has(file) || text === NO_PROPERTIES) return false;
+  const notable = problems.filter(({ file, code, emptyConfiguration }) => {
+    if (telling.has(file) || emptyConfiguration) return false;
     return code === "unknown-format" ? texts.size > 1 : code !== "not-enough-evidence" || !texts.has(file);
   });
   const others = [...new Set(incidents.flatMap((incident) => incident.jobId ?? []))].filter((id) => id !== jobId);
@@ -148,7 +148,8 @@ export function gatherEvidence(files: readonly InputFile[], options: DiagnoseOpt
     engine: scanned.engine,
     layers: [run?.siteProperties ?? siteProperties, stated, run?.properties ?? [], ...given].map(keepModelProperties),
     configured:
-      configuration.length + given.flat().length > 0 || scanned.problems.some(({ text }) => text === NO_PROPERTIES),
+      configuration.length + given.flat().length > 0 ||
+      scanned.problems.some(({ emptyConfiguration }) => emptyConfiguration),
     whole: listed !== undefined || configuration.some(({ source }) => source?.endsWith("-default.xml")),
     hadoop: options.hadoop ?? listed ?? ofHistory?.platform.hadoop ?? worded ?? run?.platform.hadoop ?? null,
     maps: ofHistory?.maps ?? inlineSettings.findLast(({ maps }) => maps)?.maps ?? null,

@@ -35,9 +35,9 @@ function roleOf(context: DiagnosisContext, { kill, request, role, frames }: Inci
 }
 
 /** The settings that an error states. */
-function observed(context: DiagnosisContext, { kind, words, kill, request, role }: Incident): PropertyRecord[] {
+function observed(context: DiagnosisContext, { sortMB, kill, request, role }: Incident): PropertyRecord[] {
   const values: [Property, unknown][] = [[CLUSTER.maxAllocationMB, request?.largestMB]];
-  if (kind === "sort-limit") values.push([JOB.sortMB, /\d+$/.exec(words)?.[0]]);
+  if (sortMB !== undefined) values.push([JOB.sortMB, String(sortMB)]);
   if (kill?.vmemLimitMB && kill.containerMB)
     values.push([CLUSTER.virtualRatio, (kill.vmemLimitMB / kill.containerMB).toFixed(1)]);
   const roles: JvmRole[] = role === null ? ["map", "reduce"] : role === "client" ? [] : [role];
@@ -61,7 +61,7 @@ function draftOf(context: DiagnosisContext, configured: DiagnosisContext, incide
   if (kind === "physical-kill") return physicalKill(context, configured, incident);
   if (kind === "virtual-kill") return virtualKill(context, incident);
   if (kind === "master-kill") {
-    return incident.words.endsWith("3") ? virtualKill(context, incident) : physicalKill(context, configured, incident);
+    return incident.limit === "virtual" ? virtualKill(context, incident) : physicalKill(context, configured, incident);
   }
   if (kind === "sort-limit")
     return sortOverLimit(context, { certainty: "certain", evidence: "A map refused its settings." });

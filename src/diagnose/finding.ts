@@ -1,4 +1,5 @@
 // A finding in the making, and the words that several causes share.
+import { describeOrigin } from "../config/origin.ts";
 import { CLUSTER, JOB, nameIn, type Property } from "../config/properties.ts";
 import { JVM_PROPERTIES } from "../config/roles.ts";
 import type { Properties } from "../model/files.ts";
@@ -38,7 +39,7 @@ function cautions({ layers, config, job }: DiagnosisContext, [property, value]: 
   const isContainer = Object.values(JVM_PROPERTIES).some(({ memoryMB }) => memoryMB === property);
   const aboveDefault = isContainer && !config.maxAllocationMB.explicit && Number(value) > config.maxAllocationMB.value;
   return [
-    final && `${origin} is final, so change it in that file.`,
+    final && `${describeOrigin(origin)} is final, so change it in that file.`,
     Object.values(CLUSTER).includes(property) &&
       `${property.name} is the cluster's: set it in yarn-site.xml, and restart YARN.`,
     aboveDefault && `Check that ${CLUSTER.maxAllocationMB.name} allows ${inMB(Number(value))}.`,

@@ -11,7 +11,7 @@ import { grantedMB, sizeJvm, type SizedJvm } from "../kernel/formulas.ts";
 import type { Process } from "../model/dag.ts";
 import type { JvmRole, TaskKind } from "../model/tasks.ts";
 import { largestContainerMB, largestHeapsMB, neededMB } from "../sizing/containers.ts";
-import { OBSERVED, type DiagnosisContext } from "./context.ts";
+import type { DiagnosisContext } from "./context.ts";
 
 export type Changes = [property: Property, value: string | number][];
 
@@ -58,7 +58,8 @@ export function jvmOf(context: DiagnosisContext, role: JvmRole): Jvm {
     return { xmxMB, containerMB: grantedMB(job.cluster, containerMB), heapKnown: config.masterXmxMB.explicit };
   }
   const { xmxMB, containerMB } = sizeJvm(job.cluster, job[role].process);
-  const shown = context.layers.text(JVM_PROPERTIES[role].options).origin.endsWith(OBSERVED);
+  const { record } = context.layers.text(JVM_PROPERTIES[role].options).origin;
+  const shown = record !== undefined && context.observed.includes(record);
   return { xmxMB: Math.round(xmxMB), containerMB, heapKnown: config[role].xmxMB.explicit || evidence.whole || shown };
 }
 

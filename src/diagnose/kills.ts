@@ -1,4 +1,5 @@
 // Why YARN killed a container.
+import { describeOrigin } from "../config/origin.ts";
 import { CLUSTER, JOB } from "../config/properties.ts";
 import { JVM_PROPERTIES } from "../config/roles.ts";
 import { masterHeapMB } from "../engines/mapreduce/master.ts";
@@ -73,12 +74,12 @@ function oldName(
   const aliased =
     context.evidence.oldNames.includes(property.oldName!) ||
     records.some(({ name, source }) => name === property.name && source?.includes(property.oldName!));
-  if (!origin.startsWith(property.oldName!) && !aliased) return null;
+  if (origin.property !== property.oldName && !aliased) return null;
   const beaten = records.findLast((record) => record.name === property.name && Number(record.value) > Number(value));
   const { xmxMB, heapKnown, containerMB } = size.jvmOf(context, kind);
   // A heap that is under an old name too was chosen with that container.
-  const chosenTogether =
-    configured.config[kind].xmxMB.explicit && configured.config[kind].xmxMB.origin.startsWith("mapred.");
+  const heap = configured.config[kind].xmxMB;
+  const chosenTogether = heap.explicit && heap.origin.property?.startsWith("mapred.");
   if (!beaten && heapKnown && (!size.sizeRole(context, kind).heapFillsContainer || chosenTogether)) return null;
   const wantedMB = Math.max(
     Number(beaten?.value ?? 0),
@@ -159,7 +160,7 @@ export function physicalKill(
       /MaxDirectMemorySize/.test(shared.value ?? "") && configured.layers.text(JVM_PROPERTIES[kind].options).value;
     const cap =
       hidden &&
-      `The -XX:MaxDirectMemorySize of ${shared.origin} is ignored. It belongs in ${JVM_PROPERTIES[kind].options.name}.`;
+      `The -XX:MaxDirectMemorySize of ${describeOrigin(shared.origin)} is ignored. It belongs in ${JVM_PROPERTIES[kind].options.name}.`;
     return {
       ...finding,
       steps: [

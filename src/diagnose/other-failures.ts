@@ -3,6 +3,7 @@ import { optionWords } from "../config/jvm-options.ts";
 import { CLUSTER, JOB } from "../config/properties.ts";
 import { JVM_PROPERTIES, presentOptions } from "../config/roles.ts";
 import { parseSizeMB } from "../config/units.ts";
+import type { NonHeapArea } from "../read/failures/details.ts";
 import type { Incident } from "../read/failures/incidents.ts";
 import type { DiagnosisContext } from "./context.ts";
 import { FETCH, memoryOf, subjectOf, type FindingInput } from "./finding.ts";
@@ -14,11 +15,11 @@ const NO_MEMORY_HELPS: FindingInput["wontHelp"] = [memoryOf("map", "reduce", "am
 /** A task that spends this share of its time collecting is short of heap, whatever ends it. */
 const CRAWLS_FROM = 0.4;
 /** The flag that caps each area outside the heap, and a size to try where it is not set. */
-const AREAS: [mark: RegExp, flag: string, usualMB: number][] = [
-  [/PermGen/i, "-XX:MaxPermSize=", 128],
-  [/Metaspace/i, "-XX:MaxMetaspaceSize=", 256],
-  [/direct buffer/i, "-XX:MaxDirectMemorySize=", 512],
-];
+const AREAS: Record<NonHeapArea, [flag: string, usualMB: number]> = {
+  "perm-gen": ["-XX:MaxPermSize=", 128],
+  metaspace: ["-XX:MaxMetaspaceSize=", 256],
+  "direct-buffers": ["-XX:MaxDirectMemorySize=", 512],
+};
 
 function timeout(context: DiagnosisContext, incident: Incident, base: FindingInput): FindingInput {
   const task = context.evidence.run?.tasks.find(({ id }) => id === incident.attemptId);
@@ -30,7 +31,7 @@ function timeout(context: DiagnosisContext, incident: Incident, base: FindingInp
       `timed out after it spent ${Math.round(100 * collecting)}% of its time collecting garbage`,
     );
   }
-  const seconds = Number(/\d+/.exec(incident.words)![0]);
+  const seconds = incident.timeoutSeconds!;
   return {
     ...base,
     certainty: task?.counters.GC_TIME_MILLIS ? "certain" : "likely",
@@ -41,8 +42,8 @@ function timeout(context: DiagnosisContext, incident: Incident, base: FindingInp
   };
 }
 
-function areaLimit(context: DiagnosisContext, { role, words }: Incident, evidence: string): FindingInput {
-  const [, flag, usualMB] = AREAS.find(([mark]) => mark.test(words))!;
+function areaLimit(context: DiagnosisContext, { role, area }: Incident, evidence: string): FindingInput {
+  const [flag, usualMB] = AREAS[area!];
   const finding: FindingInput = {
     cause: "non-heap-limit",
     task: role,
@@ -55,7 +56,7 @@ function areaLimit(context: DiagnosisContext, { role, words }: Incident, evidenc
   const options = optionWords(presentOptions(context, role) ?? `-Xmx${xmxMB}m`);
   const stated = options.findLast((word) => word.startsWith(flag))?.slice(flag.length) ?? "";
   // Unless it is set, the cap on direct buffers is the heap's size.
-  const presentMB = /^\d+[kmg]$/i.test(stated) ? parseSizeMB(stated, flag) : flag.includes("Direct") ? xmxMB : 0;
+  const presentMB = /^\d+[kmg]$/i.test(stated) ? parseSizeMB(stated, flag) : area === "direct-buffers" ? xmxMB : 0;
   const wantedMB = Math.ceil(Math.max(2 * presentMB, usualMB));
   const neededMB = size.containerFor(context, role, xmxMB, wantedMB);
   const heap = options.some((word) => word.startsWith("-Xmx")) ? [] : [`-Xmx${xmxMB}m`];
@@ -148,13 +149,10 @@ export function otherFailure(context: DiagnosisContext, incident: Incident): Fin
           };
     default:
       // These only say that a process ended.
-      if (
-        /ExitCodeException|Throwable/.test(words) ||
-        incident.frames.some((frame) => /TaskRunner\.run|\.runJob$/.test(frame))
-      ) {
+      if (incident.reportsExit || incident.frames.some((frame) => /TaskRunner\.run|\.runJob$/.test(frame))) {
         const fetch = [`${FETCH.log} The reason is often in its stderr.`];
         return { cause: "unknown", task, certainty: "possible", evidence: `${evidence} That does not say why.`, fetch };
       }
-      return { ...base, certainty: "likely", evidence: `${evidence} No support of a lack of memory comes with it.` };
+      return { ...base, certainty: "likely", evidence: `${evidence} No sign of a lack of memory comes with it.` };
   }
 }

@@ -1,4 +1,5 @@
 // What cannot work in a job's settings, before it has run.
+import { describeOrigin } from "../config/origin.ts";
 import { CLUSTER, JOB, propertyNamed, type Property } from "../config/properties.ts";
 import { JVM_PROPERTIES } from "../config/roles.ts";
 import { parseSizeMB } from "../config/units.ts";
@@ -73,7 +74,7 @@ function outOfRange({ config, job }: DiagnosisContext): FindingInput[] {
     cause: "invalid-setting",
     task,
     certainty: "certain",
-    evidence: `${config[key].origin} is ${config[key].value}, and Hadoop takes only a value ${rule}.`,
+    evidence: `${describeOrigin(config[key].origin)} is ${config[key].value}, and Hadoop takes only a value ${rule}.`,
     changes: [[JOB[key], JOB[key].defaults[2]!]],
   });
   return TASK_KINDS.flatMap((task) => {
@@ -98,14 +99,14 @@ function outOfRange({ config, job }: DiagnosisContext): FindingInput[] {
 /** Hadoop 2's heap stays at mapred.child.java.opts however large the container is made. */
 function heapLeftBehind(context: DiagnosisContext, kind: TaskKind, failed: boolean): FindingInput | null {
   const [{ xmxMB, containerMB }, config] = [size.jvmOf(context, kind), context.config[kind]];
-  const inherited = config.xmxMB.origin.startsWith(JOB.childOptions.name) && config.memoryMB.explicit;
+  const inherited = config.xmxMB.origin.property === JOB.childOptions.name && config.memoryMB.explicit;
   if (context.hadoop === 1 || !inherited || xmxMB > 0.4 * containerMB || !size.jvmOf(context, kind).heapKnown)
     return null;
   return {
     cause: "deprecated-property-overrides",
     task: kind,
     certainty: failed ? "likely" : "possible",
-    evidence: `${SUBJECTS[kind]} has a container of ${inMB(containerMB)}, but a heap of only ${inMB(xmxMB)}, from the old ${config.xmxMB.origin}.`,
+    evidence: `${SUBJECTS[kind]} has a container of ${inMB(containerMB)}, but a heap of only ${inMB(xmxMB)}, from the old ${describeOrigin(config.xmxMB.origin)}.`,
     changes: size.heapChange(context, kind, size.heapIn(context, kind, containerMB)),
     wontHelp: [
       [JVM_PROPERTIES[kind].memoryMB],
@@ -117,7 +118,7 @@ function heapLeftBehind(context: DiagnosisContext, kind: TaskKind, failed: boole
 function ofJvm(context: DiagnosisContext, role: JvmRole, failed: boolean): FindingInput | null {
   const { xmxMB, containerMB, heapKnown } = size.jvmOf(context, role);
   if (role !== "am" && describeJob(context.job)[role].refused.includes("xmsMB")) {
-    const evidence = `${context.config[role].xmsMB.origin} starts the heap at ${inMB(context.config[role].xmsMB.value!)}, above its maximum of ${inMB(xmxMB)}.`;
+    const evidence = `${describeOrigin(context.config[role].xmsMB.origin)} starts the heap at ${inMB(context.config[role].xmsMB.value!)}, above its maximum of ${inMB(xmxMB)}.`;
     return {
       cause: "invalid-setting",
       task: role,

@@ -2,7 +2,7 @@
 import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { createSinglebyteEncoder } from "@exodus/bytes/single-byte.js";
 import { utf16fromStringLoose } from "@exodus/bytes/utf16.js";
-import { readJvmOptions, withHeap } from "../config/jvm-options.ts";
+import { parseJvmOptions, withHeap } from "../config/jvm-options.ts";
 import { JOB, propertyNamed } from "../config/properties.ts";
 import type { InputFile, Properties } from "../model/files.ts";
 import { listEntries, readField, readProperties } from "../read/configuration.ts";
@@ -52,12 +52,10 @@ const escapeOwn = (text: string, { isUnicode }: Site): string =>
  * none of the job's come in.
  */
 function mergeValue(site: Site, name: string, wanted: string, present: string): string {
-  const parseOptions = (value: string): ReturnType<typeof readJvmOptions> =>
-    readJvmOptions([{ value, origin: name, explicit: true }]);
-  const xmxMB = propertyNamed(name)?.jvmOptions ? parseOptions(wanted).xmxMB.value : null;
+  const xmxMB = propertyNamed(name)?.jvmOptions ? parseJvmOptions(wanted, name).xmxMB.value : null;
   if (xmxMB === null) return escapeNew(wanted);
   if (UNRESOLVED_ENTITY.test(present)) throw site.refuse("its JVM options use an entity from another file");
-  const xmsMB = present.includes("${") ? null : parseOptions(present).xmsMB.value;
+  const xmsMB = present.includes("${") ? null : parseJvmOptions(present, name).xmsMB.value;
   return escapeOwn(withHeap(present, { xmxMB, xmsMB: xmsMB && Math.min(xmxMB, Math.ceil(xmsMB)) }), site);
 }
 

@@ -1,6 +1,6 @@
 import { isSecret, resolveConfig } from "../config/index.ts";
 import type { JobConfig } from "../config/types.ts";
-import type { PropertyRecord } from "../model/files.ts";
+import { FROM_FLAG, type PropertyRecord } from "../model/files.ts";
 import type { HadoopVersion } from "../model/platform.ts";
 import type { Settings } from "../model/settings.ts";
 import { reservedMB } from "../profile/counters.ts";
@@ -58,7 +58,7 @@ function observedProperties({ run, fits }: Sample, config: JobConfig): PropertyR
 
 /** The user's configuration files, then their properties. Secrets are left out, so that no reference expands to one. */
 export function userLayers({ conf = [], properties = {} }: Settings): PropertyRecord[][] {
-  const flags = Object.entries(properties).map(([name, value]) => ({ name, value: String(value), origin: "-D" }));
+  const flags = Object.entries(properties).map(([name, value]) => ({ name, value: String(value), origin: FROM_FLAG }));
   return [...conf, flags].map((layer) => layer.filter((record) => !isSecret(record)));
 }
 

@@ -6,6 +6,9 @@ export interface InputFile {
   bytes: Uint8Array;
 }
 
+/** The `origin` of a property that the user gave directly, and not in a file. */
+export const FROM_FLAG = "-D";
+
 /** One Hadoop property as written: no `${var}` expansion and no renaming. */
 export interface PropertyRecord {
   name: string;

@@ -1,4 +1,5 @@
-import { guessHadoopVersion, keepModelProperties, readJvmOptions, resolveConfig } from "../config/index.ts";
+import { guessHadoopVersion, keepModelProperties, resolveConfig } from "../config/index.ts";
+import { parseJvmOptions } from "../config/jvm-options.ts";
 import type { JobConfig } from "../config/types.ts";
 import type { PropertyRecord } from "../model/files.ts";
 import type { RunRecord } from "../read/types.ts";
@@ -10,7 +11,7 @@ import type { ObservedPlatform, RunProfile } from "./types.ts";
 
 function observePlatform(run: RunRecord, site: PropertyRecord[]): ObservedPlatform {
   const logs = run.attempts.flatMap((attempt) => attempt.gc ?? []);
-  const flags = readJvmOptions([{ value: logs[0]?.flags.join(" ") ?? "", origin: "the GC log", explicit: true }]);
+  const flags = parseJvmOptions(logs[0]?.flags.join(" ") ?? "", "the GC log");
   const machineBytes = largest(logs.map((log) => log.machineMemoryBytes));
   const splits = run.attempts.flatMap(({ log }) => (log && log.unsplittable !== null ? log : []));
   const unsplittable = splits.length > 0 ? splits.every((log) => log.unsplittable) : null;

@@ -73,10 +73,16 @@ export function readFiles(
 function parseFile(file: InputFile, problems: Problem[], onLogText?: (log: LogText) => void): ParsedFile[] {
   const reportOn =
     (name: string): ReportProblem =>
-    (code, text) => {
+    (code, text, facts) => {
       // An aggregated log holds whatever a task wrote to its log folder, and a paste whatever its author did.
       const routine = name !== file.name || ROUTINE_FILE.test(baseName(name));
-      problems.push({ file: name, code, text, routine: routine && /^(?:empty-input|unknown-format)$/.test(code) });
+      problems.push({
+        file: name,
+        code,
+        text,
+        ...facts,
+        routine: routine && /^(?:empty-input|unknown-format)$/.test(code),
+      });
     };
   let content: Content | undefined;
   try {

@@ -1,5 +1,5 @@
 // Each change that the optimiser advises, with its reason.
-import { memoryFlags, optionWords, readJvmOptions } from "../config/jvm-options.ts";
+import { memoryFlags, optionWords, parseJvmOptions } from "../config/jvm-options.ts";
 import { nameIn } from "../config/properties.ts";
 import { presentOptions } from "../config/roles.ts";
 import { changeProcessor, describeJob, type JobDescription, type MapReduceJob } from "../engines/mapreduce/job.ts";
@@ -7,7 +7,7 @@ import { masterHeapMB } from "../engines/mapreduce/master.ts";
 import type { JvmRole, TaskKind } from "../model/tasks.ts";
 import { inMB, MB } from "../util/units.ts";
 import type { Assignment } from "./assignments.ts";
-import type { Tunable } from "./pins.ts";
+import { describePin, type Tunable } from "./pins.ts";
 import type { TuningProblem } from "./problem.ts";
 import type { Change } from "./types.ts";
 
@@ -18,7 +18,7 @@ const times = (count: number): string => (count === 1 ? "once" : `${count} times
 
 /** Options are the same if they give the same JVM, however they spell its heap. */
 function normalizeOptions(options: string): string {
-  const jvm = Object.values(readJvmOptions([{ value: options, origin: "the JVM options", explicit: true }]));
+  const jvm = Object.values(parseJvmOptions(options, "the JVM options"));
   const others = optionWords(options).filter((word) => memoryFlags(word).length === 0);
   return JSON.stringify([jvm.map((setting) => setting.value), others]);
 }
@@ -48,7 +48,7 @@ export function listChanges(
       property: nameIn(property, targetConfig.hadoop),
       from,
       to,
-      reason: pin ? `Pinned by ${pin}.` : reasonFor(tunable),
+      reason: pin ? `Pinned by ${describePin(pin)}.` : reasonFor(tunable),
     };
   });
 }

@@ -1,5 +1,6 @@
 // The settings that advice must leave alone.
 import type { Layers } from "../config/layers.ts";
+import { describeOrigin, isSameOrigin, type Origin } from "../config/origin.ts";
 import { JVM_PROPERTIES } from "../config/roles.ts";
 import type { Setting } from "../config/types.ts";
 import { SHUFFLE_PERCENTS, type DataflowSetting } from "../engines/mapreduce/dataflow-settings.ts";
@@ -11,21 +12,39 @@ import { HeapcastError } from "../util/errors.ts";
 
 export type Tunable = DataflowSetting | `${JvmRole}${"Xmx" | "Xms" | "Container"}`;
 
-/** What pins each tunable, in words: `--xmx`, or `the final mapreduce.job.reduces in mapred-site.xml`. */
-export type Pins = ReadonlyMap<Tunable, string>;
+/** Why a tunable may not change: the caller's setting, a property that is final or from -D, or too little evidence. */
+export type Pin =
+  { kind: "setting"; key: keyof Settings } | { kind: "final" | "flag"; origin: Origin } | { kind: "no-gc-logs" };
+
+export type Pins = ReadonlyMap<Tunable, Pin>;
+
+/** Whether lifting one pin lifts the other, as one --xmx pins both heaps. */
+export function isSamePin(a: Pin, b: Pin): boolean {
+  if (a.kind === "setting") return b.kind === a.kind && a.key === b.key;
+  if (a.kind === "no-gc-logs") return b.kind === a.kind;
+  return b.kind === a.kind && isSameOrigin(a.origin, b.origin);
+}
+
+/** The phrase for a message: `--xmx`, or `the final mapreduce.job.reduces in mapred-site.xml`. */
+export function describePin(pin: Pin): string {
+  if (pin.kind === "setting") return flagOf(pin.key);
+  if (pin.kind === "no-gc-logs") return "the lack of GC logs";
+  return `${pin.kind === "final" ? "the final " : ""}${describeOrigin(pin.origin)}`;
+}
 
 export function findPins({ settings, targetConfig }: Prepared, layers: Layers): Pins {
-  const pins = new Map<Tunable, string>();
+  const pins = new Map<Tunable, Pin>();
   const pin = (tunable: Tunable, keys: (keyof Settings)[], values: Setting<unknown>[]): void => {
     const key = keys.find((name) => (name === "xmsMB" ? settings[name] !== undefined : settings[name] != null));
     const final = values.find((value) => value.final);
     if (key && final) {
-      const problem = `${flagOf(key)} cannot be advised, because ${final.origin} is final.`;
+      const problem = `${flagOf(key)} cannot be advised, because ${describeOrigin(final.origin)} is final.`;
       throw new HeapcastError("invalid-setting", `${problem} Leave it out, or change that file.`);
     }
-    const defined = values.find((value) => value.origin.endsWith(" from -D"));
-    const label = key ? flagOf(key) : final ? `the final ${final.origin}` : defined?.origin;
-    if (label) pins.set(tunable, label);
+    const defined = values.find(({ origin }) => origin.kind === "flag");
+    if (key) pins.set(tunable, { kind: "setting", key });
+    else if (final) pins.set(tunable, { kind: "final", origin: final.origin });
+    else if (defined) pins.set(tunable, { kind: "flag", origin: defined.origin });
   };
 
   const blockIsDefined = targetConfig.blockBytes.final ? [] : [targetConfig.blockBytes];

@@ -52,5 +52,5 @@ export function withSafetyMargins(problem: TuningProblem): SafetyMargins {
   const note =
     "No GC log shows what the maps hold, so the split stays as it is, and heaps leave room for most of what the " +
     "sample touched. A sample with GC logs would allow smaller containers: see `heapcast monitor`.";
-  return { job, pins: new Map([["splitBytes", "the lack of GC logs"], ...problem.pins]), notes: [note] };
+  return { job, pins: new Map([["splitBytes", { kind: "no-gc-logs" }], ...problem.pins]), notes: [note] };
 }

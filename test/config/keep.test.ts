@@ -1,7 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { isModelProperty, keepModelProperties, resolveConfig } from "../../src/config/index.ts";
+import { describeOrigin } from "../../src/config/origin.ts";
 import { layer } from "./layer.ts";
+
+/** An origin has its record as it was written, which keeping changes. */
+const withPhrases = (config) =>
+  JSON.parse(JSON.stringify(config, (key, value) => (key === "origin" ? describeOrigin(value) : value)));
 
 const OPTS = "mapreduce.map.java.opts";
 const keep = (properties) => keepModelProperties(layer(properties));
@@ -66,7 +71,7 @@ describe("keepModelProperties", () => {
         });
         const kept = keepModelProperties(records);
         expect(keepModelProperties(JSON.parse(JSON.stringify(kept)))).toStrictEqual(kept);
-        expect(resolveConfig([kept], 2)).toEqual(resolveConfig([records], 2));
+        expect(withPhrases(resolveConfig([kept], 2))).toEqual(withPhrases(resolveConfig([records], 2)));
       }),
       { seed: 1, numRuns: 300 },
     );

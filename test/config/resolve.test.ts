@@ -16,7 +16,7 @@ describe("defaults", () => {
     [3, null, null, 128, null, true],
   ])("of Hadoop %i", (hadoop, xmxMB, memoryMB, blockMB, slots, checks) => {
     expect(resolveConfig([], hadoop)).toMatchObject({
-      sortMB: { value: 100, explicit: false, origin: expect.stringContaining(`Hadoop ${hadoop}'s default`) },
+      sortMB: { value: 100, explicit: false, origin: { kind: "default", hadoop } },
       blockBytes: { value: blockMB * 2 ** 20 },
       physicalCheck: { value: checks },
       reduce: { xmxMB: { value: xmxMB }, memoryMB: { value: memoryMB }, slots: { value: slots } },
@@ -29,7 +29,7 @@ describe("precedence", () => {
   it("lets a later layer win, and names it", () => {
     expect(resolveConfig([layer({ [SORT]: "1" }), flags({ "io.sort.mb": "2" })], 3).sortMB).toEqual({
       value: 2,
-      origin: "io.sort.mb from -D",
+      origin: expect.objectContaining({ kind: "flag", property: "io.sort.mb" }),
       explicit: true,
     });
   });
@@ -98,7 +98,10 @@ describe("JVM options", () => {
 
   it("puts the admin's options first", () => {
     const { map } = resolve({ "mapreduce.admin.map.child.java.opts": "-Xmx300m -Xms100m", [OPTS]: "-Xmx1g" });
-    expect(map).toMatchObject({ xmxMB: { value: 1024, origin: `${OPTS} in job.xml` }, xmsMB: { value: 100 } });
+    expect(map).toMatchObject({
+      xmxMB: { value: 1024, origin: { kind: "file", property: OPTS, record: { origin: "job.xml" } } },
+      xmsMB: { value: 100 },
+    });
   });
 
   it("never merges a task's options with the shared ones", () => {

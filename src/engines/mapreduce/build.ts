@@ -1,9 +1,9 @@
 // From a program and Hadoop's properties to a job's graph.
+import { refuseValue } from "../../config/origin.ts";
 import type { JobConfig, TaskConfig } from "../../config/types.ts";
 import { ASSUMED_COMPRESSION, RESERVED_MB } from "../../constants/judged.ts";
 import { flaggedCollector, gcThreads, type Platform } from "../../fit/platform.ts";
 import type { Cluster, FileInput, Process, ShuffleInput, SortedOutput } from "../../model/dag.ts";
-import { HeapcastError } from "../../util/errors.ts";
 import type { JobInput } from "./input.ts";
 import type { MapReduceJob } from "./job.ts";
 import type { Program, TaskProgram } from "./program.ts";
@@ -26,7 +26,7 @@ function checkUsable(config: JobConfig): void {
     { ...config.reduce.xmxMB, floor: 2 },
   ]) {
     if (value === null || value >= floor) continue;
-    throw new HeapcastError("invalid-setting", `${origin} is ${value}, which cannot work. Make it at least ${floor}.`);
+    throw refuseValue(origin, ` is ${value}, which cannot work. Make it at least ${floor}.`);
   }
 }
 

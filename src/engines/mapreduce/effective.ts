@@ -1,3 +1,4 @@
+import { describeOrigin } from "../../config/origin.ts";
 import { flagOf } from "../../model/setting-rules.ts";
 import type { EffectiveSetting, Settings } from "../../model/settings.ts";
 import type { TaskKind } from "../../model/tasks.ts";
@@ -25,16 +26,17 @@ function taskSettings({ job, targetConfig, settings }: Prepared, result: JobDesc
     : job.cluster.hadoop === 3
       ? "derived from the container"
       : "the JVM's default";
-  const configured = config.xmxMB.value === xmxMB ? config.xmxMB.origin : unstated;
+  const configured = config.xmxMB.value === xmxMB ? describeOrigin(config.xmxMB.origin) : unstated;
   const heapChanged = task.xmxMB !== null && task.xmxMB !== task.configuredXmxMB;
   const fromHeap = !task.containerMB && (heapChanged || (!task.configuredContainerMB && task.configuredXmxMB !== null));
-  const request = given(settings, "containerMB") ?? (fromHeap ? "derived from the heap" : config.memoryMB.origin);
+  const request =
+    given(settings, "containerMB") ?? (fromHeap ? "derived from the heap" : describeOrigin(config.memoryMB.origin));
   const rounded = fromHeap || containerMB !== (task.containerMB || task.configuredContainerMB || containerMB);
   return {
     [`${kind}XmxMB`]: { value: xmxMB, origin: given(settings, `${kind}XmxMB`, "xmxMB") ?? configured },
     [`${kind}XmsMB`]: {
       value: task.xmsMB === "xmx" ? xmxMB : task.xmsMB,
-      origin: given(settings, "xmsMB") ?? config.xmsMB.origin,
+      origin: given(settings, "xmsMB") ?? describeOrigin(config.xmsMB.origin),
     },
     ...(job.cluster.hadoop > 1 && {
       [`${kind}ContainerMB`]: {
@@ -57,7 +59,8 @@ function platformSettings({ job, targetConfig, settings, known, platform, sample
     gc: {
       value: collector,
       origin:
-        given(settings, "gc") ?? (targetConfig.map.collector.value ? targetConfig.map.collector.origin : unflagged),
+        given(settings, "gc") ??
+        (targetConfig.map.collector.value ? describeOrigin(targetConfig.map.collector.origin) : unflagged),
     },
     nodeMemoryMB: { value: Math.round(platform.ramMB), origin: origin("nodeMemoryMB", known.ramMB) },
   };
@@ -69,13 +72,22 @@ export function effectiveSettings(prepared: Prepared, result: JobDescription): E
   const { splitBytes } = result.map.dataflow;
   const limits = [targetConfig.splitMinBytes, targetConfig.splitMaxBytes, targetConfig.blockBytes];
   const decided = limits.find((limit) => limit.value === splitBytes) ?? targetConfig.requestedMaps;
-  const splitOrigin = given(settings, "splitMB") ?? (job.map.input.splitBytes ? "the sample run" : decided.origin);
+  const splitOrigin =
+    given(settings, "splitMB") ?? (job.map.input.splitBytes ? "the sample run" : describeOrigin(decided.origin));
   const plain = (keys: readonly (typeof SORT_KEYS | typeof SHUFFLE_PERCENTS)[number][]): Effective =>
-    Object.fromEntries(keys.map((key) => [key, { value: targetConfig[key].value, origin: targetConfig[key].origin }]));
+    Object.fromEntries(
+      keys.map((key) => [key, { value: targetConfig[key].value, origin: describeOrigin(targetConfig[key].origin) }]),
+    );
   return {
     splitMB: { value: Math.round((splitBytes / MB) * 1000) / 1000, origin: splitOrigin },
-    sortMB: { value: job.map.output.sortMB, origin: given(settings, "sortMB") ?? targetConfig.sortMB.origin },
-    reducers: { value: job.shuffle.partitions, origin: given(settings, "reducers") ?? targetConfig.reducers.origin },
+    sortMB: {
+      value: job.map.output.sortMB,
+      origin: given(settings, "sortMB") ?? describeOrigin(targetConfig.sortMB.origin),
+    },
+    reducers: {
+      value: job.shuffle.partitions,
+      origin: given(settings, "reducers") ?? describeOrigin(targetConfig.reducers.origin),
+    },
     ...taskSettings(prepared, result, "map"),
     ...(job.shuffle.partitions > 0 && {
       ...taskSettings(prepared, result, "reduce"),

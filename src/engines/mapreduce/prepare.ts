@@ -1,4 +1,5 @@
 // Lays a user's settings over a sample, to give the job that the kernel estimates.
+import { isSameOrigin } from "../../config/origin.ts";
 import type { JobConfig, Setting } from "../../config/types.ts";
 import { LAST_JDK_WITH_CMS } from "../../constants/upstream.ts";
 import { candidatePlatforms, defaultCollector, knownPlatform, type Platform } from "../../fit/platform.ts";
@@ -31,7 +32,7 @@ export interface Prepared {
 type Inputs = Omit<Prepared, "job">;
 
 function changed<T>(sampled: Setting<T>, target: Setting<T>): boolean {
-  return sampled.value !== target.value || sampled.origin !== target.origin;
+  return sampled.value !== target.value || !isSameOrigin(sampled.origin, target.origin);
 }
 
 export const processXms = (xmsMB: Exclude<Settings["xmsMB"], undefined>): Process["xmsMB"] =>

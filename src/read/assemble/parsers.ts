@@ -18,7 +18,7 @@ import { readSyslog } from "../mapreduce/syslog.ts";
 import { baseName } from "../names.ts";
 import { readNodeLog } from "../yarn/node-log.ts";
 import type { ParseResult } from "./parsed-file.ts";
-import { CUT_SHORT, CUT_TOO_SHORT, NO_PROPERTIES, type ReportProblem } from "./problems.ts";
+import { CUT_SHORT, CUT_TOO_SHORT, type ReportProblem } from "./problems.ts";
 
 const ONE_TASK_A_FILE = "Give the output of `yarn logs` whole, or each container's logs in a folder of their own.";
 const RECORD_JSTAT = "Record it with: jstat -J-Duser.language=en -gc -t PID 1000";
@@ -88,9 +88,9 @@ export function parseConfiguration(content: Content, report: ReportProblem): Par
   const configuration = readConfiguration(content);
   if (configuration.includes) report("not-found", "includes other files, which were not read. Give those too.");
   if (configuration.properties.length === 0) {
-    return configuration.cutShort
-      ? unusable(report, "malformed-input", CUT_TOO_SHORT)
-      : unusable(report, "empty-input", NO_PROPERTIES);
+    if (configuration.cutShort) return unusable(report, "malformed-input", CUT_TOO_SHORT);
+    report("empty-input", "sets no properties. Give the job's _conf.xml instead.", { emptyConfiguration: true });
+    return null;
   }
   if (configuration.cutShort) report("malformed-input", CUT_SHORT);
   return { kind: "configuration", configuration };

@@ -9,14 +9,15 @@ export interface Problem {
   text: string;
   /** Expected in a container's folder, so not worth a warning. */
   routine?: boolean;
+  /** The file is a sound configuration that sets nothing, which a diagnosis takes for Hadoop's defaults. */
+  emptyConfiguration?: boolean;
 }
 
 /** Records a problem of the file that is being parsed. */
-export type ReportProblem = (code: ErrorCode, text: string) => void;
+export type ReportProblem = (code: ErrorCode, text: string, facts?: Pick<Problem, "emptyConfiguration">) => void;
 
 export const CUT_SHORT = "cut short or damaged, so only part was read. Copy it again to use all of it.";
 export const CUT_TOO_SHORT = "cut short before anything usable. Copy it again, after the job has ended.";
-export const NO_PROPERTIES = "sets no properties. Give the job's _conf.xml instead.";
 
 const NAMES_SHOWN = 3;
 

@@ -3,15 +3,16 @@
 
 import { ATTEMPT_ID, attemptIdIn, containerIdIn, jobIdIn } from "../names.ts";
 import { readKill, readRequest, type Kill, type Request } from "../yarn/refusals.ts";
+import { parseDetails, type IncidentDetails } from "./details.ts";
 import { engineIn, type Engine } from "./engines.ts";
 import { FAILURE_PATTERNS, unescapeLog, type IncidentKind } from "./patterns.ts";
 import { inferRoleFromFrames, inferRoleFromId, inferRoleFromLog, type Role } from "./roles.ts";
 
 export type { IncidentKind, Role };
 
-export interface Incident {
+export interface Incident extends IncidentDetails {
   kind: IncidentKind;
-  /** The words that marked it. */
+  /** The words that marked it, to be quoted. What they state is in the other fields. */
   words: string;
   role: Role | null;
   jobId: string | null;
@@ -115,14 +116,16 @@ function attribute(
 }
 
 /** The incident whose words start at this offset. Null for an exception that ended nothing. */
-function readIncident(log: Log, kind: IncidentKind, words: string, at: number): Incident | null {
+function readIncident(log: Log, kind: IncidentKind, matched: string, at: number): Incident | null {
   const around = cutSurroundings(log.text, at);
   const frames = parseStack(around);
   if (kind === "exception" && !isFatal(log, around, frames)) return null;
   const kill = kind === "physical-kill" || kind === "virtual-kill" ? readKill(around.after) : null;
+  const words = matched.replace(/\s+/g, " ");
   return {
     kind,
-    words: words.replace(/\s+/g, " "),
+    words,
+    ...parseDetails(kind, words),
     ...attribute(log, around, { kind, frames, kill }),
     frames,
     kill,

@@ -14,6 +14,7 @@ import { xmsWithin } from "../candidate-jvms.ts";
 import { HOT_KEY, listChanges } from "../changes.ts";
 import type { NodeGroup } from "../cluster.ts";
 import type { Advice } from "../optimiser/optimiser.ts";
+import { describePin } from "../pins.ts";
 import { baselinePlan, type TuningProblem } from "../problem.ts";
 import type { Infeasibility, Mnemonic, MnemonicNode, RecommendSettings } from "../types.ts";
 import { fitIntermediate } from "./intermediate.ts";
@@ -124,7 +125,8 @@ function notesOn({ job, pins }: TuningProblem, { pattern, nodes, intermediateMB,
         : "YARN gives all of a job's reducers one size, so the job gets the smallest node's. A node's mapred-site.xml applies to the jobs that are submitted from it."),
     nodes.some((node) => node.slotMB * node.slots > node.memoryMB) &&
       "A slot's share of the node is under the container that it gets, so fewer reducers run at once than there are slots.",
-    pins.has("reducers") && `Mnemonic would run ${reducers} reducers, but ${pins.get("reducers")} pins their number.`,
+    pins.has("reducers") &&
+      `Mnemonic would run ${reducers} reducers, but ${describePin(pins.get("reducers")!)} pins their number.`,
     "Mnemonic sizes only the reducers. The default strategy sizes the maps and the ApplicationMaster too.",
   ].filter((note) => typeof note === "string");
 }

@@ -7,7 +7,7 @@ import { TASK_KINDS, type TaskKind } from "../../model/tasks.ts";
 import { largestContainerMB } from "../../sizing/containers.ts";
 import { inMB } from "../../util/units.ts";
 import { HOT_KEY, TASK_NAMES } from "../changes.ts";
-import type { Pins } from "../pins.ts";
+import { describePin, isSamePin, type Pin, type Pins } from "../pins.ts";
 import type { Plan, TuningProblem } from "../problem.ts";
 import type { Infeasibility } from "../types.ts";
 import { search, type Search } from "./search.ts";
@@ -20,6 +20,8 @@ const IN_THE_CODE: Partial<Record<Cause, string>> = {
   "side-data-in-memory": "Load less side data, or join in the reducers instead.",
   "node-overcommitted": "Run fewer tasks on a node at once.",
 };
+
+const liftPin = (pin: Pin): string => `Lift the pin of ${describePin(pin)}.`;
 
 function why(job: MapReduceJob, kind: TaskKind): Pick<Infeasibility, "causes" | "why"> {
   const result = describeJob(job)[kind];
@@ -38,9 +40,11 @@ function why(job: MapReduceJob, kind: TaskKind): Pick<Infeasibility, "causes" | 
 
 function help(problem: TuningProblem, job: MapReduceJob, pins: Pins, kind: TaskKind): string[] {
   const freed = (lifted: MapReduceJob, left: Pins): boolean => !search(problem, lifted, left).nearest[kind];
-  const without = (label: string): Pins => new Map([...pins].filter(([, own]) => own !== label));
-  const labels = [...new Set(problem.pins.values())];
-  const cures = labels.filter((label) => freed(job, without(label))).map((label) => `Lift the pin of ${label}.`);
+  const without = (lifted: Pin): Pins => new Map([...pins].filter(([, pin]) => !isSamePin(pin, lifted)));
+  const distinct = [...problem.pins.values()].filter(
+    (pin, at, all) => all.findIndex((other) => isSamePin(pin, other)) === at,
+  );
+  const cures = distinct.filter((pin) => freed(job, without(pin))).map(liftPin);
   if (job.cluster.virtualCheck && freed(changeJob(job, { cluster: { virtualCheck: false } }), pins)) {
     cures.push(`Raise ${CLUSTER.virtualRatio.name}, or set ${CLUSTER.virtualCheck.name} to false.`);
   }
@@ -52,8 +56,8 @@ function help(problem: TuningProblem, job: MapReduceJob, pins: Pins, kind: TaskK
   else if (task && task.containerMB! > largestContainerMB(job.cluster)) {
     cures.push(`Allow containers of ${inMB(task.containerMB!)}, in ${CLUSTER.maxAllocationMB.name} and on the nodes.`);
   }
-  if (cures.length === 0 && labels.length > 1 && freed(job, new Map()))
-    cures.push(`Lift the pins of ${labels.join(", ")}.`);
+  if (cures.length === 0 && distinct.length > 1 && freed(job, new Map()))
+    cures.push(`Lift the pins of ${distinct.map(describePin).join(", ")}.`);
   return cures;
 }
 
@@ -75,9 +79,7 @@ export function taskObstacles(
 export function masterObstacles({ pins }: TuningProblem, { job, master }: Plan): Infeasibility[] {
   const tasks = describeJob(job).map.tasks + job.shuffle.partitions;
   if (!master || masterVerdict(job.cluster, master, tasks) === "fits") return [];
-  const pinned = [pins.get("amXmx"), pins.get("amContainer")].flatMap((label) =>
-    label ? `Lift the pin of ${label}.` : [],
-  );
+  const pinned = [pins.get("amXmx"), pins.get("amContainer")].flatMap((pin) => (pin ? liftPin(pin) : []));
   return [
     {
       task: "am",

@@ -1,0 +1,43 @@
+// What the words of a failure state, as fields, so that no rule has to read them.
+import type { IncidentKind } from "./patterns.ts";
+
+export type NonHeapArea = "perm-gen" | "metaspace" | "direct-buffers";
+
+/** Each is set only for its own kind of incident. */
+export interface IncidentDetails {
+  /** The limit for which the NodeManager killed the container. */
+  limit?: "physical" | "virtual";
+  area?: NonHeapArea;
+  timeoutSeconds?: number;
+  /** The sort buffer that a map refused. */
+  sortMB?: number;
+  /** Whether the exception only says that a process ended, and not why. */
+  reportsExit?: boolean;
+}
+
+/** `words` are what the kind's pattern matched, with single spaces. */
+export function parseDetails(kind: IncidentKind, words: string): IncidentDetails {
+  switch (kind) {
+    case "physical-kill":
+      return { limit: "physical" };
+    case "virtual-kill":
+      return { limit: "virtual" };
+    case "master-kill":
+      // exitCode: -103, which is ContainerExitStatus.KILLED_EXCEEDED_VMEM; -104 is KILLED_EXCEEDED_PMEM.
+      return { limit: words.endsWith("-103") ? "virtual" : "physical" };
+    case "area-limit":
+      // Error: PermGen space
+      return { area: /PermGen/i.test(words) ? "perm-gen" : /Metaspace/i.test(words) ? "metaspace" : "direct-buffers" };
+    case "timeout":
+      // Timed out after 600 secs
+      return { timeoutSeconds: Number(/\d+/.exec(words)![0]) };
+    case "sort-limit":
+      // Invalid "mapreduce.task.io.sort.mb": 2048
+      return { sortMB: Number(/\d+$/.exec(words)![0]) };
+    case "exception":
+      // org.apache.hadoop.util.Shell$ExitCodeException
+      return { reportsExit: /ExitCodeException|Throwable/.test(words) };
+    default:
+      return {};
+  }
+}
