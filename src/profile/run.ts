@@ -5,6 +5,7 @@ import type { PropertyRecord } from "../model/files.ts";
 import type { RunRecord } from "../read/types.ts";
 import { largest } from "../util/collections.ts";
 import { MB } from "../util/units.ts";
+import { observeProgram } from "./lineage.ts";
 import { startupMB } from "./priors.ts";
 import { profileTask } from "./task.ts";
 import type { ObservedPlatform, RunProfile } from "./types.ts";
@@ -64,5 +65,5 @@ export function profileRun(run: RunRecord, site: PropertyRecord[]): RunProfile {
   const attempts = run.attempts.filter((attempt) => attempt.status !== "KILLED");
   const { id, name, status, counters, evidence } = run;
   const tasks = attempts.map((attempt) => profileTask(attempt, context));
-  return { id, name, status, maps, reduces, counters, evidence, ...settings, underYarn, tasks };
+  return { id, name, status, maps, reduces, counters, evidence, ...settings, underYarn, tasks, ...observeProgram(run) };
 }

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import type { PropertyRecord } from "../model/files.ts";
 import type { Collector } from "../model/platform.ts";
 import type { EvidenceKind, FailureKind, FailurePhase, Status } from "../read/types.ts";
-import type { HeapEvidence, PhaseProfile, RunProfile, TaskProfile } from "./types.ts";
+import type { Engine, HeapEvidence, Lineage, PhaseProfile, RunProfile, TaskProfile } from "./types.ts";
 
 type Schema<T> = v.GenericSchema<unknown, T>;
 
@@ -73,6 +73,19 @@ const task: Schema<TaskProfile> = v.object({
   heap: v.nullable(heap),
 });
 
+const names = v.array(v.string());
+const dataset = { name: v.string(), pathHash: v.string(), temporary: v.boolean() };
+
+const lineage: Schema<Lineage> = v.object({
+  scriptId: v.string(),
+  stage: v.nullable(v.string()),
+  features: names,
+  reads: v.array(v.object({ ...dataset, bytes: maybeSize })),
+  writes: v.array(v.object(dataset)),
+  parents: names,
+  workflow: names,
+});
+
 const run: Schema<RunProfile> = v.object({
   id: v.string(),
   name: v.nullable(v.string()),
@@ -93,6 +106,10 @@ const run: Schema<RunProfile> = v.object({
   }),
   underYarn: v.boolean(),
   tasks: v.array(task),
+  engine: v.nullish(openEnum<Engine>()),
+  sideFiles: v.optional(v.array(v.object({ name: v.string(), bytes: maybeSize, pathHash: v.string() }))),
+  localInput: v.optional(v.boolean()),
+  lineage: v.optional(lineage),
 });
 
 export const FORMAT_1 = v.object({ formatVersion: v.literal(1), runs: v.array(run), warnings: v.array(v.string()) });

@@ -21,6 +21,48 @@ export interface RunProfile {
   underYarn: boolean;
   /** Every attempt that was not killed. */
   tasks: TaskProfile[];
+  /** What made the job: null for plain MapReduce. This and the keys below are absent without the job's configuration. */
+  engine?: Engine | null;
+  /** The data in the distributed cache. */
+  sideFiles?: SideFile[];
+  /** Whether a job of Pig or Hive read the local file system, which has a block size of its own. */
+  localInput?: boolean;
+  /** Present for a job of a Pig script or a Hive query. */
+  lineage?: Lineage;
+}
+
+/** Later releases may add engines. */
+export type Engine = "pig" | "hive" | "streaming";
+
+export interface SideFile {
+  /** Its base name. */
+  name: string;
+  /** As stored, so packed for an archive. Null for a folder. */
+  bytes: number | null;
+  pathHash: string;
+}
+
+/** A table's folder. Its path may hold a secret, so only a hash tells it from another. */
+export interface Dataset {
+  name: string;
+  pathHash: string;
+  /** The engine made it to pass data from one job to the next. */
+  temporary: boolean;
+}
+
+export interface Lineage {
+  /** A hash that the jobs of one run of a script share. */
+  scriptId: string;
+  /** The engine's name for the job, such as `scope-40` or `Stage-1`. */
+  stage: string | null;
+  /** Pig's own, such as GROUP_BY and SAMPLER. Hive: MERGE if it merges files, ORDERED_QUERY if the query has an ORDER BY. */
+  features: string[];
+  /** `bytes` is what the maps' logs show them to have read of each. */
+  reads: (Dataset & { bytes: number | null })[];
+  writes: Dataset[];
+  /** The stages that it waits for, and all of the script's, as Pig lists them. */
+  parents: string[];
+  workflow: string[];
 }
 
 export interface ObservedPlatform {

@@ -38,7 +38,7 @@ export interface Syslog {
 const HEADER =
   /^\d[\d/-]{7,9}[ T][\d:.,]{8,12} +[A-Z]{4,5} +(?:\[.{0,200}?\] +)?([\w.$]{1,200})(?: \(.{0,200}?\))?(?::| -) */;
 const TASK_LOGGER =
-  /^(?:MapTask|ReduceTask|Task|TaskRunner|YarnChild|Child|Merger|MergeManager(?:Impl)?|(?:Local|Event)?Fetcher|CodecPool|YarnUncaughtExceptionHandler)$/;
+  /^(?:MapTask|ReduceTask|Task|TaskRunner|YarnChild|Child|Merger|MergeManager(?:Impl)?|(?:Local|Event)?Fetcher|CodecPool|PigRecordReader|FileSinkOperator|YarnUncaughtExceptionHandler)$/;
 const SHUFFLE_LOGGER = /^(?:ReduceTask|MergeManager(?:Impl)?|\w*Fetcher)$/;
 const ATTEMPTS = new RegExp(ATTEMPT_ID, "g");
 /** `Task 'attempt_1700000000000_0042_m_000003_0' done.` */

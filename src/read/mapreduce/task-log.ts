@@ -17,6 +17,8 @@ type Rule = [pattern: RegExp, apply: (log: TaskLog, found: Found) => void];
 const MAP_RULES: Rule[] = [
   // Processing split: hdfs://nn:8020/in/part-0:0+134217728
   [/^Processing split: /, readSplit],
+  // Current split being processed hdfs://nn:8020/in/part-0:0+134217728
+  [/^Current split being processed /, readRanges],
   // mapreduce.task.io.sort.mb: 100
   [
     /^(?:mapreduce\.task\.io\.sort\.mb:|io\.sort\.mb =) (\d+)/,
@@ -102,6 +104,8 @@ const REDUCE_RULES: Rule[] = [
 ];
 
 const COMMON_RULES: Rule[] = [
+  // New Final Path: FS hdfs://nn:8020/tmp/hive/…/_tmp.-mr-10002/000000_0
+  [/^New Final Path: FS (\S+)/, (log, { groups }) => log.outputFiles.push(groups[1]!)],
   // Got brand-new compressor [.snappy]
   [/^Got brand-new compressor \[\.(\w+)\]/, (log, { groups }) => (log.codec = groups[1] ?? null)],
   // Got brand-new decompressor [.gz]
@@ -131,8 +135,17 @@ export function buildTaskLog(files: readonly Syslog[], kind: TaskKind): TaskLog 
   return log;
 }
 
+function readRanges(log: TaskLog, { message }: Found): void {
+  for (const piece of message.split(/[ ,]/)) {
+    const [, path, start, bytes] = /^(?:Paths:)?(.+):(\d{1,19})\+(\d{1,19})/.exec(piece) ?? [];
+    if (path) log.splitRanges.push({ path, start: Number(start), bytes: Number(bytes) });
+  }
+}
+
 /** A file split prints as `path:start+length`, a combined one as a list of those, and Pig's with a total below. */
-function readSplit(log: TaskLog, { message, more }: Found): void {
+function readSplit(log: TaskLog, found: Found): void {
+  const { message, more } = found;
+  readRanges(log, found);
   for (const range of message.matchAll(/:\d{1,19}\+(\d{1,19})/g)) {
     log.splitBytes = (log.splitBytes ?? 0) + Number(range[1]);
     const pathEnd = message.slice(Math.max(0, range.index - 16), range.index);
@@ -173,6 +186,8 @@ function emptyTaskLog(firstMs: number | null, lastMs: number | null): TaskLog {
     lastMs,
     yarnChild: false,
     splitBytes: null,
+    splitRanges: [],
+    outputFiles: [],
     unsplittable: null,
     compressed: false,
     sortMB: null,

@@ -9,6 +9,9 @@ export interface TaskLog {
   yarnChild: boolean;
   /** Summed over the ranges of a combined split. */
   splitBytes: number | null;
+  /** Those ranges, and the files that Hive wrote. Unfiltered: a path may hold a secret. */
+  splitRanges: { path: string; start: number; bytes: number }[];
+  outputFiles: string[];
   /** Whether the split is of a file that cannot be split, by its codec's suffix. */
   unsplittable: boolean | null;
   /** Whether that file is in any codec, bzip2 included. */
