@@ -25,6 +25,16 @@ export enum Axis {
   COUNT,
 }
 
+/** A sweep's graphs, as i32. They come in groups, and each group is run through by one list of choices among its graphs. */
+export enum Graphs {
+  /** A pointer to each graph, group after group. */
+  pointersPointer,
+  groupSize,
+  choices,
+  choicesPointer,
+  COUNT,
+}
+
 /** In place of the cost that a sweep's rows must be under. */
 export const EVERY_ROW = -1;
 /** The most configurations in one call. */

@@ -11,6 +11,7 @@ import { launch } from "../task/launch";
 import { outdatedStages, runDataflow } from "../task/stages";
 import { costGBHours } from "../task/time";
 import { advance, axis, axisCount, axisStages, combinations, firstJvmAxis, moveAxis, seek, selectAxes } from "./axes";
+import { countChoices, graphInTurn } from "./graphs";
 import { MOST_JVMS, orderJvms } from "./results";
 import { resultsAt, vertexCount, vertexStates } from "./workspace";
 
@@ -127,9 +128,10 @@ function isSeparable(loadAxes: i32): bool {
 }
 
 /**
- * Estimates up to BATCH configurations from `start`. They run through the graphs, whose pointers are at `graphs`, and
- * within a graph through the axes. Paired axes are of one length, and give a configuration for each position. `wanted`
- * has bits of `Need`. Unless `under` is EVERY_ROW, a row that cannot fit at a lower cost may read as failing.
+ * Estimates up to BATCH configurations from `start`. They run through the `Graphs` at `graphs`, and within a graph
+ * through the axes. Paired axes, and several choices of graph, are of one length and give a configuration for each
+ * position. `wanted` has bits of `Need`. Unless `under` is EVERY_ROW, a row that cannot fit at a lower cost may read as
+ * failing.
  */
 export function sweep(
   graphs: usize,
@@ -144,13 +146,16 @@ export function sweep(
   costBound = under;
   needs = wanted;
   selectAxes(axes, dimensions);
-  const perGraph = paired && dimensions > 0 ? <i64>axis(0, Axis.length) : combinations(0);
+  const positions = paired && dimensions > 0 ? <i64>axis(0, Axis.length) : combinations(0);
+  const perTurn = paired && countChoices(graphs) > 1 ? 1 : positions;
   const loadAxes = firstJvmAxis();
   for (let index = 0; index < vertexCount; index++) resultsAt(index).beginBatch();
   for (let done = 0; done < count;) {
     const next = <i64>start + done;
-    const rows = <i32>min<i64>(count - done, perGraph - (next % perGraph));
-    const graph = load<usize>(graphs + ((<usize>(next / perGraph)) << 2));
+    const graph = graphInTurn(graphs, next / perTurn);
+    const mostRows = <i32>min<i64>(count - done, positions - (next % positions));
+    let rows = perTurn == 1 ? 1 : mostRows;
+    while (rows < mostRows && graphInTurn(graphs, next + rows) == graph) rows++;
     selectGraph(graph, vertexStates, vertexCount);
     const byLoad = !paired && isSeparable(loadAxes);
     if (graph != knownGraph || !byLoad) {
@@ -158,8 +163,8 @@ export function sweep(
       if (byLoad) launchJvms(loadAxes, <i32>combinations(loadAxes));
       knownGraph = graph;
     }
-    if (byLoad) sweepByLoad(loadAxes, <i32>combinations(loadAxes), next % perGraph, rows);
-    else sweepByRow(paired, next % perGraph, rows);
+    if (byLoad) sweepByLoad(loadAxes, <i32>combinations(loadAxes), next % positions, rows);
+    else sweepByRow(paired, next % positions, rows);
     done += rows;
   }
 }

@@ -38,17 +38,21 @@ async function* runParts(plan: SweepPlan, workers: number | undefined): AsyncGen
   }
 }
 
-/** Each part's rows as it is done; with `top`, only the winners at the end. */
-async function* collectResults(plan: SweepPlan, parts: AsyncIterable<FinishedPart>): AsyncGenerator<SweepResult> {
+/** Each part as it is done; with `top`, only the winners at the end. */
+async function* keptParts(plan: SweepPlan, parts: AsyncIterable<FinishedPart>): AsyncGenerator<SweepPart> {
   if (plan.top === null) {
-    for await (const { part } of parts) yield partResult(plan, part);
+    for await (const { part } of parts) yield part;
     return;
   }
   const collector = collectorFor(plan);
   for await (const { part } of parts) collector.add(part);
-  const winners = partResult(plan, collector.part());
+  const winners = collector.part();
   if (winners.length === 0) note("No configuration fits. Leave out --top to see why, or try larger heaps.");
   yield winners;
+}
+
+async function* toResults(plan: SweepPlan, parts: AsyncIterable<SweepPart>): AsyncGenerator<SweepResult> {
+  for await (const part of parts) yield partResult(plan, part);
 }
 
 export async function printSweep(
@@ -62,10 +66,10 @@ export async function printSweep(
   // Rows that stream to the terminal show progress themselves, and a bar would cut into them.
   const streamsToTerminal = format !== "table" && plan.top === null && process.stdout.isTTY;
   const parts = runParts(plan, workers);
-  const results = collectResults(plan, streamsToTerminal ? parts : withProgress(parts, plan.configurations));
+  const kept = keptParts(plan, streamsToTerminal ? parts : withProgress(parts, plan.configurations));
 
-  if (format === "json") return printAll(sweepJson(plan, results));
-  if (format === "csv") await printAll((await import("../text/sweep-csv.ts")).sweepCsv(results));
-  else await print(await sweepTable(plan, results));
+  if (format === "json") return printAll(sweepJson(plan, toResults(plan, kept)));
+  if (format === "csv") await printAll((await import("../text/sweep-csv.ts")).sweepCsv(plan, kept));
+  else await print(await sweepTable(plan, toResults(plan, kept)));
   plan.assumptions.forEach(note);
 }

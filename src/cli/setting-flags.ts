@@ -102,7 +102,7 @@ async function readFlags(flags: SettingFlags, takesLists: boolean): Promise<obje
     const given = findGiven(flags, row.flag);
     const reader = findReader(row);
     if (reader) settings[key] = await reader.read(given as never, row.flag);
-    else if (takesLists && row.axis) settings[key] = parseAxis(key, given as string, row.flag);
+    else if (takesLists && row.axis) settings[key] = parseAxis(key, given as string, row.flag, keys.includes("paired"));
     else settings[key] = parseFlag(key, given as string);
   }
   return settings;

@@ -11,10 +11,12 @@ interface Flags extends SettingFlags, RowFormatFlags {
 const EXAMPLES = `
 --split, --sort-mb, --reducers, the heaps and --container each take a list
 (64,128,256), a range (200..800:200, 1g..4g:512m), or a mix of both.
+--input takes a list (10GB,1TB,100x).
 
 Examples:
   heapcast sweep logs/ --input 36GB --split 64,128,256 --xmx 1g..4g:1g
   heapcast sweep logs/ --input 1TB --reducers 10..200 --xmx 1g..8g:256 --top 10
+  heapcast sweep logs/ --input 10GB,100GB,1TB --xmx 1g,2g
   heapcast sweep runs/ --each --xms unset,xmx --csv > sweep.csv`;
 
 async function run(sources: string[], flags: Flags): Promise<void> {

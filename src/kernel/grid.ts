@@ -1,5 +1,5 @@
 // Many configurations at once: graphs against the combinations of axes.
-import { Axis, BATCH, EVERY_ROW } from "../../assembly/abi/axes.ts";
+import { Axis, BATCH, EVERY_ROW, Graphs } from "../../assembly/abi/axes.ts";
 import { Column, Need, Output, TABLE_LENGTH } from "../../assembly/abi/results.ts";
 import { encode, FIELDS, type FieldName, type FieldValue } from "./fields.ts";
 import { kernel, upload } from "./instance.ts";
@@ -24,6 +24,11 @@ export interface Grid {
   axes: GridAxis[];
   /** The axes are of one length and move together. */
   paired?: boolean;
+  /**
+   * Makes the graphs themselves the outermost axis. They come in groups of `groupSize`, and `choices` has the place in
+   * its group of the graph that each position takes. It is paired as the other axes are.
+   */
+  graphAxis?: { groupSize: number; choices: Int32Array };
 }
 
 /** The configurations from `start` on. Their results are views, good until the kernel next runs. */
@@ -57,24 +62,33 @@ const NEEDS: Partial<Record<ColumnName, Need>> = {
   ...Object.fromEntries(PEAKS.flatMap((peak) => ["Low", "High"].map((end) => [`${peak}${end}MB`, Need.ranges]))),
 };
 
-function uploadGrid({ graphs, vertices, axes }: Grid): { graphsAt: number; axesAt: number } {
-  const targets = axes.flatMap((axis) => axis.targets);
-  const words = graphs.length + axes.length * Axis.COUNT + targets.length;
+const EACH_GRAPH = { groupSize: 1, choices: [0] };
+
+/** Returns the pointers to a grid's `Graphs` record and to its `Axis` records. */
+function uploadGrid({ graphs, vertices, axes, graphAxis }: Grid): { graphsAt: number; axesAt: number } {
+  const { groupSize, choices } = graphAxis ?? EACH_GRAPH;
+  let next = Graphs.COUNT + axes.length * Axis.COUNT;
+  const words = axes.reduce((sum, { targets }) => sum + targets.length, next + graphs.length + choices.length);
   const { pointers, spare } = upload(vertices, [...graphs, ...axes.map(({ values }) => values)], 4 * words);
   const table = new Int32Array(kernel().memory.buffer, spare, words);
-  let nextTarget = words - targets.length;
-  table.set(pointers.slice(0, graphs.length));
-  table.set(targets, nextTarget);
+  const append = (list: ArrayLike<number>): number => {
+    table.set(list, next);
+    next += list.length;
+    return spare + 4 * (next - list.length);
+  };
+  table[Graphs.pointersPointer] = append(pointers.slice(0, graphs.length));
+  table[Graphs.groupSize] = groupSize;
+  table[Graphs.choices] = choices.length;
+  table[Graphs.choicesPointer] = append(choices);
   for (const [index, axis] of axes.entries()) {
-    const at = graphs.length + index * Axis.COUNT;
+    const at = Graphs.COUNT + index * Axis.COUNT;
     table[at + Axis.stages] = axis.stages;
     table[at + Axis.length] = axis.values.length;
     table[at + Axis.valuesPointer] = pointers[graphs.length + index]!;
     table[at + Axis.targets] = axis.targets.length;
-    table[at + Axis.targetsPointer] = spare + 4 * nextTarget;
-    nextTarget += axis.targets.length;
+    table[at + Axis.targetsPointer] = append(axis.targets);
   }
-  return { graphsAt: spare, axesAt: spare + 4 * graphs.length };
+  return { graphsAt: spare, axesAt: spare + 4 * Graphs.COUNT };
 }
 
 function viewResults<C extends ColumnName>(vertex: number, length: number, columns: readonly C[]): BatchResults<C> {

@@ -28,7 +28,8 @@ export interface Settings {
   nodeCores?: number;
 }
 
-type Axis = "splitMB" | "sortMB" | "reducers" | "xmxMB" | "xmsMB" | "mapXmxMB" | "reduceXmxMB" | "containerMB";
+type Axis =
+  "input" | "splitMB" | "sortMB" | "reducers" | "xmxMB" | "xmsMB" | "mapXmxMB" | "reduceXmxMB" | "containerMB";
 
 /** Settings in which each dimension may be a list. The sweep is every sample against every combination. */
 export type SweepSettings = Omit<Settings, Axis> & {

@@ -1,7 +1,7 @@
 // A part's rows as typed arrays. Each is built when it is first read, since few programs read them all.
 import { ALL_COLUMNS, readColumn, readSymptoms, type ColumnName, type VertexResults } from "../kernel/results.ts";
-import type { SweepPart } from "./part.ts";
-import { computeStrides, type Dimension, type SweepPlan } from "./plan.ts";
+import { sweepIndex, type SweepPart } from "./part.ts";
+import { computeStrides, graphFinder, type Dimension, type GraphDefaults, type SweepPlan } from "./plan.ts";
 import type { SweepColumns, TaskColumns } from "./types.ts";
 
 /** Columns that a sweep's result does not have for each task. */
@@ -70,17 +70,35 @@ function totalCosts({ vertices }: SweepPart): Float32Array {
     });
 }
 
+/** Fills a column from a value for each of the plan's graphs. */
+export function fillByGraph<T extends Float32Array | Float64Array | Uint32Array>(
+  column: T,
+  plan: SweepPlan,
+  part: SweepPart,
+  values: number[],
+): T {
+  if (!plan.inputs) return fillCycle(column, part, computeStrides(plan).perSample, values);
+  const findGraph = graphFinder(plan);
+  for (let row = 0; row < part.length; row++) column[row] = values[findGraph(sweepIndex(part, row))]!;
+  return column;
+}
+
 export function sweepColumns(plan: SweepPlan, part: SweepPart): SweepColumns {
   const { strides, perSample } = computeStrides(plan);
   const { length } = part;
   const toNumber = (value: unknown): number => (typeof value === "number" ? value : value === "xmx" ? FOLLOWS_XMX : 0);
-  const fill = <T extends Float32Array | Float64Array>(column: T, key: Dimension & keyof SweepColumns): T => {
+  const fill = <T extends Float32Array | Float64Array>(
+    column: T,
+    key: (Dimension | keyof GraphDefaults) & keyof SweepColumns,
+  ): T => {
     const place = plan.dimensions.findIndex((dimension) => dimension.key === key);
-    const values = plan.dimensions[place]?.values ?? plan.samples.map((sample) => (key === "xmxMB" ? 0 : sample[key]));
-    return fillCycle(column, part, strides[place] ?? perSample, values.map(toNumber));
+    if (place >= 0) return fillCycle(column, part, strides[place]!, plan.dimensions[place]!.values.map(toNumber));
+    const values = plan.defaults.map((defaults) => (key === "xmxMB" ? 0 : toNumber(defaults[key])));
+    return fillByGraph(column, plan, part, values);
   };
   const columns: SweepColumns = onDemand<SweepColumns>({
     sample: () => fillCycle(new Uint32Array(length), part, perSample, [...plan.samples.keys()]),
+    inputBytes: () => fill(new Float64Array(length), "inputBytes"),
     splitMB: () => fill(new Float64Array(length), "splitMB"),
     sortMB: () => fill(new Float32Array(length), "sortMB"),
     reducers: () => fill(new Float32Array(length), "reducers"),

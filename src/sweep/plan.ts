@@ -2,13 +2,13 @@ import { keepModelProperties } from "../config/index.ts";
 import { listAssumptions } from "../engines/mapreduce/assumptions.ts";
 import { settingAxis } from "../engines/mapreduce/axes.ts";
 import { describeJob, toDag, type MapReduceJob } from "../engines/mapreduce/job.ts";
-import { prepare } from "../engines/mapreduce/prepare.ts";
+import { prepare, prepareInput } from "../engines/mapreduce/prepare.ts";
 import { distinctNames, eachRun } from "../fit/runs.ts";
 import { userLayers } from "../fit/sample.ts";
 import type { Profile } from "../fit/types.ts";
 import type { Grid } from "../kernel/grid.ts";
 import { packDag } from "../kernel/pack.ts";
-import { checkSweepSettings, flagOf, SWEEP_AXES } from "../model/setting-rules.ts";
+import { checkSweepSettings, settingName, SWEEP_AXES } from "../model/setting-rules.ts";
 import type { Settings, SweepSettings } from "../model/settings.ts";
 import { TASK_KINDS } from "../model/tasks.ts";
 import { HeapcastError } from "../util/errors.ts";
@@ -16,12 +16,14 @@ import { MB } from "../util/units.ts";
 
 /** These take hours on every core. */
 const MOST_CONFIGURATIONS = 1e11;
+/** Each sample and input size has a graph of its own, which takes a few kB and a fraction of a millisecond. */
+const MOST_INPUT_GRAPHS = 10_000;
 export type Dimension = (typeof SWEEP_AXES)[number];
 type Value = Exclude<Settings[Dimension], undefined>;
 
 /** What a row has where its dimension was not given. `xmsMB` is missing if maps and reducers differ in it. */
-export interface SampleDefaults {
-  id: string;
+export interface GraphDefaults {
+  inputBytes: number;
   splitMB: number;
   sortMB: number;
   reducers: number;
@@ -33,8 +35,13 @@ export interface SweepPlan {
   grid: Grid;
   configurations: number;
   top: number | null;
-  samples: SampleDefaults[];
-  /** Those that were given, in order. */
+  /** Their names. */
+  samples: string[];
+  /** The different input sizes, where the input is a dimension. Each sample has a graph for each, or else just one. */
+  inputs: string[] | null;
+  /** For each of the grid's graphs. */
+  defaults: GraphDefaults[];
+  /** Those that were given, in order. One input size is no dimension. */
   dimensions: { key: Dimension; values: Value[] }[];
   /** The settings that are not dimensions, as rows carry them. */
   shared: Settings;
@@ -49,11 +56,21 @@ export function computeStrides({ dimensions, grid }: SweepPlan): { strides: numb
   return { strides: dimensions.map((_, place) => sizeFrom(place + 1)), perSample: sizeFrom(0) };
 }
 
-function sampleDefaults(id: string, job: MapReduceJob): SampleDefaults {
+/** Returns a function from a row's place in the sweep to the index of its graph. */
+export function graphFinder(plan: SweepPlan): (index: number) => number {
+  const { strides, perSample } = computeStrides(plan);
+  if (!plan.grid.graphAxis) return (index) => Math.floor(index / perSample);
+  const { groupSize, choices } = plan.grid.graphAxis;
+  const perInput = strides[0]!;
+  return (index) => Math.floor(index / perSample) * groupSize + choices[Math.floor(index / perInput) % choices.length]!;
+}
+
+function graphDefaults(job: MapReduceJob): GraphDefaults {
   const { xmsMB } = job.map.process;
+  const { totalInputBytes, splitBytes } = describeJob(job).map.dataflow;
   return {
-    id,
-    splitMB: describeJob(job).map.dataflow.splitBytes / MB,
+    inputBytes: Math.round(totalInputBytes),
+    splitMB: splitBytes / MB,
     sortMB: job.map.output.sortMB,
     reducers: job.shuffle.partitions,
     ...(xmsMB === job.reduce.process.xmsMB && { xmsMB }),
@@ -76,36 +93,64 @@ function inStep(lists: SweepPlan["dimensions"]): SweepPlan["dimensions"] {
   return lists.map(({ key, values }) => {
     if (values.length === length) return { key, values };
     if (values.length === 1) return { key, values: new Array<Value>(length).fill(values[0]!) };
-    const problem = `${key} (${flagOf(key)}) has ${values.length} values, and another list has ${length}.`;
+    const problem = `${settingName(key)} has ${values.length} values, and another list has ${length}.`;
     throw new HeapcastError("invalid-setting", `${problem} With paired (--paired), give lists of one length.`);
   });
+}
+
+/** A list of input sizes as an axis of graphs, with the different sizes that it has. */
+function inputAxis(list: readonly string[], samples: number): { inputs: string[]; graphAxis: Grid["graphAxis"] } {
+  const inputs = [...new Set(list)];
+  const limit = Math.max(1, Math.floor(MOST_INPUT_GRAPHS / samples));
+  if (inputs.length > limit) {
+    const problem = `${settingName("input")} has ${inputs.length} different sizes, and this sweep takes up to ${limit}`;
+    const message = `${problem}: ${MOST_INPUT_GRAPHS} for all its samples together. Give fewer.`;
+    throw new HeapcastError("too-large", message, { setting: "input" });
+  }
+  const places = new Map(inputs.map((input, place) => [input, place]));
+  return {
+    inputs,
+    graphAxis: { groupSize: inputs.length, choices: Int32Array.from(list, (input) => places.get(input)!) },
+  };
+}
+
+/** Parts the settings into the lists that are dimensions, and what all rows share. */
+function partSettings(settings: SweepSettings): { lists: SweepPlan["dimensions"]; shared: Settings } {
+  const overridden = settings.mapXmxMB !== undefined && settings.reduceXmxMB !== undefined;
+  // Copies, since rows and columns are built from them after the call has returned.
+  const list = (key: Dimension): Value[] => ([] as Value[]).concat(settings[key] as Value | Value[]);
+  const isShared = (key: string): boolean =>
+    key === "input" ? list(key).length === 1 : !SWEEP_AXES.includes(key as Dimension);
+  const keys = SWEEP_AXES.filter(
+    (key) =>
+      settings[key] !== undefined && !isShared(key) && !(key === "xmxMB" && (overridden || settings[key] === null)),
+  );
+  const shared = Object.entries(settings)
+    .filter(([key, value]) => value !== undefined && isShared(key))
+    .map(([key, value]) => [key, key === "input" ? list(key)[0] : value]);
+  return { lists: keys.map((key) => ({ key, values: list(key) })), shared: Object.fromEntries(shared) as Settings };
 }
 
 export function planSweep(profiles: readonly Profile[], settings: SweepSettings): SweepPlan {
   checkSweepSettings(settings);
   if (profiles.length === 0) throw new HeapcastError("invalid-setting", "A sweep needs at least one profile.");
   const { top, each, paired = false, ...rest } = settings;
-  const overridden = rest.mapXmxMB !== undefined && rest.reduceXmxMB !== undefined;
-  const keys = SWEEP_AXES.filter(
-    (key) => rest[key] !== undefined && !(key === "xmxMB" && (overridden || rest[key] === null)),
-  );
-  // Copies, since rows and columns are built from them after the call has returned.
-  const lists = keys.map((key) => ({ key, values: ([] as Value[]).concat(rest[key] as Value | Value[]) }));
+  const { lists, shared } = partSettings(rest);
   const dimensions = paired ? inStep(lists) : lists;
-  const shared: Settings = Object.fromEntries(
-    Object.entries(rest).filter(([key, value]) => value !== undefined && !SWEEP_AXES.includes(key as Dimension)),
-  );
-  const first: Settings = { ...shared, ...Object.fromEntries(dimensions.map(({ key, values }) => [key, values[0]])) };
-  const prepared = (each ? profiles.flatMap(eachRun) : profiles).map((profile) => prepare(profile, first));
-
+  const keys = dimensions.map(({ key }) => key);
+  const sampled = each ? profiles.flatMap(eachRun) : profiles;
   const configurations = (paired ? dimensions.slice(0, 1) : dimensions).reduce(
     (count, { values }) => count * values.length,
-    prepared.length,
+    sampled.length,
   );
   if (configurations > MOST_CONFIGURATIONS) {
     throw new HeapcastError("too-large", "The sweep has over 100 billion configurations. Give shorter lists.");
   }
-  const names = distinctNames(prepared.map(({ sample }) => sample.run.id));
+  const byInput = keys[0] === "input" ? inputAxis(dimensions[0]!.values as string[], sampled.length) : null;
+
+  const first: Settings = { ...shared, ...Object.fromEntries(dimensions.map(({ key, values }) => [key, values[0]])) };
+  const samples = sampled.map((profile) => prepare(profile, first));
+  const prepared = samples.flatMap((sample) => byInput?.inputs.map((input) => prepareInput(sample, input)) ?? sample);
   const assumptions = prepared.flatMap((one) =>
     listAssumptions(
       one,
@@ -116,12 +161,15 @@ export function planSweep(profiles: readonly Profile[], settings: SweepSettings)
     grid: {
       graphs: prepared.map(({ job }) => packDag(toDag(job))),
       vertices: TASK_KINDS.length,
-      axes: dimensions.map(({ key, values }) => settingAxis(key, values, keys)),
+      axes: dimensions.flatMap(({ key, values }) => (key === "input" ? [] : settingAxis(key, values as never[], keys))),
       paired,
+      graphAxis: byInput?.graphAxis,
     },
     configurations,
     top: top ?? null,
-    samples: prepared.map(({ job }, index) => sampleDefaults(names[index]!, job)),
+    samples: distinctNames(samples.map(({ sample }) => sample.run.id)),
+    inputs: byInput?.inputs ?? null,
+    defaults: prepared.map(({ job }) => graphDefaults(job)),
     dimensions,
     shared: shareable(shared),
     assumptions: [...new Set(assumptions)],

@@ -4,12 +4,13 @@ import type { Settings } from "../model/settings.ts";
 import { HeapcastError } from "../util/errors.ts";
 import { sweepColumns } from "./columns.ts";
 import { sweepIndex, type SweepPart } from "./part.ts";
-import { computeStrides, type SweepPlan } from "./plan.ts";
+import { computeStrides, graphFinder, type SweepPlan } from "./plan.ts";
 import type { SweepResult, SweepRow } from "./types.ts";
 
 /** A part's rows as a result of their own. */
 export function partResult(plan: SweepPlan, part: SweepPart): SweepResult {
   const { strides, perSample } = computeStrides(plan);
+  const findGraph = graphFinder(plan);
 
   function row(at: number): SweepRow {
     if (!Number.isInteger(at) || at < 0 || at >= part.length) {
@@ -19,20 +20,19 @@ export function partResult(plan: SweepPlan, part: SweepPart): SweepResult {
       );
     }
     const index = sweepIndex(part, at);
-    const { id, ...defaults } = plan.samples[Math.floor(index / perSample)]!;
     const given: Settings = Object.fromEntries(
       plan.dimensions.map(({ key, values }, place) => [
         key,
         values[Math.floor(index / strides[place]!) % values.length],
       ]),
     );
-    const { splitMB, sortMB, reducers, xmsMB } = { ...defaults, ...given };
+    const { splitMB, sortMB, reducers, xmsMB } = { ...plan.defaults[findGraph(index)]!, ...given };
     const map = resultAt(part.vertices[0]!, at);
     const reduce = resultAt(part.vertices[1]!, at);
     const sharedXmxMB = reduce.tasks === 0 || map.xmxMB === reduce.xmxMB ? map.xmxMB : null;
     const { tasks, ...figures } = summarize(map);
     return {
-      sample: id,
+      sample: plan.samples[Math.floor(index / perSample)]!,
       ...plan.shared,
       ...given,
       splitMB,
@@ -51,7 +51,7 @@ export function partResult(plan: SweepPlan, part: SweepPart): SweepResult {
   return {
     configurations: plan.configurations,
     length: part.length,
-    samples: plan.samples.map((sample) => sample.id),
+    samples: [...plan.samples],
     columns: sweepColumns(plan, part),
     assumptions: plan.assumptions,
     row,

@@ -28,6 +28,8 @@ export type TaskColumns = Record<keyof Figures | "tasks" | `${Ranged}${"Low" | "
 export interface SweepColumns {
   /** An index into `samples`. */
   sample: Uint32Array;
+  /** The size of the job's whole input. */
+  inputBytes: Float64Array;
   splitMB: Float64Array;
   sortMB: Float32Array;
   reducers: Float32Array;

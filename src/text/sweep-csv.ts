@@ -1,7 +1,10 @@
 // CSV straight from a sweep's columns to bytes. Row objects and strings would take far longer than the sweep itself.
 
 import { CAUSES, SYMPTOMS, VERDICTS } from "../model/causes.ts";
-import type { SweepColumns, SweepResult, TaskColumns } from "../sweep/types.ts";
+import { fillByGraph, sweepColumns } from "../sweep/columns.ts";
+import type { SweepPart } from "../sweep/part.ts";
+import type { SweepPlan } from "../sweep/plan.ts";
+import type { SweepColumns, TaskColumns } from "../sweep/types.ts";
 import { csvText } from "./csv.ts";
 import { printable } from "./format.ts";
 
@@ -16,11 +19,11 @@ const SIZES = (["old", "young", "heap", "rss", "minHeap", "vmem"] as const).flat
 const TASK_SIZES = ["xmxMB", "containerMB", ...SIZES] as const;
 const TASK_HEAD = ["tasks", "verdict", "symptom", "causes", ...TASK_SIZES];
 const HEAD = [
-  ...["sample", "splitMB", "sortMB", "reducers", "xmxMB", "xmsMB", "costGBHours", "map.spills"],
+  ...["splitMB", "sortMB", "reducers", "xmxMB", "xmsMB", "costGBHours", "map.spills"],
   ...TASK_HEAD.map((name) => `map.${name}`),
   ...TASK_HEAD.map((name) => `reduce.${name}`),
 ];
-/** More than any row takes, apart from its sample's name: every cause for both tasks, and 24 bytes for any other cell. */
+/** More than any row takes, apart from its first cells: every cause for both tasks, and 24 bytes for any other cell. */
 const ROW_BYTES = 2 * CAUSES.join(" ").length + 24 * HEAD.length;
 
 /** Cells, each with the comma that comes before it. */
@@ -91,20 +94,35 @@ function rowWriter(columns: SweepColumns): Writer {
   };
 }
 
-/** A sweep as CSV. Only a sample's name comes from a file and needs quoting; the rest are numbers and fixed words. */
-export async function* sweepCsv(results: AsyncIterable<SweepResult>): AsyncGenerator<Uint8Array> {
+/** The cells that begin the rows of each of a plan's graphs: its sample, and its input where there are several. */
+function firstCells({ samples, inputs, defaults }: SweepPlan): unknown[][] {
+  return samples.flatMap(
+    (name, sample) =>
+      inputs?.map((input, at) => [
+        printable(name),
+        printable(input),
+        defaults[sample * inputs.length + at]!.inputBytes,
+      ]) ?? [[printable(name)]],
+  );
+}
+
+/** A sweep as CSV. Only a sample's name and an input size are a user's text; the rest are numbers and fixed words. */
+export async function* sweepCsv(plan: SweepPlan, parts: AsyncIterable<SweepPart>): AsyncGenerator<Uint8Array> {
   const encoder = new TextEncoder();
-  yield encoder.encode(`${HEAD.join(",")}\n`);
-  for await (const { columns, samples, length } of results) {
-    const names = samples.map((name) => encoder.encode(csvText([[printable(name)]])));
-    const longest = names.reduce((max, name) => Math.max(max, name.length), 0);
-    const write = rowWriter(columns);
+  const head = ["sample", ...(plan.inputs ? ["input", "inputBytes"] : []), ...HEAD];
+  yield encoder.encode(`${head.join(",")}\n`);
+  const starts = firstCells(plan).map((cells) => encoder.encode(csvText([cells])));
+  const longest = starts.reduce((max, start) => Math.max(max, start.length), 0);
+  for await (const part of parts) {
+    const { length } = part;
+    const graphs = fillByGraph(new Uint32Array(length), plan, part, [...starts.keys()]);
+    const write = rowWriter(sweepColumns(plan, part));
     for (let row = 0; row < length;) {
       const chunk = new Chunk(CHUNK_BYTES + longest + ROW_BYTES);
       for (; row < length && chunk.length < CHUNK_BYTES; row++) {
-        const name = names[columns.sample[row]!]!;
-        chunk.bytes.set(name, chunk.length);
-        chunk.length += name.length;
+        const start = starts[graphs[row]!]!;
+        chunk.bytes.set(start, chunk.length);
+        chunk.length += start.length;
         write(chunk, row);
         chunk.bytes[chunk.length++] = NEWLINE;
       }

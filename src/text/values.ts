@@ -78,11 +78,10 @@ function expandRange(text: string, flag: string, parse: Parser<unknown>, default
 /** Values and ranges, separated by commas. A range may leave out its step only if there is a `defaultStep`. */
 export function listParser<T>(parse: Parser<T>, defaultStep?: number): Parser<(T | number)[]> {
   return (text, flag) => {
-    const values = text.split(",").flatMap((item): (T | number)[] => {
+    return text.split(",").flatMap((item): (T | number)[] => {
       if (item.trim() === "") throw invalid(flag, `"${text}" has an empty item. Write a list such as 64,128,256.`);
       return item.includes("..") ? expandRange(item, flag, parse, defaultStep) : [parse(item, flag)];
     });
-    return [...new Set(values)];
   };
 }
 
@@ -108,6 +107,13 @@ const PARSERS: Record<TextSyntax, Parser<number | string>> = {
   collector: parseCollector,
 };
 
+/** Sizes and multiples of the sample may be mixed, so a list of them has no ranges. */
+function parseInputSizes(text: string, flag: string): string[] {
+  if (text.includes("..")) throw invalid(flag, `cannot use the range "${text}". List the sizes, as in 10GB,1TB,100x.`);
+  const sizes = listParser(PARSERS.inputSize)(text, flag) as string[];
+  return sizes.length > 1 ? sizes.map((size) => size.trim()) : sizes;
+}
+
 /** Runs a parser, and marks any refusal with the setting's key. */
 function parseAs<T>(key: SettingKey, parse: Parser<T>, text: string, name: string): T {
   try {
@@ -130,7 +136,14 @@ export function parseFlag(key: SettingKey, text: string): number | string {
   return parseAs(key, axis ? singleParser(settingParser(key)) : settingParser(key), text, flag);
 }
 
-/** The values of a sweep's axis. `name` is its flag or its label. A range of counts steps by 1 unless it says. */
-export function parseAxis(key: SettingKey, text: string, name: string): (number | string)[] {
-  return parseAs(key, listParser(settingParser(key), SETTINGS[key].syntax === "count" ? 1 : undefined), text, name);
+/**
+ * The values of a sweep's axis. `name` is its flag or its label. A range of counts steps by 1 unless it says. A value
+ * that is given twice counts once, unless the lists are `paired`.
+ */
+export function parseAxis(key: SettingKey, text: string, name: string, paired = false): (number | string)[] {
+  const { syntax } = SETTINGS[key];
+  const parse: Parser<(number | string)[]> =
+    syntax === "inputSize" ? parseInputSizes : listParser(settingParser(key), syntax === "count" ? 1 : undefined);
+  const values = parseAs(key, parse, text, name);
+  return paired ? values : [...new Set(values)];
 }

@@ -55,41 +55,36 @@ function buildAxis(key: SliderKey, settings: Settings, estimate: Estimate, maxVa
   return { key, values, at: values.indexOf(current) };
 }
 
-/** The input is no axis of a sweep, so each of its values is a sweep of its chosenAxes. */
 async function sweepCells(
   { pool, profile }: Session,
   settings: Settings,
   [x, y]: Axis[],
   figure: (row: SweepRow) => number,
 ): Promise<Cell[]> {
-  const [outer, inner] = x!.key === "input" ? [x!, y!] : [y!, x!];
-  const freed = [x!.key, y!.key].includes("xmxMB") ? { mapXmxMB: undefined, reduceXmxMB: undefined } : {};
-  const base = { ...settings, ...freed, [inner.key]: inner.values };
-  const sweeps =
-    outer.key === "input"
-      ? outer.values.map((input) => ({ ...base, input: String(input), inputFiles: undefined }))
-      : [{ ...base, [outer.key]: outer.values }];
-  const results = await Promise.all(sweeps.map((each) => pool.sweep(profile, each)));
-  const order: string[] = ["input", ...SWEEP_AXES];
-  const outerIsSlower = order.indexOf(outer.key) < order.indexOf(inner.key);
-  return results
-    .flatMap((result) => [...result.rows()])
-    .map((row, index) => {
-      const [slow, fast] = outerIsSlower ? [outer, inner] : [inner, outer];
-      const place = (axis: Axis): number =>
-        axis === slow ? Math.floor(index / fast.values.length) : index % fast.values.length;
-      const tasks = row.reduce ? [row.map, row.reduce] : [row.map];
-      const verdict = VERDICTS[Math.max(...tasks.map((task) => VERDICTS.indexOf(task.verdict)))]!;
-      const where = [x!, y!].map((axis) => `${SETTINGS[axis.key].label}: ${axis.values[place(axis)]}`);
-      const causes = new Set(tasks.flatMap((task) => task.causes.map((cause) => CAUSE_TITLES[cause])));
-      return {
-        x: place(x!),
-        y: place(y!),
-        value: figure(row),
-        verdict,
-        title: [...where, verdict, ...causes].join("\n"),
-      };
-    });
+  const keys = [x!.key, y!.key];
+  const result = await pool.sweep(profile, {
+    ...settings,
+    ...(keys.includes("xmxMB") && { mapXmxMB: undefined, reduceXmxMB: undefined }),
+    ...(keys.includes("input") && { inputFiles: undefined }),
+    [x!.key]: x!.values,
+    [y!.key]: y!.values,
+  });
+  const fast = SWEEP_AXES.indexOf(x!.key) > SWEEP_AXES.indexOf(y!.key) ? x! : y!;
+  return [...result.rows()].map((row, index) => {
+    const place = (axis: Axis): number =>
+      axis === fast ? index % fast.values.length : Math.floor(index / fast.values.length);
+    const tasks = row.reduce ? [row.map, row.reduce] : [row.map];
+    const verdict = VERDICTS[Math.max(...tasks.map((task) => VERDICTS.indexOf(task.verdict)))]!;
+    const where = [x!, y!].map((axis) => `${SETTINGS[axis.key].label}: ${axis.values[place(axis)]}`);
+    const causes = new Set(tasks.flatMap((task) => task.causes.map((cause) => CAUSE_TITLES[cause])));
+    return {
+      x: place(x!),
+      y: place(y!),
+      value: figure(row),
+      verdict,
+      title: [...where, verdict, ...causes].join("\n"),
+    };
+  });
 }
 
 function chart(cells: Cell[], [x, y]: Axis[], width: number, choose: (x: number, y: number) => void): Element {

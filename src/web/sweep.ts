@@ -1,7 +1,7 @@
 // A sweep of any size on every core: its cheapest rows, or all of them as CSV.
 import { SETTINGS } from "../model/setting-table.ts";
 import type { Settings, SweepSettings } from "../model/settings.ts";
-import { partResult } from "../sweep/rows.ts";
+import type { SweepPart } from "../sweep/part.ts";
 import type { SweepResult } from "../sweep/types.ts";
 import { formatCount, formatNumber, plural } from "../text/format.ts";
 import { sweepCsv } from "../text/sweep-csv.ts";
@@ -39,15 +39,15 @@ async function buildCsv(
       `The page saves up to ${formatCount(MAX_CSV_ROWS)} rows. Give shorter lists, or use heapcast sweep --csv.`,
     );
   }
-  async function* results(): AsyncGenerator<SweepResult> {
+  async function* finished(): AsyncGenerator<SweepPart> {
     for await (const { part, done } of spreadParts(workerPool, plan, { signal, streamed: true })) {
-      yield partResult(plan, part);
+      yield part;
       onProgress?.({ done, total: plan.configurations });
     }
   }
   const parts: Blob[] = [];
   let sinceMs = performance.now();
-  for await (const chunk of sweepCsv(results())) {
+  for await (const chunk of sweepCsv(plan, finished())) {
     parts.push(new Blob([chunk as BlobPart]));
     if (performance.now() - sinceMs < FRAME_MS) continue;
     await new Promise((resolve) => setTimeout(resolve));

@@ -4,6 +4,8 @@ import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { sweep } from "../../src/index.ts";
 import { loadProfile } from "../../src/node/index.ts";
+import { planSweep } from "../../src/sweep/plan.ts";
+import { runPart } from "../../src/sweep/sweep.ts";
 import { sweepCsv } from "../../src/text/sweep-csv.ts";
 import { PAPER_SETTINGS } from "../fixtures/samples.ts";
 import { JDK17, JDK8, scratch } from "../node/scratch.ts";
@@ -58,9 +60,28 @@ test.each([
   );
 });
 
+test("several input sizes give the lines of each in turn, with its text and its bytes, on any number of threads", () => {
+  const csv = (input, ...flags) =>
+    heapcast(["sweep", JDK8, "--input", input, "--reducers", "1..700", "--xmx", "1g,2g", "--csv", ...flags]).stdout;
+  const alone = Object.entries({ "10GB": 10 * 2 ** 30, "1TB": 2 ** 40 }).map(([input, bytes]) =>
+    csv(input).replace(/^job_\w+/gm, `$&,${input},${bytes}`),
+  );
+  expect(alone[0]).toMatch(/^sample,splitMB,/);
+  const joined = alone[0].replace("sample,", "sample,input,inputBytes,") + alone[1].replace(/.*\n/, "");
+  expect(csv("10GB,1TB")).toBe(joined);
+  expect(csv("10GB,1TB", "--workers", "2")).toBe(joined);
+});
+
+test("the table has a column for the input only if there are several, and paired lists may repeat a value", () => {
+  const { stdout } = heapcast(["sweep", JDK8, "--input", "1TB,10x,1TB", "--sort-mb", "50,50,70", "--paired"]);
+  expect(stdout).toMatch(/^input +split +sort.*\n +1TB +\d+ +50 .*\n +10x +\d+ +50 .*\n +1TB +\d+ +70 /m);
+  expect(heapcast(words("--xmx 1g")).stdout).toMatch(/^split +sort/m);
+  expect(refusal(["sweep", JDK8, "--input", "1GB..9GB:1GB"])).toMatch(/--input.*List the sizes/);
+});
+
 test("a sample's name is quoted in CSV, and cannot be a formula", async () => {
-  const result = { ...sweep(await loadProfile(JDK8)), samples: [`=1+1,"é"\x1b${"x".repeat(200_000)}`] };
-  const csv = await text(sweepCsv([result]));
+  const plan = { ...planSweep([await loadProfile(JDK8)], {}), samples: [`=1+1,"é"\x1b${"x".repeat(200_000)}`] };
+  const csv = await text(sweepCsv(plan, [runPart(plan, 0, 1)]));
   expect(csv.split("\n")[1]).toMatch(/^"'=1\+1,""é""\ufffdx{200000}",64,100,2,/);
 });
 

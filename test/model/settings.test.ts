@@ -25,7 +25,7 @@ test.each([
 });
 
 test("a sweep's axes nest in the released order", () => {
-  expect(SWEEP_AXES.join(" ")).toBe("splitMB sortMB reducers xmxMB mapXmxMB reduceXmxMB xmsMB containerMB");
+  expect(SWEEP_AXES.join(" ")).toBe("input splitMB sortMB reducers xmxMB mapXmxMB reduceXmxMB xmsMB containerMB");
 });
 
 test("every stop of a slider and every option of a menu is a value that the library accepts", () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { parseSizeMB } from "../../src/config/units.ts";
 import { formatBytes, formatNumber, paragraph, printable, toJson } from "../../src/text/format.ts";
-import { listParser, parseJdk, parseProperties, parseXms, wholeNumber } from "../../src/text/values.ts";
+import { listParser, parseAxis, parseJdk, parseProperties, parseXms, wholeNumber } from "../../src/text/values.ts";
 
 test.each([
   ["64,128,256", [64, 128, 256]],
@@ -11,7 +11,12 @@ test.each([
   ["0.1g..0.3g:0.1g", [102.4, 204.8, 307.2]],
   ["100, 1g..2g:1g,1024", [100, 1024, 2048]],
 ])("the list %s", (text, values) => {
-  expect(listParser(parseSizeMB)(text, "--xmx")).toEqual(values);
+  expect(parseAxis("xmxMB", text, "--xmx")).toEqual(values);
+});
+
+test("a paired list keeps a value that it repeats", () => {
+  expect(parseAxis("input", "1TB, 10x,1TB", "--input", true)).toEqual(["1TB", "10x", "1TB"]);
+  expect(parseAxis("xmxMB", "1g,1024", "--xmx", true)).toEqual([1024, 1024]);
 });
 
 test.each(["", "1,,2", "800..200:100", "200..800", "200..800:0", "..5:1", "1..2..3:1", "1..9999999:1", "-5", "1e3"])(

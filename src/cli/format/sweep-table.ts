@@ -20,11 +20,12 @@ function taskCells(task: TaskSummary | null): string[] {
   return [String(Math.round(task.heapMB)), String(Math.round(task.rssMB)), task.verdict];
 }
 
-function draw(rows: readonly SweepRow[], withSample: boolean): string {
-  const head = ["\nsample", "\nsplit", "\nsort", "\nreducers", "\nXmx", "\nXms", "\ncontainer"];
+function draw(rows: readonly SweepRow[], withSample: boolean, withInput: boolean): string {
+  const head = ["\nsample", "\ninput", "\nsplit", "\nsort", "\nreducers", "\nXmx", "\nXms", "\ncontainer"];
   head.push("map\nheap", "\nRSS", "\nverdict", "reduce\nheap", "\nRSS", "\nverdict", "GB\nhours", "\ncause");
   const cells = rows.map((row) => [
     row.sample,
+    row.input ?? "",
     size(row.splitMB),
     size(row.sortMB),
     String(row.reducers),
@@ -36,23 +37,20 @@ function draw(rows: readonly SweepRow[], withSample: boolean): string {
     formatNumber(row.costGBHours),
     [...new Set([row.map.causes[0], row.reduce?.causes[0]])].filter(Boolean).join(", "),
   ]);
-  const first = withSample ? 0 : 1;
-  const trimmed = cells.map((row) => row.slice(first));
-  return table(head.slice(first), trimmed, "lrrrrrrrrlrrlrl".slice(first));
+  const shown = (row: string[]): string[] => row.filter((_, column) => [withSample, withInput][column] ?? true);
+  return table(shown(head), cells.map(shown), shown([..."lrrrrrrrrrlrrlrl"]).join(""));
 }
 
 /** The first rows, and a count of the verdicts of all. */
 export async function sweepTable(
-  { configurations, top }: Pick<SweepPlan, "configurations" | "top">,
+  { configurations, top, samples, inputs }: SweepPlan,
   results: AsyncIterable<SweepResult>,
 ): Promise<string> {
   const rows: SweepRow[] = [];
   const failing = VERDICTS.indexOf("fails");
   const risky = VERDICTS.indexOf("at-risk");
   const counts = { all: 0, fails: 0, atRisk: 0 };
-  let samples = 0;
   for await (const result of results) {
-    samples = result.samples.length;
     counts.all += result.length;
     const { map, reduce } = result.columns;
     for (let index = 0; index < result.length; index++) {
@@ -74,7 +72,7 @@ export async function sweepTable(
   const cut = counts.all > rows.length ? ` The first ${formatCount(rows.length)} are shown; --csv prints all.` : "";
   const unit = rows.length > 0 ? " Sizes are MB." : "";
   return sections([
-    rows.length > 0 ? draw(rows, samples > 1) : null,
+    rows.length > 0 ? draw(rows, samples.length > 1, inputs !== null) : null,
     paragraph(`${plural(configurations, "configuration")}: ${outcome}${cut}${unit}`),
   ]);
 }

@@ -112,3 +112,9 @@ export function prepare(profile: Profile, settings: Settings, config?: JobConfig
   }
   return { ...inputs, job };
 }
+
+/** The same sample and settings at another input size. The sample is not calibrated again. */
+export function prepareInput(prepared: Prepared, input: string): Prepared {
+  const inputs = { ...prepared, settings: { ...prepared.settings, input } };
+  return { ...inputs, job: targetJob(inputs) };
+}
