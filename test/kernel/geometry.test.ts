@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { describeJob } from "../../src/engines/mapreduce/job.ts";
 import { prepare } from "../../src/engines/mapreduce/prepare.ts";
-import { describeJob } from "../../src/kernel/run.ts";
 import { MB, pilotParallel, readTable } from "../fixtures/samples.ts";
 import { ROOT } from "../node/scratch.ts";
 
@@ -11,7 +11,7 @@ const NODE = { nodeMemoryMB: 378 * 64, nodeCores: 2 };
 
 function geometry(settings, flags?) {
   const properties = flags && { "mapreduce.reduce.java.opts": flags };
-  return describeJob(prepare(profile, { ...NODE, ...settings, properties }).job).reduceGeometry;
+  return describeJob(prepare(profile, { ...NODE, ...settings, properties }).job).reduce.geometry;
 }
 
 describe("HotSpot's rules", () => {

@@ -1,17 +1,30 @@
-import { Heap, STEPS } from "./heap.ts";
+import {
+  G1_COSTLY_SURVIVAL,
+  G1_LINGERING_PAUSES,
+  G1_REMARK_SPREAD,
+  SIMULATED_COLLECTIONS,
+} from "../../src/constants/judged.ts";
+import {
+  G1_EXPANSION,
+  G1_MARKING_AT,
+  G1_MAX_YOUNG,
+  G1_MIN_YOUNG,
+  G1_PAUSE_GOAL,
+  G1_SURVIVOR_SHARE,
+  MAX_HEAP_FREE,
+  MIN_HEAP_FREE,
+} from "../../src/constants/upstream.ts";
+import { Heap, NOTHING_MB } from "./heap.ts";
 
 /** What an array takes in whole regions if it is humongous, or its own size if it is not. */
 export function footprintMB(arrayMB: number, regionMB: number): number {
   return arrayMB >= regionMB / 2 ? (Math.floor(arrayMB / regionMB) + 1) * regionMB : arrayMB;
 }
 
-const GC_GOAL = 1 / 13;
-const LINGERING = 5;
-
 export class G1 extends Heap {
-  private readonly fixedYoung = this.task.youngMB > 0 || this.task.newRatio > 0;
+  private readonly fixedYoung = this.jvm.fixedYoung > 0;
   private committedMB = this.jvm.initialMB;
-  private edenMB = this.fixedYoung ? this.jvm.youngMaxMB : Math.max(this.jvm.regionMB, 0.05 * this.committedMB);
+  private edenMB = this.fixedYoung ? this.jvm.youngMaxMB : Math.max(this.jvm.regionMB, G1_MIN_YOUNG * this.committedMB);
   private freshMB = 0;
   /** Humongous arrays that are garbage, which the next young collection frees. */
   private deadArraysMB = 0;
@@ -20,7 +33,7 @@ export class G1 extends Heap {
   private starting = true;
   private longPauses = 0;
   private pauseShares = 0;
-  private youngCapMB = this.tuning.g1FirstYoungMB * 2 ** this.timing;
+  private youngCapMB = this.tuning.g1FirstYoungMB * this.growthFactor;
   private movedMB = 0;
   private touchedMB = 0;
 
@@ -37,35 +50,34 @@ export class G1 extends Heap {
   private resizeHeap(pauseShare: number): void {
     const { jvm, tuning } = this;
     const beforeMB = this.committedMB;
-    const goal = Math.max(0.01, GC_GOAL * Math.min(1, (2 * beforeMB) / jvm.heapMB));
+    const goal = Math.max(0.01, G1_PAUSE_GOAL * Math.min(1, (2 * beforeMB) / jvm.heapMB));
     if (pauseShare > goal) {
       this.longPauses++;
       this.pauseShares += pauseShare;
     }
     if (this.longPauses >= 4) {
-      const excess = (this.pauseShares / 4 - goal) / GC_GOAL;
+      const excess = (this.pauseShares / 4 - goal) / G1_PAUSE_GOAL;
       const factor = Math.min(2, Math.max(0.2, Math.min(1, excess), 0.25 + excess / 2));
-      this.committedMB += Math.min(beforeMB, 0.2 * (jvm.heapMB - beforeMB)) * factor;
+      this.committedMB += Math.min(beforeMB, G1_EXPANSION * (jvm.heapMB - beforeMB)) * factor;
       this.longPauses = this.pauseShares = 0;
     }
-    if (this.oldUsedMB > 0.45 * this.committedMB) {
+    if (this.oldUsedMB > G1_MARKING_AT * this.committedMB) {
       this.oldUsedMB = Math.min(this.oldUsedMB, this.liveMB * (1 + tuning.g1DeadSegments));
-      const usedMB = this.oldUsedMB + this.edenMB * tuning.g1RemarkYoung * 3 ** this.timing;
-      this.committedMB = Math.min(jvm.heapMB, Math.max(this.committedMB, usedMB / 0.6));
+      const usedMB = this.oldUsedMB + this.edenMB * tuning.g1RemarkYoung * G1_REMARK_SPREAD ** this.scenario;
+      this.committedMB = Math.min(jvm.heapMB, Math.max(this.committedMB, usedMB / (1 - MIN_HEAP_FREE)));
     }
     this.movedMB += Math.min(this.committedMB - beforeMB, this.youngPeakMB) * tuning.g1Moved;
   }
 
   private collect(): void {
-    const { jvm, tuning } = this;
-    const haste = 2 ** this.timing;
+    const { jvm, tuning, growthFactor } = this;
     const filledMB = Math.max(1, this.edenUsedMB);
-    const lingers = ++this.collections <= LINGERING && this.survivorUsedMB <= this.edenMB / 16;
+    const lingers = ++this.collections <= G1_LINGERING_PAUSES && this.survivorUsedMB <= this.edenMB / 16;
     const survivingMB = this.freshMB + (lingers ? this.survivorUsedMB : 0);
     const survival = survivingMB / filledMB;
     const pauseMB = tuning.g1PauseMB + tuning.g1CopyCost * this.freshMB;
-    const pauseShare = haste * (this.starting ? tuning.g1StartupPauses : pauseMB / (pauseMB + filledMB));
-    const stayingMB = Math.min(survivingMB, Math.max(jvm.regionMB, this.edenMB / 8));
+    const pauseShare = growthFactor * (this.starting ? tuning.g1StartupPauses : pauseMB / (pauseMB + filledMB));
+    const stayingMB = Math.min(survivingMB, Math.max(jvm.regionMB, this.edenMB * G1_SURVIVOR_SHARE));
     this.oldUsedMB += this.freshMB + this.survivorUsedMB - stayingMB - this.deadArraysMB;
     this.survivorUsedMB = stayingMB;
     this.edenUsedMB = this.freshMB = this.deadArraysMB = 0;
@@ -73,36 +85,40 @@ export class G1 extends Heap {
     this.resizeHeap(pauseShare);
 
     const freeMB = this.committedMB * (1 - tuning.g1Reserve) - this.oldUsedMB;
-    const largestMB = Math.min(freeMB, this.fixedYoung ? jvm.youngMaxMB : 0.6 * this.committedMB);
-    const costly = survival > 0.03;
+    const largestMB = Math.min(freeMB, this.fixedYoung ? jvm.youngMaxMB : G1_MAX_YOUNG * this.committedMB);
+    const costly = survival > G1_COSTLY_SURVIVAL;
     const wantedMB = costly
-      ? Math.min(this.youngCapMB, (tuning.g1CopyBudgetMB * haste) / survival ** 2)
+      ? Math.min(this.youngCapMB, (tuning.g1CopyBudgetMB * growthFactor) / survival ** 2)
       : this.youngCapMB;
     this.youngCapMB = costly
-      ? Math.max(tuning.g1FirstYoungMB * haste, this.youngCapMB / 2)
+      ? Math.max(tuning.g1FirstYoungMB * growthFactor, this.youngCapMB / 2)
       : Math.min(jvm.heapMB, Math.max(this.youngCapMB, this.edenMB) * tuning.g1YoungGrowth);
-    const youngMB = Math.max(0.05 * this.committedMB, this.fixedYoung ? largestMB : Math.min(largestMB, wantedMB));
+    const youngMB = Math.max(
+      G1_MIN_YOUNG * this.committedMB,
+      this.fixedYoung ? largestMB : Math.min(largestMB, wantedMB),
+    );
     this.edenMB = Math.max(jvm.regionMB, youngMB - stayingMB);
   }
 
   private fill(amountMB: number, keptMB: number, liveLimitMB: number): void {
     if (amountMB <= 0) return;
     const rate = Math.min(1, keptMB / amountMB);
-    for (let step = 0; step < STEPS; step++) {
+    for (let step = 0; step < SIMULATED_COLLECTIONS; step++) {
       // What stays live is spread over the steps that are left, so that the heap grows with it.
       const takenMB = Math.min(amountMB, Math.max(0, this.edenMB - this.edenUsedMB));
-      const skippedMB = step < STEPS / 2 ? 0 : Math.max(0, amountMB / (STEPS - step) - takenMB);
+      const skippedMB =
+        step < SIMULATED_COLLECTIONS / 2 ? 0 : Math.max(0, amountMB / (SIMULATED_COLLECTIONS - step) - takenMB);
       this.edenUsedMB += takenMB;
       this.freshMB += takenMB * rate;
       this.oldUsedMB += skippedMB * rate;
       this.liveMB = Math.min(liveLimitMB, this.liveMB + (takenMB + skippedMB) * rate);
       this.oldUsedMB = Math.min(
         this.oldUsedMB,
-        Math.max(0.45 * this.committedMB, liveLimitMB * (1 + this.tuning.g1DeadSegments)),
+        Math.max(G1_MARKING_AT * this.committedMB, liveLimitMB * (1 + this.tuning.g1DeadSegments)),
       );
       amountMB -= takenMB + skippedMB;
       this.notePeaks();
-      if (amountMB < 0.01) return;
+      if (amountMB < NOTHING_MB) return;
       this.collect();
     }
   }
@@ -112,14 +128,16 @@ export class G1 extends Heap {
   }
 
   allocateArrays(amountMB: number, arrayMB: number, peakMB: number): void {
+    this.arraysMB = 0;
     if (amountMB <= 0) return;
     if (arrayMB < this.jvm.regionMB / 2) return this.fill(amountMB, amountMB, this.liveMB + peakMB);
     const waste = footprintMB(arrayMB, this.jvm.regionMB) / arrayMB;
     this.arraysMB = peakMB * waste;
-    this.deadArraysMB = Math.min(amountMB - peakMB, peakMB * this.tuning.g1DeadSegments) * waste;
+    const deadMB = Math.min(amountMB - peakMB, peakMB * this.tuning.g1DeadSegments) * waste;
     this.liveMB += this.arraysMB;
-    this.oldUsedMB += this.arraysMB + this.deadArraysMB;
-    const marks = this.oldUsedMB > 0.45 * this.committedMB;
+    this.deadArraysMB += deadMB;
+    this.oldUsedMB += this.arraysMB + deadMB;
+    const marks = this.oldUsedMB > G1_MARKING_AT * this.committedMB;
     this.notePeaks();
     if (marks) this.collect();
   }
@@ -128,8 +146,11 @@ export class G1 extends Heap {
 
   endStartup(): void {
     this.starting = false;
-    if (!this.task.startupCollects) return;
-    this.committedMB = Math.min(this.committedMB, Math.max(this.jvm.floorMB, (this.liveMB + this.edenUsedMB) / 0.3));
+    if (!this.fields.startupCollects) return;
+    this.committedMB = Math.min(
+      this.committedMB,
+      Math.max(this.jvm.floorMB, (this.liveMB + this.edenUsedMB) / (1 - MAX_HEAP_FREE)),
+    );
     this.collect();
   }
 

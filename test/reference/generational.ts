@@ -1,11 +1,19 @@
-import { Collector } from "../../assembly/layout.ts";
-import { Heap, STEPS, wholeTimes } from "./heap.ts";
-
-const TENURING_AGE = 7;
+import { Collector } from "../../assembly/abi/graph.ts";
+import { PRESSURE_PER_SURVIVOR_MB, SIMULATED_COLLECTIONS } from "../../src/constants/judged.ts";
+import {
+  ADAPTIVE_WEIGHT,
+  EARLY_EDEN_GROWTH,
+  LATER_EDEN_GROWTH,
+  MAX_SURVIVOR_SHARE,
+  MIN_HEAP_FREE,
+  TARGET_SURVIVOR_SHARE,
+  TENURING_AGE,
+} from "../../src/constants/upstream.ts";
+import { chance, Heap, NOTHING_MB, wholeTimes } from "./heap.ts";
 
 /** Serial, Parallel and CMS. */
 export class Generational extends Heap {
-  private readonly parallel = this.task.collector === Collector.parallel;
+  private readonly parallel = this.fields.collector === Collector.parallel;
   private edenMB = this.jvm.edenMB;
   private survivorMB = this.jvm.survivorMB;
   private oldMB = this.jvm.oldMB;
@@ -15,7 +23,7 @@ export class Generational extends Heap {
   private arraysMB = 0;
   private arrayMB = 0;
   private copies = 0;
-  private untouchedMB = (this.edenUsedMB = this.task.startWaste * this.edenMB);
+  private untouchedMB = (this.edenUsedMB = this.fields.startWaste * this.edenMB);
   private collections = 0;
   private survivedMB = 0;
   private promotedMB = 0;
@@ -25,10 +33,6 @@ export class Generational extends Heap {
   protected override notePeaks(): void {
     super.notePeaks();
     this.edenPeakMB = Math.max(this.edenPeakMB, this.edenUsedMB - this.untouchedMB);
-  }
-
-  private chance(usual: number): number {
-    return this.timing === 0 ? usual : +(this.timing > 0);
   }
 
   private promotionRoomMB(): number {
@@ -41,27 +45,30 @@ export class Generational extends Heap {
     this.edenUsedMB = this.survivorUsedMB = this.freshMB = this.survivorLiveMB = this.arraysMB = this.untouchedMB = 0;
     const wantedMB = this.parallel
       ? this.liveMB * (1 + this.tuning.parallelOldSlack) + this.promotionRoomMB()
-      : this.liveMB / 0.6;
+      : this.liveMB / (1 - MIN_HEAP_FREE);
     this.oldMB = Math.min(jvm.oldMaxMB, Math.max(this.oldMB, wantedMB));
     if (this.parallel) return;
     const youngMB = this.edenMB + 2 * this.survivorMB;
-    const growth = Math.max(1, Math.min(jvm.youngMaxMB, this.oldMB / (this.task.newRatio || 2)) / youngMB);
+    const growth = Math.max(1, Math.min(jvm.youngMaxMB, this.oldMB * jvm.youngPerOld) / youngMB);
     this.edenMB *= growth;
     this.survivorMB *= growth;
   }
 
   private resizeYoung(survivingMB: number, promotedMB: number): void {
     const { jvm, tuning, collections } = this;
-    this.survivedMB += (survivingMB - this.survivedMB) * Math.max(0.25, 1 / collections);
-    this.promotedMB += (promotedMB - this.promotedMB) * Math.max(0.25, 1 / collections);
+    this.survivedMB += (survivingMB - this.survivedMB) * Math.max(ADAPTIVE_WEIGHT, 1 / collections);
+    this.promotedMB += (promotedMB - this.promotedMB) * Math.max(ADAPTIVE_WEIGHT, 1 / collections);
     if (collections % 2 === 1) return;
     if (collections > 4) {
       const paddedMB = this.survivedMB * tuning.parallelSurvivorPadding;
-      this.survivorMB = Math.min(jvm.youngMaxMB / 3, Math.max(0.5, paddedMB));
+      this.survivorMB = Math.min(jvm.youngMaxMB * MAX_SURVIVOR_SHARE, Math.max(0.5, paddedMB));
     }
-    const first = Math.min(2, Math.max(1, tuning.parallelFirstGrowth + this.timing));
-    const growth = collections === 2 ? first : collections <= 8 ? 2 : 1.6;
-    const settledMB = (this.task.pressureMB + 0.1 * this.survivedMB) * tuning.parallelEquilibrium * 2 ** this.timing;
+    const first = Math.min(EARLY_EDEN_GROWTH, Math.max(1, tuning.parallelFirstGrowth + this.scenario));
+    const growth = collections === 2 ? first : collections <= 8 ? EARLY_EDEN_GROWTH : LATER_EDEN_GROWTH;
+    const settledMB =
+      (this.fields.pressureMB + PRESSURE_PER_SURVIVOR_MB * this.survivedMB) *
+      tuning.parallelEquilibrium *
+      this.growthFactor;
     const grownMB = Math.min(this.edenMB * growth, Math.max(this.edenMB, settledMB));
     this.edenMB = Math.min(grownMB, jvm.youngMaxMB - 2 * this.survivorMB);
   }
@@ -70,7 +77,9 @@ export class Generational extends Heap {
     const { jvm } = this;
     this.collections++;
     const survivingMB = this.freshMB + this.survivorLiveMB;
-    const aged = this.parallel ? this.collections >= TENURING_AGE : this.survivorUsedMB > this.survivorMB / 2;
+    const aged = this.parallel
+      ? this.collections >= TENURING_AGE
+      : this.survivorUsedMB > this.survivorMB * TARGET_SURVIVOR_SHARE;
     const tooLargeMB = this.arrayMB > this.survivorMB ? this.arraysMB : 0;
     const stayingMB = Math.min(this.survivorMB, Math.max(0, (aged ? this.freshMB : survivingMB) - tooLargeMB));
     const beforeMB = this.oldUsedMB;
@@ -90,7 +99,7 @@ export class Generational extends Heap {
     if (amountMB <= 0) return;
     const rate = Math.min(1, keptMB / amountMB);
     const whole = (roomMB: number): number => Math.max(0, arrayMB > 0 ? wholeTimes(roomMB, arrayMB) * arrayMB : roomMB);
-    for (let step = 0; step < STEPS; step++) {
+    for (let step = 0; step < SIMULATED_COLLECTIONS; step++) {
       const takenMB = Math.min(amountMB, whole(this.edenMB - this.edenUsedMB));
       this.edenUsedMB += takenMB;
       this.freshMB += takenMB * rate;
@@ -102,11 +111,14 @@ export class Generational extends Heap {
       this.liveMB = Math.min(liveLimitMB, this.liveMB + (takenMB + directMB) * rate);
       this.notePeaks();
       if (!this.parallel && this.oldUsedMB > this.oldMB) this.collectFully();
-      if (amountMB < 0.01) return;
+      if (amountMB < NOTHING_MB) return;
       this.collect();
     }
     this.liveMB = Math.min(liveLimitMB, this.liveMB + amountMB * rate);
-    this.oldUsedMB = Math.min(this.oldUsedMB + amountMB * rate, Math.max(this.oldMB, this.liveMB / 0.6));
+    this.oldUsedMB = Math.min(
+      this.oldUsedMB + amountMB * rate,
+      Math.max(this.oldMB, this.liveMB / (1 - MIN_HEAP_FREE)),
+    );
     this.edenUsedMB = Math.min(amountMB, this.edenMB);
     this.notePeaks();
   }
@@ -115,28 +127,27 @@ export class Generational extends Heap {
     this.fill(amountMB, keptMB, 0, Infinity);
   }
 
-  allocateArrays(amountMB: number, arrayMB: number, peakMB: number, sortBuffer: boolean): void {
-    this.arrayMB = arrayMB;
-    const usual = sortBuffer ? this.tuning.parallelBufferCopies : this.tuning.parallelSegmentCopies;
-    this.copies = this.parallel && this.task.gcThreads > 1 ? this.chance(usual) : 0;
+  allocateArrays(amountMB: number, arrayMB: number, peakMB: number, copies: number): void {
+    this.arrayMB = arrayMB || 1;
+    this.copies = this.parallel && this.fields.gcThreads > 1 ? chance(this.scenario, copies) : 0;
     this.fill(amountMB, amountMB, arrayMB, this.liveMB + peakMB);
   }
 
   endStartup(): void {
-    if (!this.task.startupCollects) return;
+    if (!this.fields.startupCollects) return;
     this.collect();
     this.collectFully();
   }
 
   exit(): void {
-    const wasteMB = Math.min(this.task.exitWaste * this.edenMB, Math.max(0, this.edenMB - this.edenUsedMB));
+    const wasteMB = Math.min(this.fields.exitWaste * this.edenMB, Math.max(0, this.edenMB - this.edenUsedMB));
     this.edenUsedMB += wasteMB;
     this.untouchedMB += wasteMB;
     this.notePeaks();
   }
 
   release(liveMB: number): void {
-    const kept = this.oldUsedMB > liveMB + 1 ? this.chance(this.tuning.keptByOldGarbage) : 0;
+    const kept = this.oldUsedMB > liveMB + 1 ? chance(this.scenario, this.tuning.keptByOldGarbage) : 0;
     this.liveMB = liveMB;
     this.freshMB *= kept;
     this.arraysMB *= kept;

@@ -1,8 +1,11 @@
-import type { TaskParams, TuningValues } from "../../src/kernel/job.ts";
-import type { Jvm } from "./jvm.ts";
+import { HEAP_GROWTH_SPREAD } from "../../src/constants/judged.ts";
+import type { Scenario, Task } from "./task.ts";
 
-/** After this many collections in one stretch of allocation the sizes have settled, and the rest is taken at once. */
-export const STEPS = 10;
+/** Less than this is left only by rounding. */
+export const NOTHING_MB = 0.01;
+
+/** The share in which something uncertain happens. */
+export const chance = (scenario: Scenario, usual: number): number => (scenario === 0 ? usual : +(scenario > 0));
 
 export const wholeTimes = (room: number, piece: number): number => Math.floor(room / piece + 0.001);
 
@@ -16,13 +19,20 @@ export abstract class Heap {
   youngPeakMB = 0;
   heapPeakMB = 0;
 
-  /** `timing` is -1, 0 or 1: a run whose collector grows the heap late, as usual, or early. */
+  readonly jvm: Task["jvm"];
+  readonly fields: Task["fields"];
+  readonly tuning: Task["tuning"];
+  readonly growthFactor: number;
+
   constructor(
-    readonly jvm: Jvm,
-    readonly task: TaskParams,
-    readonly tuning: TuningValues,
-    readonly timing: number,
-  ) {}
+    { jvm, fields, tuning }: Task,
+    readonly scenario: Scenario,
+  ) {
+    this.jvm = jvm;
+    this.fields = fields;
+    this.tuning = tuning;
+    this.growthFactor = HEAP_GROWTH_SPREAD ** scenario;
+  }
 
   protected notePeaks(): void {
     const oldMB = Math.min(this.oldUsedMB, this.jvm.oldMaxMB);
@@ -34,8 +44,8 @@ export abstract class Heap {
 
   /** Small objects, of which `keptMB` stay live. */
   abstract allocate(amountMB: number, keptMB: number): void;
-  /** Arrays of one size, of which at most `peakMB` are live at a time. */
-  abstract allocateArrays(amountMB: number, arrayMB: number, peakMB: number, sortBuffer: boolean): void;
+  /** Arrays of one size, of which at most `peakMB` are live at a time. `copies` is Parallel's usual chance of a dead copy. */
+  abstract allocateArrays(amountMB: number, arrayMB: number, peakMB: number, copies: number): void;
   abstract endStartup(): void;
   abstract exit(): void;
   /** All but `liveMB` becomes garbage. */

@@ -1,0 +1,13 @@
+import { Cause } from "../../assembly/abi/results.ts";
+import type { Task } from "./task.ts";
+
+/** What ends a task of these sizes from outside its heap, as bits of `Cause`. */
+export function kills({ jvm, load, fields }: Task, rssMB: number, virtualMB: number): number {
+  const physical = jvm.heapFillsContainer ? Cause.heapFillsContainer : Cause.nonHeapExceedsContainer;
+  const together = Math.max(1, Math.min(load.tasks, jvm.tasksPerNode));
+  return (
+    (+(fields.physicalCheck > 0 && rssMB > jvm.containerMB) << physical) |
+    (+(fields.virtualCheck > 0 && virtualMB > jvm.containerMB * fields.virtualRatio) << Cause.virtualMemoryLimit) |
+    (+(fields.nodeMB > 0 && rssMB * together > fields.nodeMB) << Cause.nodeOvercommitted)
+  );
+}

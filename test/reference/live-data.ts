@@ -1,0 +1,42 @@
+import { Collector, InputKind } from "../../assembly/abi/graph.ts";
+import { Cause } from "../../assembly/abi/results.ts";
+import { MIN_HEAP_SPREAD, RETAINED_LOW, STARTUP_LIVE_MB } from "../../src/constants/judged.ts";
+import { overflows, reservedPeakMB, riskiestSegmentMB } from "./shuffle-input.ts";
+import type { Scenario, Task } from "./task.ts";
+
+export type LiveData = ReturnType<typeof assessLiveData>;
+
+function headroom({ fields, tuning }: Task): number {
+  if (fields.collector === Collector.g1) return tuning.g1Headroom;
+  return fields.collector === Collector.parallel ? tuning.parallelHeadroom : tuning.serialHeadroom;
+}
+
+export function assessLiveData(task: Task, scenario: Scenario) {
+  const { jvm, load, fields } = task;
+  const shuffled = fields.inputKind === InputKind.shuffle;
+  const inScenario = (usual: number, high: number) =>
+    scenario > 0 ? high : scenario < 0 ? RETAINED_LOW * usual : usual;
+  const retainedMB = inScenario(load.retainedMB, load.retainedHighMB);
+  const groupMB = inScenario(load.groupMB, load.groupHighMB);
+
+  const segmentMB = shuffled ? riskiestSegmentMB(task, scenario) : 0;
+  const inMemory = segmentMB > 0 && segmentMB <= jvm.singleLimitMB;
+  const fetchedMB = inMemory ? segmentMB * load.segments : 0;
+  const reservedMB = shuffled ? reservedPeakMB(task, scenario, segmentMB, fetchedMB) : 0;
+  const keptMB = shuffled ? Math.min(reservedMB, jvm.keepMB) : 0;
+  let causes = inMemory && overflows(task, scenario, segmentMB) ? 1 << Cause.shuffleBufferExceedsHeap : 0;
+
+  const heapFor = (liveMB: number) => liveMB + Math.min(jvm.youngCapMB, jvm.youngBaseMB + liveMB * jvm.youngPerOld);
+  const baseMB = Math.max(STARTUP_LIVE_MB, fields.frameworkMB + keptMB + load.sortBufferMB);
+  const minHeapMB = heapFor(baseMB + (retainedMB + groupMB) * headroom(task));
+  const margin = 1 + MIN_HEAP_SPREAD * scenario;
+  if (heapFor(baseMB) * margin > jvm.heapMB) {
+    const ofInput = keptMB > 0 ? Cause.shuffleBufferExceedsHeap : Cause.unknown;
+    causes |= 1 << (load.sortBufferMB > keptMB ? Cause.sortBufferExceedsHeap : ofInput);
+  } else if (minHeapMB * margin > jvm.heapMB) {
+    const sideData = fields.retainedMB > 0 && fields.retainedExponent === 0 && retainedMB > groupMB;
+    causes |=
+      1 << (sideData ? Cause.sideDataInMemory : shuffled ? Cause.keyGroupInMemory : Cause.mapAggregationInMemory);
+  }
+  return { retainedMB, groupMB, segmentMB, fetchedMB, reservedMB, keptMB, minHeapMB, causes };
+}

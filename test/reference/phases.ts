@@ -1,0 +1,45 @@
+import { Collector, InputKind, OutputKind } from "../../assembly/abi/graph.ts";
+import { MERGE_ALLOCATION_SHARE } from "../../src/constants/judged.ts";
+import { G1 } from "./g1.ts";
+import { Generational } from "./generational.ts";
+import type { LiveData } from "./live-data.ts";
+import type { Scenario, Task } from "./task.ts";
+
+/** The peaks of one run of a task. */
+export function simulate(task: Task, scenario: Scenario, live: LiveData) {
+  const { load, fields, tuning } = task;
+  const { retainedMB, groupMB, keptMB } = live;
+  const heap = new (fields.collector === Collector.g1 ? G1 : Generational)(task, scenario);
+  const shuffled = fields.inputKind === InputKind.shuffle;
+  const merges = fields.outputKind === OutputKind.sorted;
+  const allocatedMB = load.allocatedMB * fields.allocatedSpread ** scenario;
+  const share = merges ? 1 - MERGE_ALLOCATION_SHARE : 1;
+  const sortMB = load.sortBufferMB;
+
+  heap.allocate(fields.startupMB, fields.frameworkMB);
+  heap.endStartup();
+  if (shuffled) {
+    heap.allocateArrays(live.fetchedMB, live.segmentMB, live.reservedMB, tuning.parallelSegmentCopies);
+    heap.allocate(load.inputStreamsMB, 0);
+    heap.release(fields.frameworkMB + keptMB);
+  }
+  if (merges) heap.allocateArrays(sortMB, sortMB, sortMB, tuning.parallelBufferCopies);
+  if (shuffled) {
+    const hotShare = Math.max(0, 1 - load.typicalSegmentMB / (load.segmentMB || 1));
+    const forHotKeyMB = Math.max(groupMB, allocatedMB * share * hotShare);
+    const halfMB = Math.max(0, allocatedMB * share - forHotKeyMB) / 2;
+    heap.allocate(Math.max(retainedMB, halfMB), retainedMB);
+    heap.allocate(forHotKeyMB, groupMB);
+    heap.release(fields.frameworkMB + keptMB + sortMB + retainedMB);
+    heap.allocate(halfMB, 0);
+  } else {
+    const buildingMB = Math.max(retainedMB, Math.min(allocatedMB, fields.retainedSpanMB || allocatedMB) * share);
+    heap.allocate(buildingMB, retainedMB);
+    heap.allocate(Math.max(0, allocatedMB * share - buildingMB), 0);
+  }
+  if (merges) heap.allocate(allocatedMB * MERGE_ALLOCATION_SHARE + load.outputStreamsMB, 0);
+  heap.exit();
+
+  const rssMB = heap.residentMB() + tuning.nonHeapMB + tuning.threadMB * fields.gcThreads + fields.nativeMB;
+  return { oldMB: heap.oldPeakMB, youngMB: heap.youngPeakMB, heapMB: heap.heapPeakMB, rssMB };
+}
