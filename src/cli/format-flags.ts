@@ -23,7 +23,9 @@ function onConflict(command: Command, flags: string, difference: string): Comman
 /** Adds `--format` for Hadoop properties, and `--json` for the whole answer. */
 export function addPropertyFormatFlags(command: Command, formatHelp: string, jsonHelp: string): Command {
   return onConflict(command, "--format and --json", "output")
-    .addOption(new Option("--format <format>", formatHelp).choices(["flags", "xml", "hive", "emr"]).conflicts("json"))
+    .addOption(
+      new Option("--format <format>", formatHelp).choices(["flags", "xml", "hive", "emr", "pig"]).conflicts("json"),
+    )
     .option("--json", jsonHelp);
 }
 

@@ -1,5 +1,6 @@
-// Adds GC logging to a task's JVM options, leaving every other word as it was written.
+// Adds GC logging and a small young generation to a task's JVM options, leaving every other word as it was written.
 import { optionWords } from "../config/jvm-options.ts";
+import { gcLogFlags, SAMPLE_YOUNG_FLAG } from "../config/sampling-flags.ts";
 import { maskOption } from "../config/secrets.ts";
 
 /** Flags that would double the log, move it, rotate it, or stop a newer JVM from starting. */
@@ -14,26 +15,27 @@ const GC_LOG_FLAG = new RegExp(
   ].join("|")})`,
 );
 
-const JDK_8_DETAIL = ["-XX:+PrintGCDetails", "-XX:+PrintGCTimeStamps", "-XX:+PrintGCDateStamps"];
+const YOUNG_FLAG = /^["']?-(?:Xmn|XX:(?:(?:Max)?NewSize|NewRatio|G1(?:Max)?NewSizePercent)=)/;
 
 export interface EditedOptions {
   options: string;
   /** The names of the GC log flags that were taken out. */
   replaced: string[];
+  /** The options without their GC log flags, if they sized the young generation; otherwise null. */
+  withOwnYoung: string | null;
 }
 
-function loggingFlags(jdk: number, hasLogDir: boolean): string[] {
-  if (jdk <= 8) return [hasLogDir ? "-Xloggc:<LOG_DIR>/gc.log" : "-verbose:gc", ...JDK_8_DETAIL];
-  return [`-Xlog:gc*:${hasLogDir ? "file=<LOG_DIR>/gc.log" : "stdout"}:time,uptime,level,tags`];
-}
-
-/** YARN replaces `<LOG_DIR>` by the container's log folder. Without it the log goes to the task's stdout. */
-export function addGcLogging(options: string, jdk: number, hasLogDir: boolean): EditedOptions {
-  const wanted = loggingFlags(jdk, hasLogDir);
-  const words = optionWords(options);
-  const kept = words.filter((word) => !GC_LOG_FLAG.test(word)).map(maskOption);
+export function addSamplingFlags(options: string, jdk: number, hasLogDir: boolean): EditedOptions {
+  const wanted = [SAMPLE_YOUNG_FLAG, ...gcLogFlags(jdk, hasLogDir)];
+  const words = optionWords(options).filter((word) => !wanted.includes(word));
+  const own = words.filter((word) => !GC_LOG_FLAG.test(word)).map(maskOption);
+  const kept = own.filter((word) => !YOUNG_FLAG.test(word));
   const replaced = words
-    .filter((word) => GC_LOG_FLAG.test(word) && !wanted.includes(word))
+    .filter((word) => GC_LOG_FLAG.test(word))
     .map((word) => /-XX:[+-]?\w+|-Xlog:gc|-verbose:gc|-\w+/.exec(word)![0]);
-  return { options: [...kept, ...wanted].join(" "), replaced };
+  return {
+    options: [...kept, ...wanted].join(" "),
+    replaced,
+    withOwnYoung: kept.length < own.length ? own.join(" ") : null,
+  };
 }

@@ -1,13 +1,15 @@
 import { Layers } from "../config/layers.ts";
 import { JOB, MAP, nameIn, propertyNamed, REDUCE } from "../config/properties.ts";
+import { SAMPLE_YOUNG_FLAG } from "../config/sampling-flags.ts";
 import { maskNotes } from "../config/secrets.ts";
 import { guessHadoopVersion } from "../config/version.ts";
+import { shellQuote, type SettingsFormat } from "../export/formats.ts";
 import { FROM_FLAG, type PropertyRecord } from "../model/files.ts";
 import type { HadoopVersion } from "../model/platform.ts";
 import type { Settings } from "../model/settings.ts";
 import { readRuns } from "../read/index.ts";
 import { HeapcastError, invalid } from "../util/errors.ts";
-import { addGcLogging } from "./gc-flags.ts";
+import { addSamplingFlags } from "./gc-flags.ts";
 import { warn } from "./output.ts";
 import { readSettings, type SettingFlags } from "./setting-flags.ts";
 import { readSources } from "./sources.ts";
@@ -30,6 +32,13 @@ interface Job {
 const NO_JOB: Job = { id: "", name: null, hadoop: null, jdk: null, properties: [], saved: false };
 const TASK_OPTIONS = [MAP.options, REDUCE.options];
 const OPTIONS = [...TASK_OPTIONS, JOB.childOptions];
+const PLACES: Record<SettingsFormat, string> = {
+  flags: "Put them after the jar's main class, before the job's own arguments.",
+  xml: "Give the file to the job with -conf.",
+  hive: "Put them before the query.",
+  pig: "Put them in the script, after any SET of its own.",
+  emr: "Give them to the cluster that runs the sample.",
+};
 
 /** References stay as written: Hadoop will expand them, and here one could bring in a secret. */
 const hideReferences = (record: PropertyRecord): PropertyRecord => ({
@@ -65,7 +74,7 @@ async function readJobs(sources: readonly string[]): Promise<{ jobs: Job[]; site
   return { jobs, site: siteProperties };
 }
 
-function settingsFor(job: Job, site: PropertyRecord[], given: Settings): MonitorSettings {
+function settingsFor(job: Job, site: PropertyRecord[], given: Settings, format: SettingsFormat): MonitorSettings {
   const jdk = given.jdk ?? job.jdk;
   if (jdk === null) {
     const message = "GC log flags differ by Java version, and no source shows the tasks'. Give --jdk, as in --jdk 17.";
@@ -86,11 +95,18 @@ function settingsFor(job: Job, site: PropertyRecord[], given: Settings): Monitor
   const settings: Record<string, string> = {};
   for (const property of TASK_OPTIONS) {
     const options = layers.text(property).value ?? layers.text(JOB.childOptions).value ?? "";
-    const edited = addGcLogging(showReferences(options), jdk, hadoop > 1);
+    const edited = addSamplingFlags(showReferences(options), jdk, hadoop > 1);
     settings[nameIn(property, hadoop)] = edited.options;
     if (edited.replaced.length > 0) notes.push(`These replace the job's own ${edited.replaced.join(", ")}.`);
+    if (edited.withOwnYoung !== null) {
+      notes.push(
+        `${SAMPLE_YOUNG_FLAG} replaces the job's own young generation, which the sample then does not show. ` +
+          `Give it back to estimate and recommend with -D ${shellQuote(`${nameIn(property, hadoop)}=${edited.withOwnYoung}`)}.`,
+      );
+    }
     notes.push(...maskNotes(edited.options));
   }
+  if (hadoop > 1) settings[JOB.uber.name] = "false";
 
   if (!records.flat().some(setsOptions)) {
     notes.push(
@@ -103,14 +119,19 @@ function settingsFor(job: Job, site: PropertyRecord[], given: Settings): Monitor
   const without = new Layers(files, hadoop).notes;
   notes.push(...[...new Layers([...files, flagRecords(settings)], hadoop).notes].filter((text) => !without.has(text)));
   notes.push(
-    "Put them after the jar's main class, before the job's own arguments. " +
-      `Each task then logs to ${hadoop > 1 ? "gc.log beside its syslog" : "its stdout file"}.`,
+    `These are for the sample only: ${SAMPLE_YOUNG_FLAG} makes collections frequent, which shows what tasks retain` +
+      `${hadoop > 1 ? ", and without uber mode each task has its own JVM" : ""}.`,
+    `${PLACES[format]} Each task then logs to ${hadoop > 1 ? "gc.log beside its syslog" : "its stdout file"}.`,
   );
   return { settings, notes: [...new Set(notes)] };
 }
 
-/** The properties that add GC logs to the JVM options that the job has now. */
-export async function monitorSettings(sources: readonly string[], flags: SettingFlags): Promise<MonitorSettings> {
+/** The properties that add the flags for a sample to the JVM options that the job has now. */
+export async function monitorSettings(
+  sources: readonly string[],
+  flags: SettingFlags,
+  format: SettingsFormat,
+): Promise<MonitorSettings> {
   const given = await readSettings(flags);
   const { jobs, site } = await readJobs(sources);
   const known = [...new Set(jobs.map((job) => job.id))].join(", ");
@@ -122,7 +143,7 @@ export async function monitorSettings(sources: readonly string[], flags: Setting
     );
   }
 
-  const answers = (chosen.length > 0 ? chosen : [NO_JOB]).map((job) => settingsFor(job, site, given));
+  const answers = (chosen.length > 0 ? chosen : [NO_JOB]).map((job) => settingsFor(job, site, given, format));
   if (new Set(answers.map((answer) => JSON.stringify(answer.settings))).size > 1) {
     throw new HeapcastError("ambiguous-job", `The runs have different JVM options. Choose one with --job: ${known}.`);
   }

@@ -1,10 +1,12 @@
 import type { Command } from "commander";
+import type { SettingsFormat } from "../export/formats.ts";
 import { settingKeys, SETTINGS } from "../model/setting-table.ts";
 import { recordJstat } from "../node/jstat.ts";
 import { writeWhole } from "../node/write-whole.ts";
 import { plural, toJson } from "../text/format.ts";
 import { optional, wholeNumber } from "../text/values.ts";
 import { invalid } from "../util/errors.ts";
+import { addPropertyFormatFlags } from "./format-flags.ts";
 import { interruptible } from "./interrupt.ts";
 import { note, printAll } from "./output.ts";
 import { outputPath, save } from "./save.ts";
@@ -12,6 +14,7 @@ import { addJobFlags, findGiven, type SettingFlags } from "./setting-flags.ts";
 
 interface Flags extends SettingFlags {
   json?: boolean;
+  format?: SettingsFormat;
   pid?: string;
   interval?: string;
   output?: string;
@@ -22,7 +25,7 @@ const DEFAULT_INTERVAL_MS = 250;
 const EXAMPLES = `
 Examples:
   heapcast monitor --jdk 17 --conf /etc/hadoop/conf/mapred-site.xml
-  heapcast monitor job_1700000000000_0042_conf.xml --jdk 8
+  heapcast monitor job_1700000000000_0042_conf.xml --jdk 8 --format pig
   heapcast monitor --pid 4242 --interval 100ms -o jstat.txt`;
 
 function parseIntervalMs(text: string, flag: string): number {
@@ -50,7 +53,7 @@ async function record(pid: number, flags: Flags): Promise<void> {
 async function run(sources: string[], flags: Flags): Promise<void> {
   if (flags.pid !== undefined) {
     const jobFlags = settingKeys((row) => row.describesJob).map((key) => SETTINGS[key].flag);
-    const extra = ["--json", ...jobFlags, "--job"].find((flag) => findGiven(flags, flag) !== undefined);
+    const extra = ["--json", "--format", ...jobFlags, "--job"].find((flag) => findGiven(flags, flag) !== undefined);
     if (sources.length > 0 || extra) {
       const what = extra ?? "a source";
       throw invalid("--pid", `it records a running JVM, and has no use for ${what}. Leave one of them out.`);
@@ -61,9 +64,10 @@ async function run(sources: string[], flags: Flags): Promise<void> {
 
   const path = outputPath(flags.output);
   const { monitorSettings } = await import("./monitor-settings.ts");
-  const { settings, notes } = await monitorSettings(sources, flags);
+  const { format = "flags" } = flags;
+  const { settings, notes } = await monitorSettings(sources, flags, format);
   const { formatSettings } = await import("../export/formats.ts");
-  await save(path, flags.json ? toJson({ settings }) : formatSettings(settings, "flags"));
+  await save(path, flags.json ? toJson({ settings }) : formatSettings(settings, format));
   notes.forEach(note);
 }
 
@@ -72,12 +76,15 @@ export function addMonitor(program: Command): void {
     .command("monitor")
     .summary("print the options that make tasks write GC logs")
     .description(
-      "Print the -D options that make a job's tasks write GC logs, keeping their present JVM options. " +
+      "Print the options for a sample run, which make tasks collect often and write GC logs. Their other JVM options are kept. " +
         "With --pid, record a local JVM through jstat instead.",
     )
     .argument("[source...]", "the job's or the site's XML, and any logs that show its JDK");
-  addJobFlags(command)
-    .option("--json", "print the properties as JSON")
+  addPropertyFormatFlags(
+    addJobFlags(command),
+    "how to print the options (default: flags)",
+    "print the properties as JSON",
+  )
     .option("--pid <pid>", "record this local JVM until it ends")
     .option("--interval <time>", `the time between readings (default: ${DEFAULT_INTERVAL_MS}ms)`)
     .option("-o, --output <file>", "write to a file, not standard output")

@@ -195,6 +195,13 @@ export const CONSTANT_BELOW: number = 0.1;
 export const TABLES_ALIKE: number = 0.75;
 /** Records differ in number between maps, and the files may hold only some of the maps. */
 export const TOTAL_RECORDS_SPREAD: number = 0.01;
+/** The young generation of a sample run. Retained data shows only at a collection, and this makes them frequent. */
+export const SAMPLE_YOUNG_MB: number = 4;
+/** A fixed young generation up to this size, and this share of the heap, is taken to be a sample's and not the job's. */
+export const TINY_YOUNG_MB: number = 16;
+export const TINY_YOUNG_SHARE: number = 0.125;
+/** The most times its largest sample that an input has been validated at. */
+export const VALIDATED_SCALE_UP: number = 1024;
 /** Keys that the splits share this much are worth a table. */
 export const SHARED_KEYS_BELOW: number = 0.9;
 /** Live data below this, beyond the framework's, is buffers and noise rather than something that user code holds. */

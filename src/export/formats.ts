@@ -3,7 +3,7 @@ import type { Properties } from "../model/files.ts";
 import { HeapcastError } from "../util/errors.ts";
 import { escapeXml, propertyLines, XML_DECLARATION } from "./xml.ts";
 
-const SETTINGS_FORMATS = ["flags", "xml", "hive", "emr"] as const;
+const SETTINGS_FORMATS = ["flags", "xml", "hive", "emr", "pig"] as const;
 export type SettingsFormat = (typeof SETTINGS_FORMATS)[number];
 
 /** No format takes a control character, and a line break would end a Hive statement. */
@@ -11,6 +11,15 @@ const oneLine = (text: string): string => text.replace(/[\p{Cc}\u2028\u2029\u202
 
 export function shellQuote(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${oneLine(word).replaceAll("'", `'\\''`)}'`;
+}
+
+/** Grunt's SET takes what stands between the quotes as it is, once Pig has filled in each unescaped `$parameter`. */
+function pigStatement([name, value]: [string, string]): string {
+  if (!/^[\w.-]+$/.test(name) || /['\\]/.test(value)) {
+    const problem = `Pig's SET cannot hold a single quote or a backslash, or a name that is not plain, as in ${name}.`;
+    throw new HeapcastError("invalid-setting", `${problem} Use --format flags.`);
+  }
+  return `SET ${name} '${value.replaceAll("$", () => "\\$")}';`;
 }
 
 const WRITERS: Record<SettingsFormat, (entries: [name: string, value: string][]) => string> = {
@@ -25,11 +34,12 @@ const WRITERS: Record<SettingsFormat, (entries: [name: string, value: string][])
     entries
       .map(([name, value]) => `SET ${`${name}=${value}`.replaceAll(";", "\\;").replace(/\\$/, "\\ ")};`)
       .join("\n"),
+  pig: (entries) => entries.map(pigStatement).join("\n"),
   emr: (entries) =>
     JSON.stringify([{ Classification: "mapred-site", Properties: Object.fromEntries(entries) }], null, 2),
 };
 
-/** Hadoop properties as `-D` flags for a shell, a configuration file, Hive statements, or EMR's configuration JSON. */
+/** Hadoop properties as `-D` flags for a shell, a configuration file, Hive or Pig statements, or EMR's configuration JSON. */
 export function formatSettings(settings: Readonly<Properties>, format: SettingsFormat): string {
   if (!SETTINGS_FORMATS.includes(format)) {
     throw new HeapcastError("invalid-setting", `format (--format) must be one of ${SETTINGS_FORMATS.join(", ")}.`);

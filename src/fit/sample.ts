@@ -1,4 +1,5 @@
 import { isSecret, resolveConfig } from "../config/index.ts";
+import { withoutSamplingFlags } from "../config/sampling-flags.ts";
 import type { JobConfig } from "../config/types.ts";
 import { FROM_FLAG, type PropertyRecord } from "../model/files.ts";
 import type { HadoopVersion } from "../model/platform.ts";
@@ -63,9 +64,14 @@ export function userLayers({ conf = [], properties = {} }: Settings): PropertyRe
 }
 
 /** The sample's own properties, in layers. */
-export function sampleLayers(sample: Sample, hadoop: HadoopVersion): PropertyRecord[][] {
+function sampleLayers(sample: Sample, hadoop: HadoopVersion): PropertyRecord[][] {
   const files = [sample.run.siteProperties, sample.run.properties];
   return [...files, observedProperties(sample, resolveConfig(files, hadoop))];
+}
+
+/** The big job's properties: the sample's, without the flags that `monitor` added, and then the user's. */
+export function targetLayers(sample: Sample, settings: Settings, hadoop: HadoopVersion): PropertyRecord[][] {
+  return [...sampleLayers(sample, hadoop).map((layer) => layer.map(withoutSamplingFlags)), ...userLayers(settings)];
 }
 
 /** The sample's own settings, and those with the user's files and properties laid over them. */
@@ -74,11 +80,8 @@ export function resolveConfigs(
   settings: Settings,
   hadoop: HadoopVersion,
 ): { sampleConfig: JobConfig; targetConfig: JobConfig } {
-  const layers = sampleLayers(sample, hadoop);
-  const changes = userLayers(settings);
-  const sampleConfig = resolveConfig(layers, hadoop);
   return {
-    sampleConfig,
-    targetConfig: changes.flat().length > 0 ? resolveConfig([...layers, ...changes], hadoop) : sampleConfig,
+    sampleConfig: resolveConfig(sampleLayers(sample, hadoop), hadoop),
+    targetConfig: resolveConfig(targetLayers(sample, settings, hadoop), hadoop),
   };
 }

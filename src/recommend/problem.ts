@@ -3,7 +3,7 @@ import { Layers } from "../config/layers.ts";
 import { describeJob, type JobDescription, type MapReduceJob } from "../engines/mapreduce/job.ts";
 import { configuredMaster, type MasterJvm } from "../engines/mapreduce/master.ts";
 import { prepare, type Prepared } from "../engines/mapreduce/prepare.ts";
-import { sampleLayers, userLayers } from "../fit/sample.ts";
+import { targetLayers } from "../fit/sample.ts";
 import type { Profile } from "../fit/types.ts";
 import type { Settings } from "../model/settings.ts";
 import { resolveCluster, type NodeGroup } from "./cluster.ts";
@@ -33,7 +33,7 @@ export function defineProblem(profile: Profile, asked: RecommendSettings): Tunin
   const prepared = prepare(profile, settings);
   const { job, sample } = prepared;
   const hadoop = prepared.targetConfig.hadoop;
-  const records = [...sampleLayers(sample, hadoop), ...userLayers(settings)].map(keepModelProperties);
+  const records = targetLayers(sample, settings, hadoop).map(keepModelProperties);
   const layers = new Layers(records, hadoop);
   const pins = findPins(prepared, layers);
   return { ...prepared, profile, baseline: describeJob(job), layers, pins, ...resolveCluster(prepared, asked) };

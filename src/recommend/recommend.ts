@@ -1,3 +1,4 @@
+import { withoutSamplingFlags } from "../config/sampling-flags.ts";
 import { maskNotes } from "../config/secrets.ts";
 import { estimate } from "../estimate/estimate.ts";
 import type { Profile } from "../fit/types.ts";
@@ -24,6 +25,9 @@ function notesOnOptions({ sample, settings }: TuningProblem, advised: Properties
   const unknown = !sample.run.evidence.includes("configuration") && !settings.conf;
   return [
     ...Object.values(advised).flatMap(maskNotes),
+    ...(sample.run.properties.some((record) => withoutSamplingFlags(record) !== record)
+      ? ["The flags that `heapcast monitor` adds to a sample are left out. Give them with -D to keep them."]
+      : []),
     ...(unknown ? ["These JVM options replace the job's own, which its _conf.xml would let them keep."] : []),
   ];
 }

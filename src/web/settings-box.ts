@@ -3,7 +3,13 @@ import { formatSettings, type SettingsFormat } from "../export/formats.ts";
 import type { Properties } from "../model/files.ts";
 import { button, h, select } from "./dom.ts";
 
-const FORMATS: Record<SettingsFormat, string> = { flags: "-D flags", xml: "XML", hive: "Hive", emr: "EMR JSON" };
+const FORMATS: Record<SettingsFormat, string> = {
+  flags: "-D flags",
+  xml: "XML",
+  hive: "Hive",
+  pig: "Pig",
+  emr: "EMR JSON",
+};
 let chosen: SettingsFormat = "flags";
 
 export function settingsBox(settings: Properties): HTMLElement {

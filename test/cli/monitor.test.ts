@@ -1,19 +1,22 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { addGcLogging } from "../../src/cli/gc-flags.ts";
+import { addSamplingFlags } from "../../src/cli/gc-flags.ts";
 import { JDK17, JDK8, scratch } from "../node/scratch.ts";
 import { heapcast, json, refusal, xml } from "./heapcast.ts";
 
 const MAP = "mapreduce.map.java.opts";
 const REDUCE = "mapreduce.reduce.java.opts";
-const OLD = "-Xloggc:<LOG_DIR>/gc.log -XX:+PrintGCDetails -XX:+PrintGCTimeStamps -XX:+PrintGCDateStamps";
-const NEW = "-Xlog:gc*:file=<LOG_DIR>/gc.log:time,uptime,level,tags";
+const UBER = "mapreduce.job.ubertask.enable";
+const OLD = "-Xmn4m -Xloggc:<LOG_DIR>/gc.log -XX:+PrintGCDetails -XX:+PrintGCTimeStamps -XX:+PrintGCDateStamps";
+const NEW = "-Xmn4m -Xlog:gc*:file=<LOG_DIR>/gc.log:time,uptime,level,tags";
 
 const site = (properties, extra) => join(scratch({ "site.xml": xml(properties, extra) }), "site.xml");
 
 test("the JDK and the present options come from the run", () => {
-  expect(json(["monitor", JDK8])).toEqual({ settings: { [MAP]: `-Xmx1000m ${OLD}`, [REDUCE]: `-Xmx1000m ${OLD}` } });
+  expect(json(["monitor", JDK8])).toEqual({
+    settings: { [MAP]: `-Xmx1000m ${OLD}`, [REDUCE]: `-Xmx1000m ${OLD}`, [UBER]: "false" },
+  });
   expect(json(["monitor", JDK17]).settings[MAP]).toBe(`-Xmx1000m ${NEW}`);
   expect(json(["monitor", JDK8, "--jdk", "11"]).settings[MAP]).toBe(`-Xmx1000m ${NEW}`);
 });
@@ -26,7 +29,7 @@ test("a shell reads the printed options back unchanged", () => {
   const options = `-Xmx1g -XX:OnOutOfMemoryError='kill -9 %p' -Dtitle="a  b" -Dhome=$HOME`;
   const { stdout } = heapcast(["monitor", "--jdk", "17", `-Dmapred.child.java.opts=${options}`]);
   const words = execFileSync("sh", ["-c", `printf '%s\\n' ${stdout}`], { encoding: "utf8" });
-  expect(words).toBe(`-D\n${MAP}=${options} ${NEW}\n-D\n${REDUCE}=${options} ${NEW}\n`);
+  expect(words).toBe(`-D\n${MAP}=${options} ${NEW}\n-D\n${REDUCE}=${options} ${NEW}\n-D\n${UBER}=false\n`);
 });
 
 test("task options hide mapred.child.java.opts, by either name, and -D beats a file", () => {
@@ -34,6 +37,7 @@ test("task options hide mapred.child.java.opts, by either name, and -D beats a f
   expect(json(["monitor", "--jdk", "17", "--conf", conf]).settings).toEqual({
     [MAP]: `-Xmx400m ${NEW}`,
     [REDUCE]: `-Xmx300m ${NEW}`,
+    [UBER]: "false",
   });
   expect(json(["monitor", conf, "--jdk", "17", "-D", `${MAP}=-Xmx1g`]).settings[MAP]).toBe(`-Xmx1g ${NEW}`);
 });
@@ -41,7 +45,7 @@ test("task options hide mapred.child.java.opts, by either name, and -D beats a f
 test("Hadoop 2 keeps its default heap, and Hadoop 1 logs to stdout under its own names", () => {
   expect(json(["monitor", "--jdk", "8", "--hadoop", "2"]).settings[MAP]).toBe(`-Xmx200m ${OLD}`);
   const { settings } = json(["monitor", "--jdk", "7", "--hadoop", "1"]);
-  expect(settings["mapred.map.child.java.opts"]).toMatch(/^-Xmx200m -verbose:gc -XX:\+PrintGCDetails/);
+  expect(settings["mapred.map.child.java.opts"]).toMatch(/^-Xmx200m -Xmn4m -verbose:gc -XX:\+PrintGCDetails/);
 });
 
 test("notes say when the options are unknown or final, and a saved profile has them", () => {
@@ -71,12 +75,18 @@ test.each([
   ["-Durl=jdbc:mysql://me:hunter2@db/x", "-Durl=jdbc:mysql://me:********@db/x"],
   ["-Djava.security.auth.login.config=jaas.conf", "-Djava.security.auth.login.config=jaas.conf"],
 ])("%s becomes %s", (option, shown) => {
-  expect(addGcLogging(option, 17, true).options).toBe(`${shown} ${NEW}`);
+  expect(addSamplingFlags(option, 17, true).options).toBe(`${shown} ${NEW}`);
 });
 
 test("GC log flags are not doubled, and those of another JDK go", () => {
-  expect(addGcLogging(`-Xmx1g ${OLD}`, 8, true)).toEqual({ options: `-Xmx1g ${OLD}`, replaced: [] });
-  expect(addGcLogging("-verbose:gc -Xloggc:/tmp/@taskid@.gc -XX:+PrintGCDateStamps -Xmx1g", 17, true)).toMatchObject({
+  expect(addSamplingFlags(`-Xmx1g ${OLD}`, 8, true)).toEqual({
+    options: `-Xmx1g ${OLD}`,
+    replaced: [],
+    withOwnYoung: null,
+  });
+  expect(
+    addSamplingFlags("-verbose:gc -Xloggc:/tmp/@taskid@.gc -XX:+PrintGCDateStamps -Xmx1g", 17, true),
+  ).toMatchObject({
     options: `-Xmx1g ${NEW}`,
     replaced: ["-verbose:gc", "-Xloggc", "-XX:+PrintGCDateStamps"],
   });
@@ -85,4 +95,11 @@ test("GC log flags are not doubled, and those of another JDK go", () => {
 test("runs that need different options ask for --job", () => {
   expect(refusal(["monitor", JDK8, JDK17])).toContain("--job");
   expect(refusal(["monitor", JDK8, "--job", "other"])).toContain("job_1798000000000_0001");
+});
+
+test("the job's own young generation is replaced, and the note says how to give it back", () => {
+  const { stdout, stderr } = heapcast(["monitor", "--jdk", "17", "--format", "pig", `-D${MAP}=-Xmx1g -Xmn200m`]);
+  expect(stdout).toBe(`SET ${MAP} '-Xmx1g ${NEW}';\nSET ${REDUCE} '${NEW}';\nSET ${UBER} 'false';\n`);
+  expect(stderr).toContain(`-D '${MAP}=-Xmx1g -Xmn200m'`);
+  expect(stderr).toContain("for the sample only");
 });

@@ -20,6 +20,11 @@ describe("formatSettings", () => {
     ]);
   });
 
+  test("Pig takes no value for a parameter, and one that would end its quotes is refused", () => {
+    expect(formatSettings({ a: "${b}; $c" }, "pig")).toBe("SET a '\\${b}; \\$c';\n");
+    expect(() => formatSettings({ a: "1'; rmf /" }, "pig")).toThrow(/single quote/);
+  });
+
   test("a value cannot end its Hive statement", () => {
     expect(formatSettings({ a: "1;\nDROP TABLE t", b: "2" }, "hive")).toBe("SET a=1\\; DROP TABLE t;\nSET b=2;\n");
   });

@@ -1,4 +1,4 @@
-import { ASSUMED_COMPRESSION } from "../../constants/judged.ts";
+import { ASSUMED_COMPRESSION, TINY_YOUNG_MB } from "../../constants/judged.ts";
 import { isCompressed } from "../../model/codecs.ts";
 import { TASK_KINDS } from "../../model/tasks.ts";
 import { finishedTasks } from "../../profile/select.ts";
@@ -59,14 +59,14 @@ function aboutEvidence({ sample: { run, fits }, job, calibration }: Prepared): N
       `The garbage rate is inferred from resident memory, and user code is assumed to hold little. ${GC_LOGS}`,
     fits.map.garbageSeen &&
       !fits.map.heldSeen &&
-      "No collection ran while the sample's maps did, so they are assumed to hold little. Run the sample with a smaller heap.",
+      "No collection ran while the sample's maps did, so they are assumed to hold little. Run the sample as `heapcast monitor` says.",
     job.shuffle.partitions > 0 &&
       !reducersRan &&
       "No reducer finished in the sample, so reducers are assumed to be typical. Give a run in which one did.",
     job.shuffle.partitions > 0 &&
       fits.hotKeyHeld === 0 &&
       fits.hotKeyHeldHigh > 0.01 &&
-      "Reducers were not seen to keep a key's values, but the top of their ranges allows for it, since that can pass between two collections. A sample with a small reducer heap, such as -Xmx100m, would show it.",
+      "Reducers were not seen to keep a key's values, but the top of their ranges allows for it, since that can pass between two collections. A sample run as `heapcast monitor` says would show it.",
     job.shuffle.partitions > 1 &&
       run.reduces === 1 &&
       "Skew is guessed from the number of keys, since the sample had one reducer. Run it with several.",
@@ -81,6 +81,17 @@ function aboutEvidence({ sample: { run, fits }, job, calibration }: Prepared): N
       job.map.input.splitBytes === calibration.shape.splitBytes &&
       `Splits are ${calibration.shape.splitBytes / MB} MB, as the sample's maps show. Give --split to change that.`,
   ];
+}
+
+function aboutSamplingFlags({ sampleConfig, targetConfig }: Prepared): string | false {
+  const dropped = TASK_KINDS.map(
+    (kind) => targetConfig[kind].youngMB.value === null && sampleConfig[kind].youngMB.value,
+  );
+  const youngMB = dropped.find((sizeMB) => sizeMB && sizeMB <= TINY_YOUNG_MB);
+  return (
+    !!youngMB &&
+    `The job is taken to run without the sample's ${youngMB} MB young generation and GC log flags, as \`heapcast monitor\` adds them. Give -D to keep them, or a young size of the job's own.`
+  );
 }
 
 function aboutInput({ sample: { run }, settings, calibration }: Prepared): Notes {
@@ -111,6 +122,7 @@ export function listAssumptions(prepared: Prepared, heapChanged: boolean): strin
   const notes = [
     ...aboutInput(prepared),
     derived,
+    aboutSamplingFlags(prepared),
     ...aboutPlatform(prepared),
     ...aboutEvidence(prepared),
     ...targetConfig.notes,

@@ -21,7 +21,7 @@ export interface Advice extends Pick<Recommendation, "settings" | "changes" | "a
 /** A smaller saving is not worth an alternative or a note. */
 const NOTABLE = 0.95;
 const LARGE = 0.75;
-const SETTLE_GROUP = "A sample with GC logs and a small reducer heap, such as -Xmx100m, would show whether they do.";
+const SETTLE_GROUP = "A sample run as `heapcast monitor` says would show whether they do.";
 
 /** The plan's settings on the job as the estimate sees it, without what the search allowed for. */
 function asEstimated({ job: { map, reduce } }: TuningProblem, { job, master }: Plan): Plan {
