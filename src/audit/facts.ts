@@ -1,5 +1,6 @@
 // The few figures that an audit keeps of each run, so that thousands of them fit in memory.
 import { max, median, sum } from "simple-statistics";
+import { NOTABLE_INPUT_MB } from "../constants/judged.ts";
 import { total } from "../fit/dataflow.ts";
 import { runsOf } from "../fit/read-profile.ts";
 import type { InputFile } from "../model/files.ts";
@@ -8,9 +9,11 @@ import { reservedMB } from "../profile/counters.ts";
 import { finishedTasks } from "../profile/select.ts";
 import type { RunProfile } from "../profile/types.ts";
 import { errorFor, warningsFor } from "../read/assemble/problems.ts";
+import { readIncidents } from "../read/failures/incidents.ts";
 import { readFiles } from "../read/index.ts";
-import type { Status } from "../read/types.ts";
+import type { RunRecord, Status } from "../read/types.ts";
 import { largest } from "../util/collections.ts";
+import { MB } from "../util/units.ts";
 
 export interface TaskFacts {
   hours: number;
@@ -31,11 +34,9 @@ export interface RunFacts extends Record<TaskKind, TaskFacts | null> {
   lacksMemory: boolean;
 }
 
-/** A partition or a split this small cannot be skewed enough to matter. */
-const NOTABLE_BYTES = 16 * 2 ** 20;
-
 function taskFacts(run: RunProfile, kind: TaskKind): TaskFacts | null {
-  const [tasks, attempts] = [finishedTasks(run, kind), run.tasks.filter((task) => task.kind === kind)];
+  const tasks = finishedTasks(run, kind);
+  const attempts = run.tasks.filter((task) => task.kind === kind);
   if (tasks.length + attempts.length === 0) return null;
   const sizes = tasks.map((task) => task.inputBytes ?? task.counters.REDUCE_SHUFFLE_BYTES ?? 0);
   const millis = run.counters[`MILLIS_${kind.toUpperCase()}S`];
@@ -44,10 +45,18 @@ function taskFacts(run: RunProfile, kind: TaskKind): TaskFacts | null {
     hours: (millis ? millis / 1000 : sum(attempts.map((task) => task.seconds ?? 0))) / 3600,
     reservedMB: reservedMB(run.counters, kind),
     peakMB: largest(tasks.map((task) => task.peaks.rssMB)),
-    skew: max([0, ...sizes]) > NOTABLE_BYTES ? max(sizes) / Math.max(1, median(sizes)) : 1,
+    skew: max([0, ...sizes]) > NOTABLE_INPUT_MB * MB ? max(sizes) / Math.max(1, median(sizes)) : 1,
     gcShare: ratio("GC_TIME_MILLIS", "CPU_MILLISECONDS"),
     spillsPerRecord: kind === "map" ? ratio("SPILLED_RECORDS", "MAP_OUTPUT_RECORDS") : 0,
   };
+}
+
+/** Whether YARN ended the job itself, by killing its ApplicationMaster or refusing a request for memory. */
+function endedForMemory({ id, diagnostics }: RunRecord): boolean {
+  const incidents = readIncidents(id, diagnostics.get(id) ?? "");
+  return incidents.some(
+    ({ kind, request }) => kind === "master-kill" || (kind === "request-refused" && !request?.ofCores),
+  );
 }
 
 export interface RunSummaries {
@@ -58,11 +67,7 @@ export interface RunSummaries {
 /** The runs in one job's files. */
 export function summarizeRuns(files: InputFile[]): RunSummaries {
   const read = readFiles(files);
-  const refused = new Set(
-    read.runs
-      .filter((run) => /capability|exitCode: -10[34]/.test(run.diagnostics.get(run.id) ?? ""))
-      .map(({ id }) => id),
-  );
+  const refused = new Set(read.runs.filter(endedForMemory).map(({ id }) => id));
   const facts = runsOf(read).runs.map((run) => ({
     id: run.id,
     name: run.name,

@@ -7,8 +7,10 @@ import { fitProfile } from "../fit/runs.ts";
 import type { InputFile, Properties } from "../model/files.ts";
 import { rightSize, type RightSize } from "../recommend/right-size.ts";
 
+export type ReviewedSize = Omit<RightSize, "assignments"> & { settings: Properties };
+
 export interface Review {
-  sizes: (Omit<RightSize, "assignments"> & { settings: Properties })[];
+  sizes: ReviewedSize[];
   /** Why it lacked memory, if it did. */
   finding: Finding | null;
   configured: boolean;

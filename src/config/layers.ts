@@ -28,7 +28,7 @@ export class Layers {
     const record = this.winners.get(property)?.record;
     if (!record) {
       const origin: Origin = { kind: "default", property: nameIn(property, this.hadoop), hadoop: this.hadoop };
-      return { value: this.defaultOf(property), origin, explicit: false };
+      return { value: this.lookUpDefault(property), origin, explicit: false };
     }
     const value = expandVariables(record.value, (name) => this.rawValue(name));
     return {
@@ -39,13 +39,13 @@ export class Layers {
     };
   }
 
-  private defaultOf(property: Property): string | null {
+  private lookUpDefault(property: Property): string | null {
     return property.defaults[this.hadoop - 1] ?? null;
   }
 
   private rawValue(name: string): string | undefined {
     const property = propertyNamed(name);
-    return this.winners.get(property ?? name)?.record.value ?? (property && this.defaultOf(property)) ?? undefined;
+    return this.winners.get(property ?? name)?.record.value ?? (property && this.lookUpDefault(property)) ?? undefined;
   }
 
   private add(record: PropertyRecord, layer: number): void {
@@ -75,10 +75,10 @@ export class Layers {
   private reads(property: Property, record: PropertyRecord): boolean {
     const [first, last] = property.versions;
     const known = first <= this.hadoop && this.hadoop <= last;
-    const ownName = nameIn(property, this.hadoop);
-    if (known && (this.hadoop > 1 || record.name === ownName || isFromFlag(record))) return true;
+    const nameInVersion = nameIn(property, this.hadoop);
+    if (known && (this.hadoop > 1 || record.name === nameInVersion || isFromFlag(record))) return true;
     if (!isListedDefault(record) && (known || isFromFlag(record))) {
-      const advice = known ? `, which calls it ${ownName}` : "";
+      const advice = known ? `, which calls it ${nameInVersion}` : "";
       this.notes.add(`${describeRecord(record)} does nothing in Hadoop ${this.hadoop}${advice}.`);
     }
     return false;

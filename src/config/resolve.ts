@@ -113,18 +113,18 @@ function resolveCombiner(layers: Layers): Setting<CombinerKind> {
 }
 
 function resolveTask(layers: Layers, task: TaskProperties): TaskConfig {
-  const own = layers.text(task.options);
+  const specific = layers.text(task.options);
   const shared = layers.text(JOB.childOptions);
-  const options = [layers.text(task.adminOptions), own.value === null ? shared : own].map((setting) => ({
+  const options = [layers.text(task.adminOptions), specific.value === null ? shared : specific].map((setting) => ({
     ...setting,
     value: setting.value ?? "",
   }));
   const jvm = readJvmOptions(options);
   const hasXmx = (text: string | null): boolean => memoryFlags(text ?? "").some((flag) => flag.startsWith("-Xmx"));
 
-  if (own.value !== null && shared.explicit && hasXmx(shared.value) && !hasXmx(own.value)) {
+  if (specific.value !== null && shared.explicit && hasXmx(shared.value) && !hasXmx(specific.value)) {
     layers.notes.add(
-      `The -Xmx of ${describeOrigin(shared.origin)} is ignored, because ${describeOrigin(own.origin)} replaces those options.`,
+      `The -Xmx of ${describeOrigin(shared.origin)} is ignored, because ${describeOrigin(specific.origin)} replaces those options.`,
     );
   }
   if (layers.hadoop === 3 && jvm.xmxMB.value !== null && !options.some(({ value }) => hasXmx(value))) {

@@ -9,8 +9,8 @@ export const JVM_PROPERTIES: Record<JvmRole, { options: Property; memoryMB: Prop
   am: { options: JOB.masterOptions, memoryMB: JOB.masterMB },
 };
 
-/** A task's own options replace mapred.child.java.opts, so they must carry its flags on. */
-export function presentOptions({ layers }: { layers: Layers }, role: JvmRole): string | null {
-  const own = layers.text(JVM_PROPERTIES[role].options).value;
-  return (role === "am" ? own : (own ?? layers.text(JOB.childOptions).value))?.trim() || null;
+/** The options that a JVM runs with: those of its kind, or else a task's mapred.child.java.opts. Null if blank. */
+export function configuredOptions({ layers }: { layers: Layers }, role: JvmRole): string | null {
+  const specific = layers.text(JVM_PROPERTIES[role].options).value;
+  return (role === "am" ? specific : (specific ?? layers.text(JOB.childOptions).value))?.trim() || null;
 }

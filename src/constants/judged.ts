@@ -229,3 +229,60 @@ export const MIN_ALLOCATION_EXPONENT: number = 0.5;
 export const MAX_ALLOCATION_EXPONENT: number = 1.1;
 /** Retained data has stopped growing once it is at this share of its most. */
 export const PLATEAU_SHARE: number = 0.93;
+
+// Diagnosis.
+
+/** With no sample to show what a task keeps outside its heap, the most of its container that a heap is given. */
+export const LARGEST_HEAP_SHARE: number = 0.85;
+/** Where the scheduler's own step is unknown, an advised container is a multiple of this. */
+export const ROUND_CONTAINER_MB: number = 256;
+/** The share of the heap that an advised sort buffer leaves to user code. */
+export const USER_CODE_SHARE: number = 0.25;
+/** A heap that is to keep its sort buffer is this many times the smallest in which the map starts. */
+export const SORT_HEAP_MARGIN: number = 1.5;
+/** With no stack trace, the sort buffer is to blame once the map needs this share of its heap to start. */
+export const SORT_FILLS_SHARE: number = 0.98;
+/** The share of the shuffle's buffer that one map output may take, in a reducer that overran its heap. */
+export const SAFE_SHUFFLE_LIMIT: number = 0.15;
+/** A failure shows only that more was needed, so what ran out is multiplied by this. */
+export const GROWTH_AFTER_FAILURE: number = 2;
+/** The least that a full heap, and a container that was full outside its heap, are multiplied by. */
+export const MIN_HEAP_GROWTH: number = 1.5;
+export const MIN_CONTAINER_GROWTH: number = 1.25;
+/** A heap must be this many times the one that failed to be worth another run. */
+export const WORTHWHILE_HEAP_GROWTH: number = 1.15;
+/** Child processes explain a kill once they have this share of the container. */
+export const CHILD_PROCESS_SHARE: number = 0.1;
+/** The address space to allow over what a killed task had: in a container, and in a slot of Hadoop 1. */
+export const VIRTUAL_MARGIN: number = 1.1;
+export const SLOT_VIRTUAL_MARGIN: number = 1.5;
+/** The least that is advised for each capped area outside the heap. */
+export const USUAL_PERM_GEN_MB: number = 128;
+export const USUAL_METASPACE_MB: number = 256;
+export const USUAL_DIRECT_BUFFERS_MB: number = 512;
+/** A task that timed out was short of heap if it spent more than this share of its time collecting. */
+export const TIMEOUT_GC_SHARE: number = 0.4;
+/** Values for each key, above which a reducer's input is called skewed. */
+export const HOT_KEY_VALUES: number = 1000;
+/** A heap of at most this share of its container was not chosen with it. */
+export const LEFT_BEHIND_SHARE: number = 0.4;
+/** Few tasks need a container above this, which is the size that clusters hand out by default. */
+export const LARGE_CONTAINER_MB: number = 4096;
+/** A job that works is worth changing if this share of its container is safe. */
+export const WASTEFUL_BELOW: number = 0.7;
+
+// Audit.
+
+/** A failure further back than this many runs has been dealt with. */
+export const RECENT_RUNS: number = 10;
+/** The largest task's input over the median one's, at Dr. Elephant's lowest grade of skew. */
+export const NOTABLE_SKEW: number = 2;
+/** A partition or a split this small cannot be skewed enough to matter. */
+export const NOTABLE_INPUT_MB: number = 16;
+/** GC time over CPU time: at Dr. Elephant's highest grade, and in a task that is nearly out of heap. */
+export const NOTABLE_GC_SHARE: number = 0.04;
+export const THRASHING_GC_SHARE: number = 0.3;
+/** Writes of each record. A merge writes every record a second time, so one spill a map would save half. */
+export const NOTABLE_SPILLS: number = 1.5;
+/** Collecting and spilling take a large share of any tasks that last less than this in all. */
+export const NOTABLE_TASK_SECONDS: number = 60;

@@ -15,6 +15,12 @@ import { HeapcastError } from "../util/errors.ts";
 import { MB } from "../util/units.ts";
 import type { Evidence } from "./evidence.ts";
 
+export interface RefusedRecord {
+  record: PropertyRecord;
+  /** The refusal's message. */
+  problem: string;
+}
+
 export interface DiagnosisContext {
   evidence: Evidence;
   hadoop: HadoopVersion;
@@ -26,11 +32,8 @@ export interface DiagnosisContext {
   /** The records that an error states. */
   observed: PropertyRecord[];
   /** The records that Hadoop or the JVM cannot read, which the rest leaves out. */
-  faults: { record: PropertyRecord; problem: string }[];
+  refusedRecords: RefusedRecord[];
 }
-
-/** The origin of a setting that an error states. */
-export const OBSERVED = "the error message";
 
 /** One block of records that pass through a map and a reducer unchanged. */
 function identityJob({ run, options }: Evidence, config: JobConfig): Pick<DiagnosisContext, "job" | "collectorKnown"> {
@@ -51,7 +54,7 @@ function identityJob({ run, options }: Evidence, config: JobConfig): Pick<Diagno
 /** `observed` is what an error shows the job to have run with, whatever its files say. */
 export function buildContext(evidence: Evidence, observed: PropertyRecord[] = []): DiagnosisContext {
   const hadoop = evidence.hadoop ?? 3;
-  const faults: DiagnosisContext["faults"] = [];
+  const refusedRecords: RefusedRecord[] = [];
   for (let records = [...evidence.layers, observed]; ;) {
     try {
       const config = resolveConfig(records, hadoop);
@@ -62,13 +65,13 @@ export function buildContext(evidence: Evidence, observed: PropertyRecord[] = []
         config,
         ...identityJob(evidence, config),
         observed,
-        faults,
+        refusedRecords,
       };
     } catch (error) {
       if (!(error instanceof HeapcastError)) throw error;
       const record = findRefusedRecord(error);
       if (!record || !records.flat().includes(record)) throw error;
-      faults.push({ record, problem: error.message });
+      refusedRecords.push({ record, problem: error.message });
       records = records.map((layer) => layer.filter((other) => other !== record));
     }
   }

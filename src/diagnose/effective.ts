@@ -5,16 +5,16 @@ import { CLUSTER, JOB, propertyNamed } from "../config/properties.ts";
 import { JVM_PROPERTIES } from "../config/roles.ts";
 import type { EffectiveSetting } from "../model/settings.ts";
 import type { DiagnosisContext } from "./context.ts";
-import { jvmOf } from "./jvm-sizes.ts";
-import { rolesIn } from "./preflight.ts";
+import { listRoles, resolveJvm } from "./jvms.ts";
 
-export function effectiveOf(context: DiagnosisContext): Record<string, EffectiveSetting> {
+/** Each JVM's heap and container, and the sort buffer, with their origins. */
+export function listEffective(context: DiagnosisContext): Record<string, EffectiveSetting> {
   const { config, hadoop } = context;
   const effective: Record<string, EffectiveSetting> = {};
-  for (const role of rolesIn(context)) {
-    const { xmxMB, containerMB } = jvmOf(context, role);
-    const [heap, request] =
-      role === "am" ? [config.masterXmxMB, config.masterMB] : [config[role].xmxMB, config[role].memoryMB];
+  for (const role of listRoles(context)) {
+    const { xmxMB, containerMB } = resolveJvm(context, role);
+    const heap = role === "am" ? config.masterXmxMB : config[role].xmxMB;
+    const request = role === "am" ? config.masterMB : config[role].memoryMB;
     const unstated =
       hadoop === 3 && role !== "am" ? "derived from the container" : "the JVM's default, a quarter of the node";
     effective[`${role}XmxMB`] = { value: xmxMB, origin: heap.value === null ? unstated : describeOrigin(heap.origin) };
@@ -51,18 +51,19 @@ function aliasClashes({ evidence, hadoop, layers }: DiagnosisContext): string[] 
 function hiddenOptions(context: DiagnosisContext): string[] {
   const shared = context.layers.text(JOB.childOptions);
   const sharedMB = shared.explicit ? readJvmOptions([{ ...shared, value: shared.value ?? "" }]).xmxMB.value : null;
-  return rolesIn(context).flatMap((role) => {
-    const own = context.layers.text(JVM_PROPERTIES[role].options);
+  return listRoles(context).flatMap((role) => {
+    const taskOptions = context.layers.text(JVM_PROPERTIES[role].options);
     const hidden =
-      role !== "am" && own.value !== null && (sharedMB ?? 0) > (context.config[role].xmxMB.value ?? Infinity);
+      role !== "am" && taskOptions.value !== null && (sharedMB ?? 0) > (context.config[role].xmxMB.value ?? Infinity);
     const bothHidden = context.layers.text(JVM_PROPERTIES[role === "map" ? "reduce" : "map"].options).value !== null;
     return hidden && bothHidden
-      ? `The -Xmx of ${describeOrigin(shared.origin)} is ignored, because ${describeOrigin(own.origin)} replaces those options.`
+      ? `The -Xmx of ${describeOrigin(shared.origin)} is ignored, because ${describeOrigin(taskOptions.origin)} replaces those options.`
       : [];
   });
 }
 
-export function ignoredIn(context: DiagnosisContext): string[] {
+/** The settings that have no effect, one sentence each. */
+export function listIgnored(context: DiagnosisContext): string[] {
   const clusterNames = Object.values(CLUSTER).map((property) => property.name);
   const inJob = (context.evidence.run?.properties ?? []).filter(
     ({ name, source }) => clusterNames.includes(name) && /^(?:from command line|programm?atically)/.test(source ?? ""),

@@ -1,21 +1,22 @@
 // From each failure in the files to its finding.
 import { withHeap } from "../config/jvm-options.ts";
 import { CLUSTER, JOB, type Property } from "../config/properties.ts";
-import { JVM_PROPERTIES, presentOptions } from "../config/roles.ts";
+import { configuredOptions, JVM_PROPERTIES } from "../config/roles.ts";
 import { defaultHeapMB } from "../kernel/formulas.ts";
 import type { PropertyRecord } from "../model/files.ts";
 import type { JvmRole } from "../model/tasks.ts";
 import type { Incident } from "../read/failures/incidents.ts";
 import { groupBy, maxBy } from "../util/collections.ts";
-import { buildContext, OBSERVED, type DiagnosisContext } from "./context.ts";
+import { buildContext, type DiagnosisContext } from "./context.ts";
 import { buildFinding, type FindingInput } from "./finding.ts";
-import { heapError } from "./heap-errors.ts";
-import { jvmOf } from "./jvm-sizes.ts";
-import { physicalKill, virtualKill } from "./kills.ts";
-import { otherFailure } from "./other-failures.ts";
-import { requestAboveMaximum, sortOverLimit } from "./setting-causes.ts";
+import { classifyHeapError, classifyTaskHeapError } from "./heap-errors.ts";
+import { resolveJvm } from "./jvms.ts";
+import { RULES } from "./rules/index.ts";
+import { unknownCause } from "./rules/unknown.ts";
 import type { Finding } from "./types.ts";
 
+/** The origin of a setting that an error states. */
+const OBSERVED = "the error message";
 const ROLES = ["map", "reduce", "am"] as const;
 /** These follow from a lack of memory as often as they stand alone. */
 const SECONDARY = new Set<Incident["kind"]>(["exception", "timeout", "cluster", "os-kill", "master-kill"]);
@@ -23,10 +24,10 @@ const SECONDARY = new Set<Incident["kind"]>(["exception", "timeout", "cluster", 
 const isAbout = (sizeMB: number, shownMB: number): boolean => Math.abs(sizeMB - shownMB) <= (shownMB < 1024 ? 0.5 : 52);
 
 /** A size that only one kind of container has tells whose it is. The client asks only for the ApplicationMaster's. */
-function roleOf(context: DiagnosisContext, { kill, request, role, frames }: Incident): Incident["role"] {
+function inferRole(context: DiagnosisContext, { kill, request, role, frames }: Incident): Incident["role"] {
   const shownMB = kill?.containerMB ?? request?.requestedMB;
   const matches = (request ? ROLES : ROLES.slice(0, 2)).filter(
-    (each) => shownMB && isAbout(jvmOf(context, each).containerMB, shownMB),
+    (each) => shownMB && isAbout(resolveJvm(context, each).containerMB, shownMB),
   );
   const stated = matches.filter((each) => each !== "am" && context.config[each].memoryMB.explicit);
   if (!request) return role ?? (matches.length === 1 && stated.length === 1 ? stated[0]! : null);
@@ -35,19 +36,20 @@ function roleOf(context: DiagnosisContext, { kill, request, role, frames }: Inci
 }
 
 /** The settings that an error states. */
-function observed(context: DiagnosisContext, { sortMB, kill, request, role }: Incident): PropertyRecord[] {
+function listObserved(context: DiagnosisContext, { sortMB, kill, request, role }: Incident): PropertyRecord[] {
   const values: [Property, unknown][] = [[CLUSTER.maxAllocationMB, request?.largestMB]];
   if (sortMB !== undefined) values.push([JOB.sortMB, String(sortMB)]);
   if (kill?.vmemLimitMB && kill.containerMB)
     values.push([CLUSTER.virtualRatio, (kill.vmemLimitMB / kill.containerMB).toFixed(1)]);
   const roles: JvmRole[] = role === null ? ["map", "reduce"] : role === "client" ? [] : [role];
   for (const each of roles) {
-    const [present, shownMB] = [jvmOf(context, each), kill?.containerMB ?? request?.requestedMB];
-    if (shownMB && !isAbout(present.containerMB, shownMB))
+    const baseline = resolveJvm(context, each);
+    const shownMB = kill?.containerMB ?? request?.requestedMB;
+    if (shownMB && !isAbout(baseline.containerMB, shownMB))
       values.push([JVM_PROPERTIES[each].memoryMB, Math.round(shownMB)]);
     const xmxMB = kill?.xmxMB === "unset" ? defaultHeapMB(context.job.map.process.ramMB) : kill?.xmxMB;
-    if (!xmxMB || (present.heapKnown && isAbout(present.xmxMB, xmxMB))) continue;
-    const options = withHeap(presentOptions(context, each) ?? "", { xmxMB: Math.round(xmxMB), xmsMB: null });
+    if (!xmxMB || (baseline.heapKnown && isAbout(baseline.xmxMB, xmxMB))) continue;
+    const options = withHeap(configuredOptions(context, each) ?? "", { xmxMB: Math.round(xmxMB), xmsMB: null });
     values.push([JVM_PROPERTIES[each].options, kill?.xmxMB === "unset" ? options.replace(/^\S+/, " ") : options]);
   }
   return values.flatMap(([{ name, oldName }, value]) =>
@@ -55,23 +57,19 @@ function observed(context: DiagnosisContext, { sortMB, kill, request, role }: In
   );
 }
 
-function draftOf(context: DiagnosisContext, configured: DiagnosisContext, incident: Incident): FindingInput {
-  const { kind, role, request } = incident;
-  if (kind === "heap") return heapError(context, incident);
-  if (kind === "physical-kill") return physicalKill(context, configured, incident);
-  if (kind === "virtual-kill") return virtualKill(context, incident);
-  if (kind === "master-kill") {
-    return incident.limit === "virtual" ? virtualKill(context, incident) : physicalKill(context, configured, incident);
+/** The answer of the first rule that explains the incident. */
+function applyRules(context: DiagnosisContext, configured: DiagnosisContext, incident: Incident): FindingInput {
+  const heapError = classifyHeapError(context, incident);
+  const taskHeapError = heapError && classifyTaskHeapError(context, incident, heapError);
+  const failure = { incident, context, configured, heapError, taskHeapError };
+  for (const rule of RULES) {
+    const finding = rule.explain?.(failure);
+    if (finding) return finding;
   }
-  if (kind === "sort-limit")
-    return sortOverLimit(context, { certainty: "certain", evidence: "A map refused its settings." });
-  if (request?.largestMB && request.requestedMB && role && role !== "client") {
-    return requestAboveMaximum(context, role, { certainty: "certain", evidence: "YARN refused a request." });
-  }
-  return otherFailure(context, incident);
+  return unknownCause(failure);
 }
 
-const detail = ({ frames, kill, role, kind }: Incident): number =>
+const countDetails = ({ frames, kill, role, kind }: Incident): number =>
   Number(role !== null) +
   frames.length +
   Number(Boolean(kill?.rssMB)) +
@@ -97,24 +95,26 @@ function distinct(incidents: Incident[]): Incident[] {
     kept,
     ({ kind, attemptId, containerId, role }) => `${kind} ${attemptId ?? containerId ?? role}`,
   );
-  return [...accounts.values()].map((own) => (own[0]!.kind === "exception" ? own.at(-1)! : maxBy(own, detail)!));
+  return [...accounts.values()].map((group) =>
+    group[0]!.kind === "exception" ? group.at(-1)! : maxBy(group, countDetails)!,
+  );
 }
 
 /** The findings, by how many attempts each accounts for, and the context of the first. */
-export function explain(configured: DiagnosisContext): { findings: Finding[]; context: DiagnosisContext } {
+export function explainFailures(configured: DiagnosisContext): { findings: Finding[]; context: DiagnosisContext } {
   const incidents = distinct(configured.evidence.incidents.filter(({ engine }) => engine === null));
   const alike = groupBy(incidents, ({ kind, role, frames, kill }) =>
     [kind, role, frames.slice(0, 12), kill?.containerMB, kill?.xmxMB, kill?.children.length].join(),
   );
-  const explained = [...alike.values()].slice(0, 50).map((own) => {
-    const incident = { ...own[0]!, role: roleOf(configured, own[0]!) };
-    const context = buildContext(configured.evidence, observed(configured, incident));
-    const weight = own.length * (SECONDARY.has(incident.kind) ? 1 : 3);
-    return { context, finding: buildFinding(context, draftOf(context, configured, incident)), weight };
+  const explained = [...alike.values()].slice(0, 50).map((group) => {
+    const incident = { ...group[0]!, role: inferRole(configured, group[0]!) };
+    const context = buildContext(configured.evidence, listObserved(configured, incident));
+    const weight = group.length * (SECONDARY.has(incident.kind) ? 1 : 3);
+    return { context, finding: buildFinding(context, applyRules(context, configured, incident)), weight };
   });
-  const groups = [...groupBy(explained, ({ finding }) => `${finding.cause} ${finding.task}`).values()].map((own) => ({
-    ...(own.find(({ finding }) => finding.certainty !== "possible") ?? own[0]!),
-    weight: own.reduce((sum, { weight }) => sum + weight, 0),
+  const groups = [...groupBy(explained, ({ finding }) => `${finding.cause} ${finding.task}`).values()].map((group) => ({
+    ...(group.find(({ finding }) => finding.certainty !== "possible") ?? group[0]!),
+    weight: group.reduce((sum, { weight }) => sum + weight, 0),
   }));
   // A bare report adds nothing to a fuller one.
   const isEcho = ({ cause, task, certainty }: Finding): boolean =>

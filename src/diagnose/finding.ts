@@ -1,23 +1,39 @@
-// A finding in the making, and the words that several causes share.
+// What a rule returns, the finding that is built from it, and the words that several rules share.
 import { describeOrigin } from "../config/origin.ts";
 import { CLUSTER, JOB, nameIn, type Property } from "../config/properties.ts";
 import { JVM_PROPERTIES } from "../config/roles.ts";
 import type { Properties } from "../model/files.ts";
-import type { JvmRole } from "../model/tasks.ts";
+import type { JvmRole, TaskKind } from "../model/tasks.ts";
+import type { Incident } from "../read/failures/incidents.ts";
 import { inMB } from "../util/units.ts";
 import type { DiagnosisContext } from "./context.ts";
-import type { Changes } from "./jvm-sizes.ts";
+import type { PropertyChanges } from "./cures.ts";
 import type { Finding } from "./types.ts";
 
 export interface FindingInput extends Pick<Finding, "cause" | "task" | "certainty" | "evidence"> {
-  changes?: Changes;
+  changes?: PropertyChanges;
   steps?: (string | false | null)[];
   wontHelp?: [properties: Property[], why: string];
   fetch?: string[];
 }
 
-export const SUBJECTS = { map: "A map", reduce: "A reducer", am: "The ApplicationMaster", client: "The client" };
-export const subjectOf = (role: Finding["task"]): string => (role ? SUBJECTS[role] : "A task");
+/** What is known beyond the settings: how sure the cause is, and any words that lead up to it. */
+export interface Support {
+  certainty: Finding["certainty"];
+  evidence?: string;
+}
+
+export const addEvidence = ({ certainty, evidence }: Support, sentence: string): Required<Support> => ({
+  certainty,
+  evidence: evidence ? `${evidence} ${sentence}` : sentence,
+});
+
+const SUBJECTS = { map: "A map", reduce: "A reducer", am: "The ApplicationMaster", client: "The client" };
+/** The subject of a sentence about a JVM. */
+export const describeRole = (role: Finding["task"]): string => (role ? SUBJECTS[role] : "A task");
+
+export const quoteIncident = ({ kind, role, words }: Incident): string =>
+  `${kind === "request-refused" ? "The job" : describeRole(role)} failed with "${words}".`;
 
 export const FETCH = {
   log: "The failed attempt's whole log, with its stack trace: yarn logs -applicationId ID",
@@ -26,15 +42,17 @@ export const FETCH = {
   tree: "The whole message of the kill, with its dump of the process tree.",
 };
 
-export const memoryOf = (...roles: JvmRole[]): Property[] =>
+/** The properties of these JVMs' containers and heaps. */
+export const memoryProperties = (...roles: JvmRole[]): Property[] =>
   roles.flatMap((role) => [JVM_PROPERTIES[role].memoryMB, JVM_PROPERTIES[role].options]);
 
-export const TASKS_ARE_FINE: FindingInput["wontHelp"] = [
-  memoryOf("map", "reduce"),
-  "These size the tasks' own JVMs, and it is the ApplicationMaster's that is short.",
-];
+export const otherTaskProperties = (kind: TaskKind): Property[] => memoryProperties(kind === "map" ? "reduce" : "map");
 
-function cautions({ layers, config, job }: DiagnosisContext, [property, value]: Changes[number]): string[] {
+/** What else a change needs in order to take effect. */
+function prerequisites(
+  { layers, config, job }: DiagnosisContext,
+  [property, value]: PropertyChanges[number],
+): string[] {
   const { final, origin } = layers.text(property);
   const isContainer = Object.values(JVM_PROPERTIES).some(({ memoryMB }) => memoryMB === property);
   const aboveDefault = isContainer && !config.maxAllocationMB.explicit && Number(value) > config.maxAllocationMB.value;
@@ -52,7 +70,7 @@ function cautions({ layers, config, job }: DiagnosisContext, [property, value]: 
 
 export function buildFinding(
   context: DiagnosisContext,
-  { changes = [], steps = [], wontHelp, fetch = [], ...rest }: FindingInput,
+  { changes = [], steps = [], wontHelp, fetch = [], cause, task, certainty, evidence }: FindingInput,
 ): Finding {
   const named = (name: (property: Property) => string): Properties =>
     Object.fromEntries(changes.map(([property, value]) => [name(property), String(value)]));
@@ -60,10 +78,13 @@ export function buildFinding(
     (property) => property.versions[0] <= context.hadoop && !changes.some(([changed]) => changed === property),
   );
   return {
-    ...rest,
+    cause,
+    task,
+    certainty,
+    evidence,
     settings: named((property) => property.name),
     hadoop1Settings: context.hadoop === 1 ? named((property) => nameIn(property, 1)) : null,
-    steps: [...new Set([...steps, ...changes.flatMap((change) => cautions(context, change))])].filter(
+    steps: [...new Set([...steps, ...changes.flatMap((change) => prerequisites(context, change))])].filter(
       (step) => typeof step === "string",
     ),
     wontHelp: useless.map((property) => property.name),

@@ -1,4 +1,4 @@
-// What the job's finished tasks, or a sample run beside it, show of what its code holds.
+// What the job's finished tasks, or a sample run beside it, show of what its code retains.
 import { oneFile } from "../engines/mapreduce/input.ts";
 import { changeJob, changeProcess, describeJob } from "../engines/mapreduce/job.ts";
 import { prepare } from "../engines/mapreduce/prepare.ts";
@@ -8,15 +8,19 @@ import type { Cause } from "../model/causes.ts";
 import type { TaskKind } from "../model/tasks.ts";
 import { isOneApplication } from "../profile/select.ts";
 import type { DiagnosisContext } from "./context.ts";
-import { jvmOf } from "./jvm-sizes.ts";
+import { resolveJvm } from "./jvms.ts";
 
-const HELD: readonly Cause[] = ["side-data-in-memory", "map-aggregation-in-memory", "key-group-in-memory"];
+const RETAINING_CAUSES: readonly Cause[] = ["side-data-in-memory", "map-aggregation-in-memory", "key-group-in-memory"];
 
-/** The heap that the failed job's worst task needs, and what overruns its own. Null unless GC evidence shows held data. */
-export function seenInSample(
-  context: DiagnosisContext,
-  kind: TaskKind,
-): { heapMB: number; cause: Cause | null } | null {
+export interface SampledHeap {
+  /** What the failed job's worst task needs. */
+  heapMB: number;
+  /** What overruns the heap that it has. */
+  cause: Cause | null;
+}
+
+/** Null unless GC evidence shows retained data. */
+export function estimateFromSample(context: DiagnosisContext, kind: TaskKind): SampledHeap | null {
   const { run, runs, options } = context.evidence;
   const profile = fitProfile(runs.filter((other) => !run || isOneApplication([run, other])));
   if (profile.fits?.evidence !== "gc") return null;
@@ -26,9 +30,9 @@ export function seenInSample(
   const fromSplits = (run?.maps ?? 0) * describeJob(job).map.dataflow.splitBytes;
   const inputBytes = (run && jobTotal(run, "map", splitBytes)) || fromSplits;
   const sized = inputBytes > 0 ? changeJob(job, { map: { input: oneFile(inputBytes) } }) : job;
-  const result = describeJob(changeProcess(sized, kind, { xmxMB: jvmOf(context, kind).xmxMB }))[kind];
+  const result = describeJob(changeProcess(sized, kind, { xmxMB: resolveJvm(context, kind).xmxMB }))[kind];
   return {
     heapMB: result.minHeapHighMB,
-    cause: result.causes.find((cause) => HELD.includes(cause)) ?? null,
+    cause: result.causes.find((cause) => RETAINING_CAUSES.includes(cause)) ?? null,
   };
 }

@@ -2,9 +2,11 @@
 import pMap from "p-map";
 import { sum } from "simple-statistics";
 import type { RunFacts } from "../audit/facts.ts";
-import { auditedJob, recurringJobs, rounded } from "../audit/jobs.ts";
+import { auditedJob } from "../audit/jobs.ts";
+import { recurringJobs } from "../audit/recurring.ts";
 import type { Review } from "../audit/review.ts";
 import type { Audit } from "../audit/types.ts";
+import { roundGBHours } from "../audit/waste.ts";
 import type { InputFile } from "../model/files.ts";
 import { baseName, jobIdIn } from "../read/names.ts";
 import { groupBy, uniqueBy } from "../util/collections.ts";
@@ -104,7 +106,8 @@ export async function auditFiles(
       reviews.set(run, await withSubject(`The advice for ${run.id}`, reviewRun(run)));
     });
     const jobs = recurring.map((job) => auditedJob(job, (run) => reviews.get(run) ?? null));
-    const total = (figure: "reservedGBHours" | "wastedGBHours"): number => rounded(sum(jobs.map((job) => job[figure])));
+    const total = (figure: "reservedGBHours" | "wastedGBHours"): number =>
+      roundGBHours(sum(jobs.map((job) => job[figure])));
     return {
       runs: distinct.length,
       reservedGBHours: total("reservedGBHours"),

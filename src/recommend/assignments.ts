@@ -1,7 +1,7 @@
 // A plan as the Hadoop properties that bring it about.
 import { memoryFlags, withHeap, type HeapChange } from "../config/jvm-options.ts";
 import { JOB, nameIn, type Property } from "../config/properties.ts";
-import { JVM_PROPERTIES, presentOptions } from "../config/roles.ts";
+import { configuredOptions, JVM_PROPERTIES } from "../config/roles.ts";
 import { readDataflow, SHUFFLE_PERCENTS, type ShufflePercent } from "../engines/mapreduce/dataflow-settings.ts";
 import type { MapReduceJob } from "../engines/mapreduce/job.ts";
 import { defaultCollector } from "../fit/platform.ts";
@@ -54,12 +54,12 @@ export function taskAssignments(problem: TuningProblem, job: MapReduceJob, kind:
     container.value = String(problem.job[kind].process.containerMB || containerMB);
   return [
     ...(job.cluster.hadoop > 1 ? [container] : []),
-    { tunable: `${kind}Xmx`, property: options, value: withHeap(presentOptions(problem, kind) ?? "", heap) },
+    { tunable: `${kind}Xmx`, property: options, value: withHeap(configuredOptions(problem, kind) ?? "", heap) },
   ];
 }
 
 function masterAssignments(problem: TuningProblem, { xmxMB, containerMB }: NonNullable<Plan["master"]>): Assignment[] {
-  const options = presentOptions(problem, "am") ?? "";
+  const options = configuredOptions(problem, "am") ?? "";
   const hadXms = memoryFlags(options).some((flag) => /^-(?:Xms|XX:InitialHeapSize)/.test(flag));
   const unchanged = xmxMB === problem.targetConfig.masterXmxMB.value;
   const value = unchanged ? options : withHeap(options, { xmxMB, xmsMB: hadXms ? xmxMB : null });

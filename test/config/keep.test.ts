@@ -62,9 +62,9 @@ describe("keepModelProperties", () => {
     );
     const options = fc.array(word, { maxLength: 4 }).map((words) => words.join(" "));
     fc.assert(
-      fc.property(options, options, options, fc.boolean(), (own, shared, extra, inherit) => {
+      fc.property(options, options, options, fc.boolean(), (specific, shared, extra, inherit) => {
         const records = layer({
-          [OPTS]: inherit ? `\${mapred.child.java.opts} ${own}` : own,
+          [OPTS]: inherit ? `\${mapred.child.java.opts} ${specific}` : specific,
           "mapred.child.java.opts": shared,
           extra,
           size: "64",

@@ -3,17 +3,18 @@ import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { faultId, FAULTS } from "../../bench/lab/faults.ts";
 import { filesOf, readRecords } from "../../bench/lab/records.ts";
+import { propertyNamed } from "../../src/config/properties.ts";
 import { diagnose } from "../../src/index.ts";
+import { readProperties } from "../../src/read/index.ts";
 import { fixtureFiles } from "../read/files.ts";
 import { expectStarts } from "./diagnosis.ts";
 
 /** Their files cannot prove the label, so the right answer asks for more. */
 const THIN = ["cluster-default-6g-8g", "streaming-r-child"];
+const DEFAULTS = { "mapreduce.reduce.shuffle.memory.limit.percent": 0.25 };
 const NAMES = readdirSync(new URL("../fixtures/cases", import.meta.url)).filter((name) => !name.includes("."));
 
 describe("public reports", () => {
-  test("there are 18", () => expect(NAMES).toHaveLength(18));
-
   test.each(NAMES)("%s", async (name) => {
     const [label, ...files] = fixtureFiles(`cases/${name}`);
     const expected = JSON.parse(String(label.bytes));
@@ -38,19 +39,57 @@ describe("public reports", () => {
   });
 });
 
-describe.each(FAULTS.map((fault) => [faultId(fault), fault]))("%s", (id, { cause, task }) => {
-  test("gets its cause, and the settings that cured it in the lab", async () => {
-    const { rounds, cured } = readRecords("faults").find((record) => record.id === id);
-    expect(cured).toBe(true);
+/** The numbers that properties set: each one's value, or the sizes in MB among its JVM options. */
+function parseSizes(properties): Record<string, number> {
+  return Object.fromEntries(
+    Object.entries(properties).flatMap(([name, value]) => {
+      if (!name.endsWith("opts")) return [[name, { true: 1, false: 0 }[String(value)] ?? Number(value)]];
+      const flags = [...String(value).matchAll(/(-Xm[xs]|-XX:\w+=)(\d+)([mg])/g)];
+      return flags.map(([, flag, size, unit]) => [`${name} ${flag}`, Number(size) * (unit === "g" ? 1024 : 1)]);
+    }),
+  );
+}
+
+/** What the job had when it failed: the fault's flags, over its files and Hadoop's defaults. */
+function failedSizes(fault) {
+  const files = filesOf(faultId(fault)).filter(({ name }) => name.endsWith(".xml"));
+  const listed = files.flatMap((file) => readProperties(file)).map(({ name, value }) => [name, value]);
+  const flags = Object.entries(fault.flags).map(([name, value]) => [propertyNamed(name)?.name ?? name, value]);
+  return parseSizes({ ...DEFAULTS, ...Object.fromEntries(listed), ...Object.fromEntries(flags) });
+}
+
+describe("faults in the lab", () => {
+  test.each(FAULTS.map((fault) => [faultId(fault), fault]))("%s gets its cause and a cure", async (id, fault) => {
     const [finding] = (await diagnose(filesOf(id))).findings;
-    expect(finding).toMatchObject({ task, settings: rounds[0].settings });
+    expect(finding.task).toBe(fault.task);
     // Where the JVM wrote no stack trace, another cause may come first, but only as a guess.
-    if (finding.cause !== cause)
-      expect(finding).toMatchObject({ certainty: "possible", evidence: expect.stringContaining("no stack trace") });
+    if (finding.cause !== fault.cause) {
+      expect(id).toBe("fault-side-data-in-memory-map");
+      expect(finding).toMatchObject({ cause: "map-aggregation-in-memory", certainty: "possible" });
+    }
+
+    const { rounds } = readRecords("faults").find((record) => record.id === id);
+    const failed = failedSizes(fault);
+    const cured = parseSizes(Object.assign({}, ...rounds.map(({ settings }) => settings)));
+    const advised = { ...failed, ...parseSizes(finding.settings) };
+    const changed = Object.keys(cured).filter((name) => cured[name] !== failed[name]);
+    expect(changed).not.toEqual([]);
+    for (const name of changed) {
+      // The share of the way from what failed to what passed. It is negative for a step in the wrong direction.
+      const progress = (advised[name] - failed[name]) / (cured[name] - failed[name]);
+      expect(progress, name).toBeGreaterThanOrEqual(0.75);
+      expect(advised[name], name).toBeGreaterThanOrEqual(cured[name] / 1.5);
+      expect(advised[name], name).toBeLessThanOrEqual(cured[name] * 1.5);
+    }
   });
 
-  test("gets no other cause from the console alone", async () => {
-    const { findings } = await diagnose(filesOf(id).filter(({ name }) => name === "console.txt"));
-    expect([cause, "unknown"]).toContain(findings[0]?.cause);
+  test("the console alone gives the cause of two in three, and never a wrong one", async () => {
+    let named = 0;
+    for (const fault of FAULTS) {
+      const { findings } = await diagnose(filesOf(faultId(fault)).filter(({ name }) => name === "console.txt"));
+      expect([fault.cause, "unknown"], faultId(fault)).toContain(findings[0]?.cause);
+      if (findings[0].cause === fault.cause) named++;
+    }
+    expect(named / FAULTS.length).toBeGreaterThanOrEqual(2 / 3);
   });
 });

@@ -164,6 +164,32 @@ test.each([
   ["unknown", null, "Container killed on request. Exit code is 143"],
 ])("%s in %s: %s", async (cause, task, text) => expect(await first(text)).toMatchObject({ cause, task }));
 
+test("an exception with no sign of memory says so", async () => {
+  const finding = await first(`${failed("map")}Error: java.lang.NullPointerException\n`);
+  expect(finding.evidence).toContain("No sign of a lack of memory");
+});
+
+test.each([
+  ["-103", "virtual-memory-limit"],
+  ["-104", "am-memory"],
+])("an ApplicationMaster's exit code %s is %s", async (code, cause) => {
+  expect(await first(`AM Container for appattempt_1 exited with  exitCode: ${code}`)).toMatchObject({
+    cause,
+    task: "am",
+  });
+});
+
+test.each([
+  ["PermGen space", "-XX:MaxPermSize=128m"],
+  ["Metaspace", "-XX:MaxMetaspaceSize=256m"],
+  ["Direct buffer memory", "-XX:MaxDirectMemorySize=2048m"],
+])("%s is cured by %s", async (area, flag) => {
+  const finding = await first(`${failed("map")}java.lang.OutOfMemoryError: ${area}`, {
+    "mapreduce.map.java.opts": "-Xmx1g",
+  });
+  expect(finding.settings["mapreduce.map.java.opts"]).toBe(`-Xmx1g ${flag}`);
+});
+
 test.each([
   ["Spark", `ERROR YarnScheduler: ExecutorLostFailure (executor 3) ${kill("")}`],
   ["Tez", `Vertex failed, vertexName=Map 1 ${HEAP}${trace("org.apache.tez.runtime.task.TezChild.run")}`],
@@ -222,6 +248,7 @@ describe("a configuration alone", () => {
         "yarn.scheduler.maximum-allocation-mb": "8192",
       };
       const finding = await first(text, properties);
+      expect(finding.cause).not.toBe("unknown");
       expect(Object.keys(finding.settings)).not.toEqual([]);
       await expectStarts([file("job.xml", xml(properties))], finding);
     });

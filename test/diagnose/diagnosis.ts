@@ -21,6 +21,7 @@ export const first = async (...args) => (await diagnoseText(...args)).findings[0
 export async function expectStarts(configuration, { settings, hadoop1Settings, task }) {
   expect(Object.keys(settings).length).toBeLessThanOrEqual(3);
   const options = { properties: hadoop1Settings ?? settings, ...(hadoop1Settings && { hadoop: 1 }) };
-  const { findings } = await diagnose(configuration, options);
+  const { findings, effective } = await diagnose(configuration, options);
+  expect(effective.mapXmxMB.value).toBeGreaterThan(0);
   expect(findings.filter((each) => each.certainty !== "possible" && each.task === task)).toEqual([]);
 }

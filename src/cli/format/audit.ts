@@ -1,4 +1,4 @@
-import { byRisk } from "../../audit/jobs.ts";
+import { byRisk } from "../../audit/risk.ts";
 import type { Audit, AuditedJob, AuditedTasks } from "../../audit/types.ts";
 import { formatSettings } from "../../export/formats.ts";
 import { csvText } from "../../text/csv.ts";

@@ -1,0 +1,69 @@
+// am-memory: the ApplicationMaster's heap is too small for the job's tasks, or its container for that heap.
+import { GROWTH_AFTER_FAILURE } from "../../constants/judged.ts";
+import { masterHeapMB } from "../../engines/mapreduce/master.ts";
+import type { Incident } from "../../read/failures/incidents.ts";
+import { roundRequestMB } from "../../sizing/unsampled.ts";
+import { inMB } from "../../util/units.ts";
+import type { DiagnosisContext } from "../context.ts";
+import { containerChange, largerHeap } from "../cures.ts";
+import { addEvidence, memoryProperties, type FindingInput, type Support } from "../finding.ts";
+import { resolveJvm, sizeRole } from "../jvms.ts";
+import { describePhysicalKill } from "../kills.ts";
+import type { DiagnosisRule } from "../rule.ts";
+import { foreseeTightContainer, prescribeRoomForHeap } from "./heap-fills-container.ts";
+
+const TASKS_ARE_FINE: FindingInput["wontHelp"] = [
+  memoryProperties("map", "reduce"),
+  "These size the tasks' own JVMs, and it is the ApplicationMaster's that is short.",
+];
+const IN_MASTER = { cause: "am-memory", task: "am", wontHelp: TASKS_ARE_FINE } as const;
+
+const countTasks = ({ evidence, config }: DiagnosisContext): number =>
+  (evidence.maps ?? config.requestedMaps.value) + config.reducers.value;
+
+const hasTooManyTasks = (context: DiagnosisContext): boolean =>
+  masterHeapMB(countTasks(context)) > resolveJvm(context, "am").xmxMB;
+
+/** A heap for the job's tasks, of at least `leastMB`. */
+function prescribeHeap(context: DiagnosisContext, support: Support, leastMB = 0): FindingInput {
+  const { xmxMB } = resolveJvm(context, "am");
+  const tasks = countTasks(context);
+  const needMB = masterHeapMB(tasks);
+  const why =
+    needMB > xmxMB / 2
+      ? `It keeps every task's state, and for ${tasks.toLocaleString("en-US")} tasks it needs a heap of ${inMB(needMB)}. It has ${inMB(xmxMB)}.`
+      : "Its memory grows with the number of tasks, counters and output files.";
+  return {
+    ...IN_MASTER,
+    ...addEvidence(support, why),
+    changes: largerHeap(context, "am", Math.max(needMB, leastMB)),
+    steps: ["Or make fewer maps, with larger splits or CombineFileInputFormat."],
+  };
+}
+
+function explainKill(context: DiagnosisContext, incident: Incident): FindingInput {
+  const support = { certainty: "certain", evidence: describePhysicalKill(incident) } as const;
+  if (hasTooManyTasks(context)) return prescribeHeap(context, support);
+  if (sizeRole(context, "am").heapFillsContainer)
+    return { ...prescribeRoomForHeap(context, "am", support), ...IN_MASTER };
+  const containerMB = roundRequestMB(context.job.cluster, GROWTH_AFTER_FAILURE * resolveJvm(context, "am").containerMB);
+  return { ...IN_MASTER, ...support, changes: containerChange(context, "am", containerMB) };
+}
+
+export const masterMemory: DiagnosisRule = {
+  explain({ context, incident, heapError }) {
+    if (incident.role !== "am") return null;
+    if (!heapError) return incident.limit === "physical" ? explainKill(context, incident) : null;
+    const leastMB = GROWTH_AFTER_FAILURE * resolveJvm(context, "am").xmxMB;
+    return prescribeHeap(context, { certainty: "certain", evidence: heapError.evidence }, leastMB);
+  },
+
+  foreseeInJvm(context, role) {
+    if (role !== "am") return null;
+    const tight = foreseeTightContainer(context, role);
+    if (tight) return { ...tight, ...IN_MASTER };
+    return hasTooManyTasks(context)
+      ? prescribeHeap(context, { certainty: "likely", evidence: "The ApplicationMaster is too small." })
+      : null;
+  },
+};

@@ -1,0 +1,36 @@
+// over-allocated: a job that works reserves far more than it uses. The cure is the smallest safe heap and container.
+import { LARGE_CONTAINER_MB, WASTEFUL_BELOW } from "../../constants/judged.ts";
+import { fitProfile } from "../../fit/runs.ts";
+import { rightSize } from "../../recommend/right-size.ts";
+import { startupHeapMB } from "../../sizing/buffers.ts";
+import { inMB } from "../../util/units.ts";
+import { describeRole, FETCH } from "../finding.ts";
+import { listRoles, resolveJvm } from "../jvms.ts";
+import type { DiagnosisRule } from "../rule.ts";
+
+export const overAllocated: DiagnosisRule = {
+  afterSuccess({ evidence: { run } }) {
+    const profile = fitProfile(run ? [run] : []);
+    return (profile.fits ? rightSize(profile) : [])
+      .filter(({ present, advised }) => advised.reservedMB <= WASTEFUL_BELOW * present.reservedMB)
+      .map(({ kind, present, advised, peakMB, assignments }) => ({
+        cause: "over-allocated",
+        task: kind,
+        certainty: "likely",
+        evidence: `${describeRole(kind)} reserves ${inMB(present.reservedMB)}, and the fullest used ${inMB(peakMB!)}. On input like this run's, ${inMB(advised.reservedMB)} is safe.`,
+        changes: assignments.map(({ property, value }) => [property, value]),
+        steps: ["`heapcast recommend` also sizes the buffers, the splits and the reducers, for any input."],
+      }));
+  },
+
+  // Settings alone can only raise the question.
+  foreseeAcrossJvms(context) {
+    const sizes = listRoles(context).flatMap((role) => {
+      const { containerMB } = resolveJvm(context, role);
+      return role !== "am" && containerMB > LARGE_CONTAINER_MB ? `${inMB(containerMB)} for each ${role} task` : [];
+    });
+    if (sizes.length === 0) return null;
+    const evidence = `The job reserves ${sizes.join(" and ")}, and Hadoop's own buffers need a heap of ${inMB(startupHeapMB(context.job, "map"))}. It may be over-allocated, but only a run's counters can show that.`;
+    return { cause: "unknown", task: null, certainty: "possible", evidence, fetch: [FETCH.history] };
+  },
+};

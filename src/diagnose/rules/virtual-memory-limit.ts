@@ -1,0 +1,69 @@
+// virtual-memory-limit: the JVM reserves more address space than YARN allows. The cure is a larger container.
+import { CLUSTER, JOB } from "../../config/properties.ts";
+import { JVM_PROPERTIES } from "../../config/roles.ts";
+import { SLOT_VIRTUAL_MARGIN, VIRTUAL_MARGIN } from "../../constants/judged.ts";
+import { describeJob } from "../../engines/mapreduce/job.ts";
+import type { JvmRole } from "../../model/tasks.ts";
+import type { Kill } from "../../read/yarn/refusals.ts";
+import { containerForAddressSpaceMB } from "../../sizing/unsampled.ts";
+import { inMB } from "../../util/units.ts";
+import type { DiagnosisContext } from "../context.ts";
+import { containerChange, type PropertyChanges } from "../cures.ts";
+import { describeRole } from "../finding.ts";
+import { derivesHeap, resolveJvm, roleProcess, sizeRole } from "../jvms.ts";
+import { changeSuspects, describeUsage, suspectRoles } from "../kills.ts";
+import type { DiagnosisRule } from "../rule.ts";
+
+/** For Hadoop 1: the address space to assume where the kill does not state it, and the step of an advised slot. */
+const UNSTATED_VMEM_MB = 2048;
+const SLOT_STEP_MB = 512;
+
+function largerLimit(context: DiagnosisContext, role: JvmRole, kill: Kill | null): PropertyChanges {
+  if (context.hadoop === 1) {
+    const wantedMB = SLOT_VIRTUAL_MARGIN * (kill?.vmemMB ?? UNSTATED_VMEM_MB);
+    return [[JVM_PROPERTIES[role].memoryMB, Math.ceil(wantedMB / SLOT_STEP_MB) * SLOT_STEP_MB]];
+  }
+  const { xmxMB, containerMB, vmemMB } = sizeRole(context, role);
+  const usual = roleProcess(context, role);
+  const unexplainedMB = Math.max(0, VIRTUAL_MARGIN * (kill?.vmemMB ?? 0) - vmemMB);
+  const process = { ...usual, reservedMB: usual.reservedMB + unexplainedMB };
+  const heapMB = derivesHeap(context, role) ? null : xmxMB;
+  return containerChange(context, role, containerForAddressSpaceMB(context.job.cluster, process, heapMB, containerMB));
+}
+
+export const virtualMemoryLimit: DiagnosisRule = {
+  explain({ context, incident }) {
+    if (incident.limit !== "virtual") return null;
+    const { role, kill } = incident;
+    const real = kill?.rssMB ? ` Its real memory was ${inMB(kill.rssMB)}.` : "";
+    return {
+      cause: "virtual-memory-limit",
+      task: role,
+      certainty: "certain",
+      evidence: `${describeRole(role)} was killed for its address space${describeUsage(kill?.vmemMB, kill?.vmemLimitMB)}.${real} A JVM reserves far more than it touches.`,
+      changes: changeSuspects(incident, (each) => largerLimit(context, each, kill)),
+      steps: [
+        context.hadoop > 1 &&
+          `It costs less to set ${CLUSTER.virtualCheck.name} to false, or to raise ${CLUSTER.virtualRatio.name}, in each node's yarn-site.xml. A job cannot set those.`,
+      ],
+      wontHelp: [
+        [...suspectRoles(incident).map((each) => JVM_PROPERTIES[each].options), JOB.sortMB],
+        "A larger heap reserves more address space.",
+      ],
+    };
+  },
+
+  foreseeInJvm(context, role) {
+    if (context.hadoop === 1 || role === "am") return null;
+    const { causes, vmemMB } = describeJob(context.job)[role];
+    if (!causes.includes("virtual-memory-limit")) return null;
+    const limitMB = context.job.cluster.virtualRatio * resolveJvm(context, role).containerMB;
+    return {
+      cause: "virtual-memory-limit",
+      task: role,
+      certainty: "possible",
+      evidence: `${describeRole(role)} reserves about ${inMB(vmemMB)} of address space on JDK 8 or later, and may have ${inMB(limitMB)}.`,
+      changes: [[CLUSTER.virtualCheck, "false"]],
+    };
+  },
+};

@@ -1,0 +1,83 @@
+// Reads the files once, for their runs and for what each log or paste says.
+import type { InputFile } from "../model/files.ts";
+import { errorFor, warningsFor } from "../read/assemble/problems.ts";
+import { engineIn, type Engine } from "../read/failures/engines.ts";
+import { readIncidents, type Incident } from "../read/failures/incidents.ts";
+import { readInlineSettings, type InlineSettings } from "../read/failures/inline-settings.ts";
+import { readFiles, type LogText } from "../read/index.ts";
+import type { RunRecord } from "../read/types.ts";
+
+export interface ScannedFiles extends ReturnType<typeof readFiles> {
+  incidents: Incident[];
+  inlineSettings: InlineSettings[];
+  engine: Engine | null;
+  /** The names of the texts that are not empty, and of those with a failure, a property or an engine's mark. */
+  texts: Set<string>;
+  recognisedTexts: Set<string>;
+  /** Whether a file is a configuration that sets nothing. */
+  emptyConfiguration: boolean;
+}
+
+/** A job's last failures are the ones that ended it. */
+const MOST_DIAGNOSTICS = 1000;
+
+/** The incidents with their attempts and kinds of task, which a container's id leads to through the history or the logs. */
+function withAttempts(incidents: Incident[], records: readonly RunRecord[]): Incident[] {
+  const attempts = new Map(records.flatMap((run) => run.attempts.map((attempt) => [attempt.containerId, attempt])));
+  return incidents.flatMap((incident) => {
+    const attempt = incident.attemptId || !incident.containerId ? undefined : attempts.get(incident.containerId);
+    // A task that ended well, or was stopped on request, may log an exception on its way.
+    if (attempt?.status === "SUCCEEDED" || attempt?.status === "KILLED") return incident.kill ? incident : [];
+    return attempt ? { ...incident, attemptId: attempt.id, role: attempt.kind } : incident;
+  });
+}
+
+export function scanFiles(files: readonly InputFile[]): ScannedFiles {
+  const incidents: Incident[] = [];
+  const inlineSettings: InlineSettings[] = [];
+  const texts = new Set<string>();
+  const recognisedTexts = new Set<string>();
+  let engine: Engine | null = null;
+  const scanText = ({ name, text }: LogText): void => {
+    const found = readIncidents(name, text);
+    const settings = readInlineSettings(name, text);
+    const markedEngine = engineIn(text);
+    incidents.push(...found);
+    inlineSettings.push(settings);
+    engine ??= markedEngine;
+    if (text.trim() !== "") texts.add(name);
+    if (found.length + settings.properties.length > 0 || markedEngine) recognisedTexts.add(name);
+  };
+  const read = readFiles(files, scanText);
+  for (const run of read.runs) {
+    for (const [name, text] of [...run.diagnostics].slice(-MOST_DIAGNOSTICS)) scanText({ name, text });
+  }
+  const emptyConfiguration = read.problems.some((problem) => problem.emptyConfiguration);
+  return {
+    ...read,
+    incidents: withAttempts(incidents, read.runs),
+    inlineSettings,
+    engine,
+    texts,
+    recognisedTexts,
+    emptyConfiguration,
+  };
+}
+
+/** Throws if there is nothing to diagnose. Any text may be a paste, but a file that does not parse is an error. */
+export function checkScanned(scanned: ScannedFiles, hasUserSettings: boolean): void {
+  const { runs, siteProperties, savedProfiles, problems, texts, recognisedTexts } = scanned;
+  if (runs.length + siteProperties.length + savedProfiles.length + recognisedTexts.size > 0) return;
+  const broken = problems.some(({ code }) => code === "malformed-input" || code === "too-large");
+  const hasInput = hasUserSettings || texts.size > 0 || scanned.emptyConfiguration;
+  if (broken || !hasInput) throw errorFor(problems);
+}
+
+/** The warnings on the files. A lone paste needs none on its format, and a diagnosis needs less than a profile. */
+export function warnOfFiles({ problems, recognisedTexts, texts }: ScannedFiles): string[] {
+  const notable = problems.filter(({ file, code, emptyConfiguration }) => {
+    if (recognisedTexts.has(file) || emptyConfiguration) return false;
+    return code === "unknown-format" ? texts.size > 1 : code !== "not-enough-evidence" || !texts.has(file);
+  });
+  return warningsFor(notable);
+}
