@@ -1,5 +1,6 @@
 // Merger joins at most `factor` segments in a pass, smallest first. Its first pass takes just enough of them to make
 // every later pass a full one.
+import { pow } from "../math";
 import { above, add, splat, when } from "../simd";
 
 export function mergePasses(segments: f64, factor: f64): f64 {
@@ -29,7 +30,7 @@ export function mergeLevels(segments: f64, factor: f64): f64 {
 export function rewrittenSegments(segments: f64, factor: f64): f64 {
   if (segments <= factor) return 0;
   const levels = mergeLevels(segments, factor) - 1;
-  const width = Math.pow(factor, levels);
+  const width = pow(factor, levels);
   const deepest = segments - width + ceil((segments - width) / (factor - 1));
   return (levels - 1) * segments + deepest;
 }

@@ -145,15 +145,15 @@ export class Results {
     return reinterpret<i32>(this.figure(row, Column.verdict));
   }
 
-  /** Estimates what is queued, four at a time. Its vertex must be selected. `needs` has bits of `Need`. */
-  simulate(needs: i32): void {
+  /** Estimates what is queued, four at a time. Its vertex must be selected. `estimateTasks` explains the arguments. */
+  simulate(needs: i32, costBound: f32): void {
     const out = this.table + ((<usize>(this.kept - this.queued)) << 2);
     const last = (<usize>(this.queued - 1)) << 2;
     // A vector that is not full repeats its last task.
     while (this.queued & 3) this.push(load<usize>(this.jvms + last), load<usize>(this.loads + last));
     for (let at: usize = 0; at < (<usize>this.queued) << 2; at += 16) {
       gather(this.jvms + at, this.loads + at);
-      estimateTasks(out + at, needs);
+      estimateTasks(out + at, needs, costBound);
     }
     this.queued = 0;
   }

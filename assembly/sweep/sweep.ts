@@ -30,7 +30,7 @@ export function forgetGraph(): void {
 
 function simulateVertex(index: i32): void {
   selectVertex(index);
-  resultsAt(index).simulate(needs);
+  resultsAt(index).simulate(needs, costBound);
 }
 
 /**
@@ -105,7 +105,7 @@ function sweepByRow(paired: bool, first: i64, count: i32): void {
       if (changed != Stage.jvm) runDataflow(outdatedStages(changed), results.jvmAt(row), results.loadAt(loads));
       results.addRow(results.jvmAt(row), results.loadAt(loads));
       // The lanes of a vector share the fields that the simulation reads, so these rows cannot wait for each other.
-      if (stages & Stage.simulation) results.simulate(needs);
+      if (stages & Stage.simulation) results.simulate(needs, costBound);
     }
   }
   for (let index = 0; index < vertexCount; index++) simulateVertex(index);

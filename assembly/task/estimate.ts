@@ -1,6 +1,7 @@
 // From a task's low, usual and high scenarios to its figures, their ranges and its verdict. What needs no simulation
 // comes first, and the collector is stepped only if the caller's columns, or an open verdict, need its peaks.
 import { OLD_RANGE_FLOOR_MB, RANGE_FLOOR_MB } from "../../src/constants/judged";
+import { EVERY_ROW } from "../abi/axes";
 import { Field, Tuning } from "../abi/graph";
 import { Jvm, Load } from "../abi/records";
 import { Column, Need, TABLE_LENGTH, Verdict } from "../abi/results";
@@ -55,14 +56,17 @@ function writeSizes(): void {
   writeRange(Column.minHeapMB, low.minHeapMB, usual.minHeapMB, high.minHeapMB, splat(Infinity));
 }
 
-function writeWork(): void {
+/** Returns the cost. */
+function writeWork(): v128 {
   const merging = isShuffled() ? diskMergeSeconds() : splat(0);
   const seconds = add(work(Load.seconds), merging);
+  const cost = costGBHours(jvm(Jvm.containerMB), jvm(Jvm.xmxMB), seconds);
   write(Column.tasks, work(Load.tasks));
   write(Column.spills, work(Load.spills));
-  write(Column.costGBHours, costGBHours(jvm(Jvm.containerMB), jvm(Jvm.xmxMB), seconds));
+  write(Column.costGBHours, cost);
   write(Column.seconds, seconds);
   write(Column.worstSeconds, add(work(Load.worstSeconds), div(merging, max(splat(1), work(Load.tasks)))));
+  return cost;
 }
 
 function simulatePeaks(): void {
@@ -87,9 +91,10 @@ function simulateRanges(): v128 {
 
 /**
  * Estimates the four gathered tasks of the selected vertex. `needs` has bits of `Need`. A task `fails` if its usual
- * scenario does, and is at risk if a run anywhere in its ranges does.
+ * scenario does, and is at risk if a run anywhere in its ranges does. Unless `costBound` is EVERY_ROW, four tasks
+ * that cannot fit at a lower cost are left unfinished, and read as failing.
  */
-export function estimateTasks(place: usize, needs: i32): void {
+export function estimateTasks(place: usize, needs: i32, costBound: f32): void {
   out = place;
   assessLiveData(low);
   assessLiveData(usual);
@@ -97,12 +102,19 @@ export function estimateTasks(place: usize, needs: i32): void {
   upward = 1 + tuning(isG1() ? Tuning.g1RangeAbove : Tuning.rangeAbove) * param(Field.rangeScale);
   downward = 1 / (1 + tuning(isG1() ? Tuning.g1RangeBelow : Tuning.rangeBelow) * param(Field.rangeScale));
   writeSizes();
-  writeWork();
+  const cost = writeWork();
 
   const spreadMB = splat(virtualSpreadMB());
   const refused = v128.or(jvm(Jvm.refused), work(Load.refused));
   let usually = v128.or(usual.causes, virtualKills(sub(jvm(Jvm.vmemMB), spreadMB)));
   let possibly = v128.or(v128.or(low.causes, high.causes), virtualKills(add(jvm(Jvm.vmemMB), spreadMB)));
+  if (costBound != <f32>EVERY_ROW) {
+    const unfit = when(above(work(Load.tasks), splat(0)), hasBits(v128.or(refused, v128.or(usually, possibly))));
+    if (!v128.any_true(unless(unfit, above(splat(costBound), cost)))) {
+      write(Column.verdict, i32x4.splat(Verdict.fails));
+      return;
+    }
+  }
   // Resident memory matters only where a full heap would be killed, and nothing has settled the answer.
   const settled = hasBits(needs & Need.causes ? refused : v128.or(refused, usually));
   const judges = (needs & (Need.verdict | Need.causes)) != 0;

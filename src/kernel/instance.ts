@@ -37,7 +37,8 @@ export function kernel(): Kernel {
     const text = atob(KERNEL_BASE64);
     const bytes = new Uint8Array(text.length);
     for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-    instance = new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports as unknown as Kernel;
+    const math = { pow: Math.pow, exp: Math.exp, log: Math.log };
+    instance = new WebAssembly.Instance(new WebAssembly.Module(bytes), { math }).exports as unknown as Kernel;
   }
   return instance;
 }

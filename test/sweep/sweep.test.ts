@@ -139,6 +139,12 @@ describe("top", () => {
     expect(cheapest.length).toBeGreaterThan(40);
   });
 
+  test("gives a map-only row zeros for its reducer, even under a heap that no reducer could use", () => {
+    sweep(words, GRID);
+    const { reduce } = sweep(words, { reducers: 0, mapXmxMB: [900, 1000], reduceXmxMB: 4, top: 2 }).columns;
+    expect(Object.values(reduce).map((column) => [...column])).toEqual(Object.values(reduce).map(() => [0, 0]));
+  });
+
   test("keeps no more than fit", () => {
     expect(sweep([words, wordsG1], { ...settings, top: 100_000 }).length).toBe(fitting.length);
     expect(sweep(words, { sortMB: 800, xmxMB: [300, 400], top: 3 }).length).toBe(0);
