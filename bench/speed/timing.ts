@@ -11,18 +11,35 @@ const REPORT_PEAK = `data:text/javascript,${encodeURIComponent(`
 const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 export const CLI = "build/dist/cli.cjs";
 
-/** Each action's median time in seconds. They take turns, so that a change in the machine's load falls on all. */
-export async function inTurns(rounds: number, ...actions: (() => unknown)[]): Promise<number[]> {
+type Action = () => unknown;
+
+/** Each action's median time by a clock of seconds. They take turns, so that a change in the machine's load falls on all. */
+async function medianTimes(clock: () => number, rounds: number, actions: Action[]): Promise<number[]> {
   const times = actions.map((): number[] => []);
   for (let round = 0; round < rounds; round++) {
     for (const [at, action] of actions.entries()) {
-      const startMs = performance.now();
+      // Otherwise an action would pay for the garbage of the one before.
+      globalThis.gc?.();
+      const start = clock();
       await action();
-      times[at]!.push((performance.now() - startMs) / 1000);
+      times[at]!.push(clock() - start);
     }
   }
   return times.map((own) => median(own));
 }
+
+function cpuSeconds(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
+/** By the wall clock. */
+export const inTurns = (rounds: number, ...actions: Action[]): Promise<number[]> =>
+  medianTimes(() => performance.now() / 1000, rounds, actions);
+
+/** By this process's CPU time, which other work on the machine disturbs less. */
+export const cpuInTurns = (rounds: number, ...actions: Action[]): Promise<number[]> =>
+  medianTimes(cpuSeconds, rounds, actions);
 
 /** Runs Node to its end, and returns what it wrote. With `discard`, standard output is not kept. */
 export function node(args: string[], discard = false): { stdout: string; stderr: string } {
