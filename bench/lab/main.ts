@@ -113,7 +113,7 @@ async function recordGrid(): Promise<void> {
 
 async function recordJobs(): Promise<void> {
   const recorded = new Set(readRecords("jobs").map((job) => job.id));
-  const missing = plan.wholeJobs().filter((spec) => !recorded.has(recordId(spec)));
+  const missing = [...plan.wholeJobs(), ...plan.monitorSamples()].filter((spec) => !recorded.has(recordId(spec)));
   for (const virtualCheck of [false, true]) {
     const specs = missing.filter((spec) => (spec.virtualCheck ?? false) === virtualCheck);
     if (specs.length === 0) continue;
@@ -121,7 +121,7 @@ async function recordJobs(): Promise<void> {
     for (const spec of specs) {
       await attempt(async () => {
         const job = await runJob(recordId(spec), spec);
-        if (spec.set === "sample") keepLogs(job.id, join(LAB_HOME, "raw", job.id));
+        if (spec.set !== "big") keepLogs(job.id, join(LAB_HOME, "raw", job.id));
         appendRecord("jobs", job);
         console.log(job.id, spec.set, job.outcome, `${job.seconds} s`);
       });

@@ -1,6 +1,6 @@
 import { APP_NAMES, APPS, DATASETS, type AppName, type PlatformName } from "./apps.ts";
 import type { JobSpec, Kind, TaskSpec } from "./records.ts";
-import type { Spec } from "./spec.ts";
+import { javaOptions, type Spec } from "./spec.ts";
 
 // What the lab records. Every draw is seeded by its place in the plan, so adding to the plan changes no other entry.
 
@@ -168,4 +168,21 @@ export function wholeJobs(): JobSpec[] {
   add("wordcount", "jdk17-g1", 2, { ...tight, xmxMB: 1000, xms: "xmx", containerMB: 384 });
   add("edges", "jdk8-parallel", 3, { ...tight, xmxMB: 600, sortMB: 200, containerMB: 256 });
   return jobs;
+}
+
+/** Samples with a small young generation, whose frequent collections show what a task retains. */
+export function monitorSamples(): JobSpec[] {
+  const apps: AppName[] = ["keygroup", "table", "sidejoin", "adjacency", "ranked", "index", "wordcount"];
+  return apps.flatMap((app) =>
+    MAIN_PLATFORMS.map((platform): JobSpec => {
+      const spec = sampleSpec(app, platform, "job");
+      const options = `${javaOptions(spec)} -Xmn4m`;
+      const properties = {
+        "mapreduce.map.java.opts": options,
+        "mapreduce.reduce.java.opts": options,
+        "mapreduce.job.ubertask.enable": "false",
+      };
+      return { ...spec, set: "monitor-sample", properties };
+    }),
+  );
 }

@@ -35,7 +35,8 @@ export interface TaskSpec extends Spec {
 }
 
 export interface JobSpec extends Spec {
-  set: "sample" | "advice-sample" | "big";
+  /** A `monitor-sample` is a sample with -Xmn4m, which its `properties` add. */
+  set: "sample" | "monitor-sample" | "advice-sample" | "big";
   virtualCheck?: boolean;
   repeat?: number;
 }

@@ -9,6 +9,8 @@ type Memory = [xmxMB: number, containerMB: number];
 /** What Hadoop 3 gives a task when nothing is set. */
 const DEFAULT: Memory = [820, 1024];
 const PAGES_MB = 4;
+/** A task samples its process tree when it reports progress. Every three seconds, it would miss a sample's child. */
+const FREQUENT_COUNTERS = { "mapreduce.task.progress-report.interval": "200" };
 /** Hive would follow the insert with a job that merges its small files, in a map for each partition. */
 const UNMERGED = { "hive.merge.mapfiles": "false" };
 
@@ -42,8 +44,10 @@ function big(
 }
 
 function sample(program: ProgramName, changes: Partial<RunSpec> = {}): RunSpec {
-  const pagesMB = PROGRAMS[program].pages === "split" ? { pagesMB: 1 } : {};
-  return big(program, 1, [2, 2], DEFAULT, DEFAULT, { set: "sample", ...pagesMB, ...changes });
+  const { engine, pages } = PROGRAMS[program];
+  const pagesMB = pages === "split" && !changes.sampleMB ? { pagesMB: 1 } : {};
+  const more = engine === "streaming" ? { more: FREQUENT_COUNTERS } : {};
+  return big(program, 1, [2, 2], DEFAULT, DEFAULT, { set: "sample", ...pagesMB, ...more, ...changes });
 }
 
 /** A search in one map and one reducer, whose containers hold any heap of its ladder. */
@@ -67,12 +71,10 @@ function thousandfold(program: ProgramName, map: Memory, reduce: Memory): RunSpe
   return [sample(program, { sampleMB: 0.5 }), big(program, 1024, [2, 1], map, reduce, { sampleMB: 0.5 })];
 }
 
-/** A sample on another platform, and a run at 32 times it for each memory. */
+/** A sample of 8 MB on another platform, and a run at 16 times it for each memory. */
 function elsewhere(platform: ProgramPlatformName, program: ProgramName, ...memories: Memory[]): RunSpec[] {
-  return [
-    sample(program, { platform }),
-    ...memories.map((memory) => big(program, 32, [1, 1], memory, memory, { platform })),
-  ];
+  const changes = { platform, sampleMB: 8 };
+  return [sample(program, changes), ...memories.map((memory) => big(program, 16, [1, 1], memory, memory, changes))];
 }
 
 const LARGER_SIDE = { pagesMB: 20 };
@@ -90,6 +92,7 @@ export const ROUNDS: Record<string, RunSpec[]> = {
     ...PROGRAM_NAMES.map((program) => sample(program)),
     sample("hive-orc-insert", { sampleMB: 2, more: undefined }),
   ],
+  samples16: PROGRAM_NAMES.map((program) => sample(program, { sampleMB: 16 })),
   x32: [
     big("hive-aggregation", 32, [1, 1], DEFAULT),
     big("pig-replicated-join", 32, [1, 1], [400, 640], [200, 512]),
