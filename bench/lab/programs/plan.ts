@@ -78,6 +78,7 @@ function elsewhere(platform: ProgramPlatformName, program: ProgramName, ...memor
 }
 
 const LARGER_SIDE = { pagesMB: 20 };
+const LARGER_SAMPLE = { sampleMB: 16 };
 const UNWATCHED = { unwatched: true } as const;
 const megabytes = (sizeMB: number): string => String(sizeMB * 2 ** 20);
 const pigChooses = (sizeMB: number): Partial<RunSpec> => ({
@@ -92,7 +93,7 @@ export const ROUNDS: Record<string, RunSpec[]> = {
     ...PROGRAM_NAMES.map((program) => sample(program)),
     sample("hive-orc-insert", { sampleMB: 2, more: undefined }),
   ],
-  samples16: PROGRAM_NAMES.map((program) => sample(program, { sampleMB: 16 })),
+  samples16: PROGRAM_NAMES.map((program) => sample(program, LARGER_SAMPLE)),
   x32: [
     big("hive-aggregation", 32, [1, 1], DEFAULT),
     big("pig-replicated-join", 32, [1, 1], [400, 640], [200, 512]),
@@ -139,6 +140,7 @@ export const ROUNDS: Record<string, RunSpec[]> = {
     big("hive-map-join", 32, [1, 1], [180, 512], DEFAULT, { ...LARGER_SIDE, ...UNWATCHED }),
     big("parquet-writer", 128, [1, 0], [128, 512], DEFAULT, UNWATCHED),
     big("streaming-list", 128, [1, 1], DEFAULT, [410, 512], UNWATCHED),
+    big("streaming-list", 128, [2, 1], DEFAULT, [308, 384], UNWATCHED),
     big("hive-aggregation", 32, [1, 1], [308, 384]),
     big("streaming-first-visits", 128, [1, 1], [308, 384], DEFAULT),
     big("streaming-first-visits", 32, [1, 1], DEFAULT, [205, 256]),
@@ -187,18 +189,23 @@ export const ROUNDS: Record<string, RunSpec[]> = {
   x1000: [
     ...thousandfold("streaming-list", [512, 768], [410, 1280]),
     ...thousandfold("streaming-aggregate", DEFAULT, [400, 768]),
-    ...thousandfold("pig-group-bags", [512, 896], [600, 1024]),
     ...thousandfold("example-terasort", [400, 640], DEFAULT),
   ],
+  "2GB": [
+    big("streaming-aggregate", 128, [4, 1], DEFAULT, DEFAULT, LARGER_SAMPLE),
+    big("streaming-list", 128, [4, 1], [400, 768], [820, 3072], LARGER_SAMPLE),
+    big("hive-aggregation", 128, [4, 1], [1230, 1536], DEFAULT, LARGER_SAMPLE),
+    big("pig-group-bags", 1024, [4, 1], [512, 896], [820, 1280]),
+  ],
   jdks: [
-    ...elsewhere("jdk11-g1", "pig-group-bags", [512, 896]),
-    ...elsewhere("jdk21-g1", "pig-partial-aggregation", [512, 896]),
+    ...elsewhere("jdk11-parallel", "pig-group-bags", [512, 896]),
+    ...elsewhere("jdk21-g1", "parquet-writer", [400, 768]),
     ...elsewhere("jdk11-g1", "parquet-writer", DEFAULT, [96, 384]),
     ...elsewhere("jdk21-g1", "streaming-aggregate", DEFAULT, [256, 512]),
   ],
   hdfs: [
     ...elsewhere("jdk8-parallel-hdfs", "hive-aggregation", DEFAULT),
-    ...elsewhere("jdk17-g1-hdfs", "pig-replicated-join", [512, 896]),
+    ...elsewhere("jdk17-parallel-hdfs", "pig-replicated-join", [512, 896]),
     ...elsewhere("jdk17-g1-hdfs", "parquet-writer", [400, 768]),
     ...elsewhere("jdk8-parallel-hdfs", "streaming-dict", DEFAULT),
   ],

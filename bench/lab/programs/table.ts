@@ -5,7 +5,7 @@ export type ClusterName = "local" | "hdfs" | "hadoop2";
 
 export interface ProgramPlatform {
   jdk: Jdk;
-  /** The JDK's default, as no run names a collector. */
+  /** No run names one. It is the JDK's default, except under Pig, which adds -XX:+UseParallelGC on JDKs after 8. */
   collector: "parallel" | "g1";
   /** Hadoop 3.4.2 on local files, the same on HDFS, or Hadoop 2.10.2 on local files. */
   cluster: ClusterName;
@@ -15,8 +15,11 @@ export const PROGRAM_PLATFORMS = {
   "jdk8-parallel": { jdk: 8, collector: "parallel", cluster: "local" },
   "jdk11-g1": { jdk: 11, collector: "g1", cluster: "local" },
   "jdk17-g1": { jdk: 17, collector: "g1", cluster: "local" },
+  "jdk11-parallel": { jdk: 11, collector: "parallel", cluster: "local" },
+  "jdk17-parallel": { jdk: 17, collector: "parallel", cluster: "local" },
   "jdk21-g1": { jdk: 21, collector: "g1", cluster: "local" },
   "jdk8-parallel-hdfs": { jdk: 8, collector: "parallel", cluster: "hdfs" },
+  "jdk17-parallel-hdfs": { jdk: 17, collector: "parallel", cluster: "hdfs" },
   "jdk17-g1-hdfs": { jdk: 17, collector: "g1", cluster: "hdfs" },
   "jdk8-parallel-hadoop2": { jdk: 8, collector: "parallel", cluster: "hadoop2" },
 } satisfies Record<string, ProgramPlatform>;
@@ -42,6 +45,7 @@ export interface Program {
 
 const JDK_8 = "jdk8-parallel";
 const JDK_17 = "jdk17-g1";
+const PIG_ON_17 = "jdk17-parallel";
 const MAP_JOIN = { "hive.auto.convert.join.noconditionaltask.size": "25000000" };
 
 const TABLE = {
@@ -51,7 +55,7 @@ const TABLE = {
     data: "visits",
     pages: "side",
     sampleMB: 2,
-    platform: JDK_17,
+    platform: PIG_ON_17,
   },
   "pig-group-bags": { engine: "pig", code: ["group-bags.pig"], data: "visits", sampleMB: 2, platform: JDK_8 },
   "pig-partial-aggregation": {
@@ -59,7 +63,7 @@ const TABLE = {
     code: ["partial-aggregation.pig"],
     data: "visits",
     sampleMB: 2,
-    platform: JDK_17,
+    platform: PIG_ON_17,
     properties: { "pig.exec.mapPartAgg": "true", "pig.exec.mapPartAgg.minReduction": "1" },
   },
   "pig-three-jobs": { engine: "pig", code: ["three-jobs.pig"], data: "visits", sampleMB: 2, platform: JDK_8 },
@@ -68,7 +72,7 @@ const TABLE = {
     code: ["nested-order.pig"],
     data: "visits",
     sampleMB: 2,
-    platform: JDK_17,
+    platform: PIG_ON_17,
     heldOut: true,
   },
   "hive-aggregation": { engine: "hive", code: ["aggregation.sql"], data: "visits", sampleMB: 4, platform: JDK_8 },
