@@ -7,6 +7,7 @@ export enum Jvm {
   /** Bits of `Cause`, as i32. */
   refused,
   heapMB,
+  maxMemoryMB,
   initialMB,
   floorMB,
   youngMaxMB,
@@ -44,11 +45,20 @@ export enum Load {
   /** What opening the streams of fetches and of spills allocates. */
   inputStreamsMB,
   outputStreamsMB,
+  /** What would be retained if nothing capped it. */
+  retainedLowMB,
   retainedMB,
   retainedHighMB,
+  childMB,
+  childHighMB,
+  /** What ranges add, as shares, for the distance from the sample: at their bottom and at their top. */
+  rangeBelow,
+  rangeAbove,
   /** Retained for the hot key alone. */
   groupMB,
   groupHighMB,
+  /** The group that a record of another key is usually in, over the hot key's. */
+  otherGroupShare,
   /** One producer's output for the largest partition, for one without the hot key, and for the largest at worst. */
   segmentMB,
   typicalSegmentMB,

@@ -27,6 +27,9 @@ export enum Column {
   costGBHours,
   /** Resident memory, at the top of its range, if the task touches the whole of its heap. */
   rssFullMB,
+  /** The part of resident memory that is the task's child processes', and the top of its range. */
+  childMB,
+  childHighMB,
   /** The running time of all tasks together, and of the worst one. */
   seconds,
   worstSeconds,

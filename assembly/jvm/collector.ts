@@ -3,7 +3,7 @@ import { Collector, Tuning } from "../abi/graph";
 import { Jvm } from "../abi/records";
 import { tuning } from "../graph";
 import { jvm } from "../lanes";
-import { add, min, mul } from "../simd";
+import { add, min, mul, splat } from "../simd";
 import * as g1 from "./g1";
 import * as generational from "./generational";
 import { clearHeap, run } from "./heap";
@@ -20,8 +20,13 @@ export function startHeap(): void {
 
 /** Small objects, of which `keptMB` stay live. */
 export function allocate(amountMB: v128, keptMB: v128): void {
-  if (isG1()) g1.allocate(amountMB, keptMB);
-  else generational.allocate(amountMB, keptMB);
+  gather(amountMB, keptMB, splat(Infinity));
+}
+
+/** Small objects, of which `keptMB` stay live for a while, and at most `peakMB` at a time. */
+export function gather(amountMB: v128, keptMB: v128, peakMB: v128): void {
+  if (isG1()) g1.gather(amountMB, keptMB, peakMB);
+  else generational.gather(amountMB, keptMB, peakMB);
 }
 
 /** Arrays of one size, of which at most `peakMB` are live at a time. `copies` is the chance that Parallel copies one twice. */

@@ -90,7 +90,7 @@ function expandForPauses(pauseShare: v128): void {
 
 /** Marking frees dead old regions, and its Remark keeps MinHeapFreeRatio, 40%, free beside what is then in use. */
 function mark(): void {
-  const marks = above(heap.oldUsed, scale(heap.committed, G1_MARKING_AT));
+  const marks = above(heap.oldUsed, add(scale(heap.committed, G1_MARKING_AT), splat(NOTHING_MB)));
   if (!v128.any_true(marks)) return;
   heap.oldUsed = select(marks, min(heap.oldUsed, scale(heap.live, 1 + tuning(Tuning.g1DeadSegments))), heap.oldUsed);
   const filled = tuning(Tuning.g1RemarkYoung) * inScenarios(G1_REMARK_SPREAD);
@@ -149,7 +149,7 @@ function collectIn(mask: v128): void {
   bringBack(mask);
 }
 
-function fill(amount: v128, keptMB: v128, liveLimit: v128): void {
+function fill(amount: v128, keptMB: v128, liveLimit: v128, freshLimit: v128): void {
   let active = above(amount, splat(0));
   if (!v128.any_true(active)) return;
   let running = i32x4.splat(-1);
@@ -164,7 +164,7 @@ function fill(amount: v128, keptMB: v128, liveLimit: v128): void {
         : when(active, positive(sub(div(amount, splat(SIMULATED_COLLECTIONS - step)), taken)));
     const placed = add(taken, skipped);
     heap.edenUsed = add(heap.edenUsed, taken);
-    heap.fresh = add(heap.fresh, mul(taken, rate));
+    heap.fresh = min(freshLimit, add(heap.fresh, mul(taken, rate)));
     heap.live = min(liveLimit, add(heap.live, mul(placed, rate)));
     const old = min(add(heap.oldUsed, mul(skipped, rate)), max(scale(heap.committed, G1_MARKING_AT), oldLimit));
     heap.oldUsed = select(active, old, heap.oldUsed);
@@ -178,8 +178,8 @@ function fill(amount: v128, keptMB: v128, liveLimit: v128): void {
   bringBack(running);
 }
 
-export function allocate(amountMB: v128, keptMB: v128): void {
-  fill(amountMB, keptMB, splat(Infinity));
+export function gather(amountMB: v128, keptMB: v128, peakMB: v128): void {
+  fill(amountMB, keptMB, add(heap.live, peakMB), add(heap.fresh, peakMB));
 }
 
 /** A humongous allocation past the marking threshold brings a pause, so few dead ones ever wait. */
@@ -195,7 +195,7 @@ export function allocateArrays(amountMB: v128, oneMB: v128, peakMB: v128): void 
   const marks = both(humongous, above(heap.oldUsed, scale(heap.committed, G1_MARKING_AT)));
   noteUse();
   if (v128.any_true(marks)) collectIn(marks);
-  fill(small, small, add(heap.live, peakMB));
+  fill(small, small, add(heap.live, peakMB), splat(Infinity));
 }
 
 /** Passing MetaspaceSize starts a marking cycle, whose Remark shrinks the heap to MaxHeapFreeRatio, 70%, free. */

@@ -103,17 +103,20 @@ function collect(): void {
 }
 
 /** Fills eden and collects, over and over. What stays live is spread evenly over the amount. */
-function fill(amount: v128, keptMB: v128, ofArrays: bool, liveLimit: v128): void {
+function fill(amount: v128, keptMB: v128, ofArrays: bool, peakMB: v128): void {
   let active = above(amount, splat(0));
   if (!v128.any_true(active)) return;
   let running = i32x4.splat(-1);
+  const liveLimit = add(heap.live, peakMB);
+  // Fetched segments that have been merged are still pointed at from the old generation, so they survive as if live.
+  const freshLimit = ofArrays ? splat(Infinity) : add(heap.fresh, peakMB);
   const rate = when(active, min(splat(1), div(keptMB, amount)));
   for (let step = 0; step < SIMULATED_COLLECTIONS; step++) {
     const room = sub(heap.eden, heap.edenUsed);
     const taken = when(active, min(amount, ofArrays ? wholeArrays(room) : positive(room)));
     let placed = taken;
     heap.edenUsed = add(heap.edenUsed, taken);
-    heap.fresh = add(heap.fresh, mul(taken, rate));
+    heap.fresh = min(freshLimit, add(heap.fresh, mul(taken, rate)));
     if (ofArrays) {
       const skips = both(active, isParallel() ? parallelSkipsEden(arrayMB) : serialSkipsEden(arrayMB));
       const direct = when(skips, min(sub(amount, taken), wholeArrays(sub(jvm(Jvm.oldMaxMB), heap.oldUsed))));
@@ -135,20 +138,23 @@ function fill(amount: v128, keptMB: v128, ofArrays: bool, liveLimit: v128): void
   }
   const rest = mul(amount, rate);
   heap.live = min(liveLimit, add(heap.live, rest));
-  heap.oldUsed = min(add(heap.oldUsed, rest), max(heap.old, scale(heap.live, 1 / (1 - MIN_HEAP_FREE))));
+  heap.oldUsed = min(
+    add(heap.oldUsed, min(rest, mul(peakMB, div(amount, heap.eden)))),
+    max(heap.old, scale(heap.live, 1 / (1 - MIN_HEAP_FREE))),
+  );
   heap.edenUsed = min(amount, heap.eden);
   noteUse();
   bringBack(running);
 }
 
-export function allocate(amountMB: v128, keptMB: v128): void {
-  fill(amountMB, keptMB, false, splat(Infinity));
+export function gather(amountMB: v128, keptMB: v128, peakMB: v128): void {
+  fill(amountMB, keptMB, false, peakMB);
 }
 
 export function allocateArrays(amountMB: v128, oneMB: v128, peakMB: v128, copies: Tuning): void {
   arrayCopies = copies;
   arrayMB = select(above(oneMB, splat(0)), oneMB, splat(1));
-  fill(amountMB, amountMB, true, add(heap.live, peakMB));
+  fill(amountMB, amountMB, true, peakMB);
 }
 
 /** Passing MetaspaceSize brings a young collection and a full one. */

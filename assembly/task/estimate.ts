@@ -4,13 +4,29 @@ import { OLD_RANGE_FLOOR_MB, RANGE_FLOOR_MB } from "../../src/constants/judged";
 import { EVERY_ROW } from "../abi/axes";
 import { Field, Tuning } from "../abi/graph";
 import { Jvm, Load } from "../abi/records";
-import { Column, Need, TABLE_LENGTH, Verdict } from "../abi/results";
+import { Cause, Column, Need, TABLE_LENGTH, Verdict } from "../abi/results";
 import { isShuffled, param, tuning } from "../graph";
 import { isG1 } from "../jvm/collector";
 import { run, Scenario } from "../jvm/heap";
 import { virtualSpreadMB } from "../jvm/non-heap";
 import { jvm, work } from "../lanes";
-import { above, add, div, hasBits, max, min, positive, scale, select, splat, sub, unless, when } from "../simd";
+import {
+  above,
+  add,
+  bit,
+  div,
+  hasBits,
+  max,
+  min,
+  mul,
+  positive,
+  scale,
+  select,
+  splat,
+  sub,
+  unless,
+  when,
+} from "../simd";
 import { physicalKills, virtualKills } from "../yarn/kills";
 import { assessLiveData, newTaskRun } from "./live-data";
 import { simulate } from "./phases";
@@ -22,8 +38,8 @@ const high = newTaskRun(Scenario.high);
 /** The four tasks' place in the first column. */
 let out: usize = 0;
 /** What a range adds above the highest scenario and below the lowest, as factors. */
-let upward: f64 = 0;
-let downward: f64 = 0;
+let upward = f32x4.splat(0);
+let downward = f32x4.splat(0);
 
 /** A vertex that has no tasks reads 0 in every column. */
 function write(column: Column, value: v128): void {
@@ -34,13 +50,26 @@ function write(column: Column, value: v128): void {
 function writeRange(column: Column, a: v128, b: v128, c: v128, limitMB: v128): v128 {
   // Under G1, timing alone decides the young generation.
   const ofG1Young = column == Column.youngMB && isG1();
-  const up = ofG1Young ? 1 + tuning(Tuning.g1YoungWidth) : upward;
-  const down = ofG1Young ? 1 / up : downward;
+  const up = ofG1Young ? splat(1 + tuning(Tuning.g1YoungWidth)) : upward;
+  const down = ofG1Young ? div(splat(1), up) : downward;
   const floorMB = splat(column == Column.oldMB ? OLD_RANGE_FLOOR_MB : RANGE_FLOOR_MB);
-  const top = min(limitMB, add(scale(max(a, max(b, c)), up), floorMB));
-  write(column + Column.oldLowMB, positive(sub(scale(min(a, min(b, c)), down), floorMB)));
+  const top = min(limitMB, add(mul(max(a, max(b, c)), up), floorMB));
+  write(column + Column.oldLowMB, positive(sub(mul(min(a, min(b, c)), down), floorMB)));
   write(column + Column.oldHighMB, top);
   return top;
+}
+
+/** Resident memory with a full heap and the largest child. */
+function fullRssMB(): v128 {
+  return add(jvm(Jvm.rssFullMB), work(Load.childHighMB));
+}
+
+function setWidths(): void {
+  const rangeScale = param(Field.rangeScale);
+  const aboveShare = splat(1 + tuning(isG1() ? Tuning.g1RangeAbove : Tuning.rangeAbove) * rangeScale);
+  const belowShare = splat(1 + tuning(isG1() ? Tuning.g1RangeBelow : Tuning.rangeBelow) * rangeScale);
+  upward = add(aboveShare, work(Load.rangeAbove));
+  downward = div(splat(1), add(belowShare, work(Load.rangeBelow)));
 }
 
 function writeSizes(): void {
@@ -48,7 +77,9 @@ function writeSizes(): void {
   write(Column.xmxMB, jvm(Jvm.xmxMB));
   write(Column.containerMB, jvm(Jvm.containerMB));
   write(Column.collector, i32x4.splat(run.collector));
-  write(Column.rssFullMB, jvm(Jvm.rssFullMB));
+  write(Column.rssFullMB, fullRssMB());
+  write(Column.childMB, work(Load.childMB));
+  write(Column.childHighMB, work(Load.childHighMB));
   write(Column.vmemMB, jvm(Jvm.vmemMB));
   write(Column.vmemLowMB, sub(jvm(Jvm.vmemMB), spreadMB));
   write(Column.vmemHighMB, add(jvm(Jvm.vmemMB), spreadMB));
@@ -86,7 +117,7 @@ function simulateRanges(): v128 {
   writeRange(Column.oldMB, low.oldMB, usual.oldMB, high.oldMB, jvm(Jvm.oldMaxMB));
   writeRange(Column.youngMB, low.youngMB, usual.youngMB, high.youngMB, youngLimitMB);
   writeRange(Column.heapMB, low.heapMB, usual.heapMB, high.heapMB, jvm(Jvm.heapMB));
-  return writeRange(Column.rssMB, low.rssMB, usual.rssMB, high.rssMB, jvm(Jvm.rssFullMB));
+  return writeRange(Column.rssMB, low.rssMB, usual.rssMB, high.rssMB, fullRssMB());
 }
 
 /**
@@ -99,8 +130,7 @@ export function estimateTasks(place: usize, needs: i32, costBound: f32): void {
   assessLiveData(low);
   assessLiveData(usual);
   assessLiveData(high);
-  upward = 1 + tuning(isG1() ? Tuning.g1RangeAbove : Tuning.rangeAbove) * param(Field.rangeScale);
-  downward = 1 / (1 + tuning(isG1() ? Tuning.g1RangeBelow : Tuning.rangeBelow) * param(Field.rangeScale));
+  setWidths();
   writeSizes();
   const cost = writeWork();
 
@@ -108,6 +138,7 @@ export function estimateTasks(place: usize, needs: i32, costBound: f32): void {
   const refused = v128.or(jvm(Jvm.refused), work(Load.refused));
   let usually = v128.or(usual.causes, virtualKills(sub(jvm(Jvm.vmemMB), spreadMB)));
   let possibly = v128.or(v128.or(low.causes, high.causes), virtualKills(add(jvm(Jvm.vmemMB), spreadMB)));
+  if (param(Field.childUnknown) != 0) possibly = v128.or(possibly, bit(Cause.nonHeapExceedsContainer));
   if (costBound != <f32>EVERY_ROW) {
     const unfit = when(above(work(Load.tasks), splat(0)), hasBits(v128.or(refused, v128.or(usually, possibly))));
     if (!v128.any_true(unless(unfit, above(splat(costBound), cost)))) {
@@ -118,11 +149,11 @@ export function estimateTasks(place: usize, needs: i32, costBound: f32): void {
   // Resident memory matters only where a full heap would be killed, and nothing has settled the answer.
   const settled = hasBits(needs & Need.causes ? refused : v128.or(refused, usually));
   const judges = (needs & (Need.verdict | Need.causes)) != 0;
-  const isOpen = judges && v128.any_true(unless(settled, physicalKills(jvm(Jvm.rssFullMB))));
+  const isOpen = judges && v128.any_true(unless(settled, physicalKills(fullRssMB())));
   if (isOpen || needs & (Need.peaks | Need.ranges)) simulatePeaks();
   if (isOpen || needs & Need.ranges) {
     possibly = v128.or(possibly, physicalKills(simulateRanges()));
-    usually = v128.or(usually, physicalKills(scale(usual.rssMB, downward)));
+    usually = v128.or(usually, physicalKills(mul(sub(usual.rssMB, sub(usual.childMB, low.childMB)), downward)));
   }
   const certain = select(hasBits(refused), refused, usually);
   const causes = select(hasBits(certain), certain, possibly);

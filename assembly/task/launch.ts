@@ -25,6 +25,7 @@ function setSpaces(record: usize, xmsMB: f64): void {
   const youngMB = param(Field.youngMB);
   const newRatio = param(Field.newRatio);
   set(record, Jvm.heapMB, sizeMB(Geometry.heap));
+  set(record, Jvm.maxMemoryMB, sizeMB(Geometry.maxMemory));
   set(record, Jvm.initialMB, sizeMB(Geometry.initialHeap));
   set(record, Jvm.floorMB, min(sizeMB(Geometry.heap), or(xmsMB, MIN_INITIAL_HEAP_MB)));
   set(record, Jvm.youngMaxMB, sizeMB(Geometry.youngMax));

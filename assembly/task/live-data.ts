@@ -8,15 +8,19 @@ import { overflows, reservedPeakMB, riskiestSegmentMB } from "../io/shuffle-inpu
 import { headroom, heapFor } from "../jvm/collector";
 import { run, Scenario, selectScenario } from "../jvm/heap";
 import { jvm, work } from "../lanes";
-import { above, add, atLeast, bit, both, max, min, mul, scale, select, splat, when } from "../simd";
+import { above, add, atLeast, bit, both, max, min, mul, positive, scale, select, splat, sub, when } from "../simd";
+import { capMB, heapForCap, isCapped } from "./cap";
 
 /** Four tasks in one scenario. */
 @unmanaged
 export class TaskRun {
   scenario: Scenario;
+  sideTableMB: v128;
+  /** What the task gathers, and that for the hot key alone. No more than `capMB` of them is live at once. */
   retainedMB: v128;
-  /** Retained for the hot key alone. */
   groupMB: v128;
+  capMB: v128;
+  childMB: v128;
   /** One segment; all that are fetched to memory; the most of those at once; and what stays after the final merge. */
   segmentMB: v128;
   fetchedMB: v128;
@@ -39,9 +43,28 @@ export function newTaskRun(scenario: Scenario): TaskRun {
   return task;
 }
 
-function inScenario(usual: Load, high: Load): v128 {
-  if (run.scenario == Scenario.usual) return work(usual);
-  return run.scenario == Scenario.high ? work(high) : scale(work(usual), RETAINED_LOW);
+function inScenario(low: v128, usual: v128, high: v128): v128 {
+  return run.scenario == Scenario.usual ? usual : run.scenario == Scenario.high ? high : low;
+}
+
+function setupInCapMB(task: TaskRun): v128 {
+  return scale(task.sideTableMB, param(Field.capIncludesSetup));
+}
+
+function assessRetained(task: TaskRun): void {
+  const sideMB = splat(param(Field.sideTableMB));
+  const groupMB = work(Load.groupMB);
+  const childMB = work(Load.childMB);
+  task.sideTableMB = inScenario(scale(sideMB, RETAINED_LOW), sideMB, max(sideMB, splat(param(Field.sideTableHighMB))));
+  task.retainedMB = inScenario(work(Load.retainedLowMB), work(Load.retainedMB), work(Load.retainedHighMB));
+  task.groupMB = inScenario(scale(groupMB, RETAINED_LOW), groupMB, work(Load.groupHighMB));
+  task.childMB = inScenario(scale(childMB, RETAINED_LOW), childMB, work(Load.childHighMB));
+  task.capMB = isCapped() ? positive(sub(capMB(), setupInCapMB(task))) : splat(Infinity);
+}
+
+/** The most that is live at once of what grows with the input. */
+export function growingMB(task: TaskRun): v128 {
+  return min(task.capMB, add(task.retainedMB, task.groupMB));
 }
 
 function assessShuffle(task: TaskRun): void {
@@ -62,24 +85,27 @@ function bufferCause(task: TaskRun): v128 {
 
 function retainedCause(task: TaskRun): v128 {
   const growing = bit(isShuffled() ? Cause.keyGroupInMemory : Cause.mapAggregationInMemory);
-  const sideData = param(Field.retainedMB) > 0 && param(Field.retainedExponent) == 0;
-  return sideData ? select(above(task.retainedMB, task.groupMB), bit(Cause.sideDataInMemory), growing) : growing;
+  return select(above(task.sideTableMB, growingMB(task)), bit(Cause.sideDataInMemory), growing);
 }
 
 /** Live data must fit the old generation: the engine's buffers first, then what user code retains beside them. */
 export function assessLiveData(task: TaskRun): void {
   selectScenario(task.scenario);
-  task.retainedMB = inScenario(Load.retainedMB, Load.retainedHighMB);
-  task.groupMB = inScenario(Load.groupMB, Load.groupHighMB);
+  assessRetained(task);
   task.keptMB = task.causes = splat(0);
   if (isShuffled()) assessShuffle(task);
 
   const buffersMB = add(task.keptMB, work(Load.sortBufferMB));
-  const baseMB = max(splat(STARTUP_LIVE_MB), add(splat(param(Field.frameworkMB)), buffersMB));
+  const engineMB = max(splat(STARTUP_LIVE_MB), add(splat(param(Field.frameworkMB)), buffersMB));
+  const baseMB = add(engineMB, scale(task.sideTableMB, headroom()));
   const margin = 1 + MIN_HEAP_SPREAD * <f64>task.scenario;
   task.minHeapMB = heapFor(add(baseMB, scale(add(task.retainedMB, task.groupMB), headroom())));
+  if (isCapped()) {
+    const cappedMB = heapForCap(sub(baseMB, scale(setupInCapMB(task), headroom())));
+    task.minHeapMB = min(task.minHeapMB, max(cappedMB, heapFor(baseMB)));
+  }
   const overrun = above(scale(task.minHeapMB, margin), jvm(Jvm.heapMB));
   if (!v128.any_true(overrun)) return;
-  const byBuffers = above(scale(heapFor(baseMB), margin), jvm(Jvm.heapMB));
+  const byBuffers = above(scale(heapFor(engineMB), margin), jvm(Jvm.heapMB));
   task.causes = v128.or(task.causes, when(overrun, select(byBuffers, bufferCause(task), retainedCause(task))));
 }

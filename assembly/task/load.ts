@@ -1,5 +1,12 @@
 // What the heap of a vertex's worst task has to carry, from its input, its processor and its output.
-import { FETCH_SECONDS } from "../../src/constants/judged";
+import {
+  FETCH_SECONDS,
+  LOW_EXPONENT_SPREAD,
+  OTHER_KEYS_WEIGHT,
+  RANGE_PER_LOAD_DOUBLING,
+  RANGE_PER_TASK_DOUBLING,
+  RETAINED_LOW,
+} from "../../src/constants/judged";
 import { Field } from "../abi/graph";
 import { Load } from "../abi/records";
 import { Cause, Refusal } from "../abi/results";
@@ -24,13 +31,41 @@ function allocatedMB(ratio: f64): f64 {
   return share == 0 ? byBytes : byBytes + share * ((sampleMB * groupsPerTask()) / param(Field.sampleGroups) - byBytes);
 }
 
+/** What a child retains: by the task's input, or if that is more, for the hot key of the whole shuffle. */
+function childGrowthMB(ratio: f64, size: Field, exponent: Field, hotKey: Field): f64 {
+  const forHotKeyMB = isShuffled() ? (param(hotKey) * vertex.tasks.totalBytes) / MB : 0;
+  return max(forHotKeyMB, grow(param(size), ratio, param(exponent)));
+}
+
+function setChild(record: usize, ratio: f64): void {
+  const usualMB = childGrowthMB(ratio, Field.childMB, Field.childExponent, Field.childHotKey);
+  const highMB = childGrowthMB(ratio, Field.childHighMB, Field.childHighExponent, Field.childHotKeyHigh);
+  set(record, Load.childMB, param(Field.childBaseMB) + usualMB);
+  set(record, Load.childHighMB, param(Field.childBaseMB) + max(usualMB, highMB));
+}
+
+/** How many times a number is twice the one before, from 1. It is linear in between, which spares a logarithm. */
+function doublings(value: f64): f64 {
+  return value <= 1 ? 0 : <f64>(reinterpret<i64>(value) - reinterpret<i64>(1.0)) / <f64>((<i64>1) << 52);
+}
+
+/** Errors grow with how far each task's input is from the sample's, and the worst of many tasks lies above the worst of two. */
+function setDistance(record: usize, ratio: f64): void {
+  const byLoad = RANGE_PER_LOAD_DOUBLING * doublings(ratio);
+  set(record, Load.rangeBelow, byLoad);
+  set(record, Load.rangeAbove, byLoad + RANGE_PER_TASK_DOUBLING * doublings(vertex.tasks.count / 2));
+}
+
 function setProcessor(record: usize): void {
   const ratio = vertex.tasks.worstBytes / param(Field.fitAtBytes);
   const retainedMB = grow(param(Field.retainedMB), ratio, param(Field.retainedExponent));
   const highMB = grow(param(Field.retainedHighMB), ratio, param(Field.retainedHighExponent));
   set(record, Load.allocatedMB, allocatedMB(ratio));
+  set(record, Load.retainedLowMB, grow(RETAINED_LOW * retainedMB, max<f64>(1, ratio), -LOW_EXPONENT_SPREAD));
   set(record, Load.retainedMB, retainedMB);
   set(record, Load.retainedHighMB, max(retainedMB, highMB));
+  if (param(Field.childBaseMB) > 0) setChild(record, ratio);
+  setDistance(record, ratio);
 }
 
 function setShuffleInput(record: usize): void {
@@ -41,6 +76,7 @@ function setShuffleInput(record: usize): void {
   set(record, Load.inputStreamsMB, inputStreamsMB());
   set(record, Load.groupMB, param(Field.hotKeyRetained) * totalMB);
   set(record, Load.groupHighMB, max(param(Field.hotKeyRetained), param(Field.hotKeyRetainedHigh)) * totalMB);
+  set(record, Load.otherGroupShare, min<f64>(1, (OTHER_KEYS_WEIGHT * hotShare) / max(1e-6, 1 - hotShare)));
   set(record, Load.segmentMB, outputMB * largestShare(hotShare));
   set(record, Load.typicalSegmentMB, tasks == 1 ? outputMB : (outputMB * (1 - hotShare)) / tasks);
   set(record, Load.segmentHighMB, outputMB * largestShare(edge(Field.hotKeyShareHigh)));

@@ -4,15 +4,24 @@ import { Field, Tuning } from "../abi/graph";
 import { Load } from "../abi/records";
 import { Phase, PhaseKind } from "../abi/results";
 import { hasSortedOutput, isShuffled, param } from "../graph";
-import { allocate, allocateArrays, collectForMetaspace, exit, release, residentMB, startHeap } from "../jvm/collector";
+import {
+  allocate,
+  allocateArrays,
+  collectForMetaspace,
+  exit,
+  gather,
+  release,
+  residentMB,
+  startHeap,
+} from "../jvm/collector";
 import { heap, inScenarios, notePeaks, phasePeaks, run, selectScenario } from "../jvm/heap";
 import { nonHeapMB } from "../jvm/non-heap";
 import { work } from "../lanes";
 import { put } from "../memory";
 import { above, add, div, max, min, mul, positive, scale, select, splat, sub } from "../simd";
-import { TaskRun } from "./live-data";
+import { growingMB, TaskRun } from "./live-data";
 
-function rssMB(): v128 {
+function jvmRssMB(): v128 {
   return add(residentMB(), splat(nonHeapMB() + param(Field.nativeMB)));
 }
 
@@ -22,7 +31,7 @@ function endPhase(kind: PhaseKind, bufferMB: v128, retainedMB: v128): void {
   put(out, Phase.oldMB, f32x4.extract_lane(phasePeaks.old, 0));
   put(out, Phase.youngMB, f32x4.extract_lane(phasePeaks.young, 0));
   put(out, Phase.heapMB, f32x4.extract_lane(phasePeaks.heap, 0));
-  put(out, Phase.rssMB, f32x4.extract_lane(rssMB(), 0));
+  put(out, Phase.rssMB, f32x4.extract_lane(add(jvmRssMB(), work(Load.childMB)), 0));
   put(out, Phase.bufferMB, f32x4.extract_lane(bufferMB, 0));
   put(out, Phase.retainedMB, f32x4.extract_lane(retainedMB, 0));
   phasePeaks.old = phasePeaks.young = phasePeaks.heap = splat(0);
@@ -45,24 +54,32 @@ function fetchAndMerge(task: TaskRun): void {
   release(add(splat(param(Field.frameworkMB)), task.keptMB));
 }
 
-/** Retained data builds up first, and stays. `share` of the allocation falls in this phase. */
-function processRecords(task: TaskRun, allocatedMB: v128, share: f64): void {
-  const spanMB = param(Field.retainedSpanMB);
-  const building = max(task.retainedMB, scale(spanMB > 0 ? min(allocatedMB, splat(spanMB)) : allocatedMB, share));
-  allocate(building, task.retainedMB);
-  allocate(positive(sub(scale(allocatedMB, share), building)), splat(0));
+function loadSideTable(task: TaskRun): void {
+  if (param(Field.sideTableMB) + param(Field.sideTableHighMB) == 0) return;
+  allocate(max(task.sideTableMB, splat(param(Field.sideLoadMB))), task.sideTableMB);
 }
 
-/** The hot key comes midway, and its group is garbage as soon as the next key begins. */
+/** Retained data builds up all the way. What a cap flushes is garbage, often in the old generation. */
+function processRecords(task: TaskRun, allocatedMB: v128): void {
+  gather(max(task.retainedMB, allocatedMB), task.retainedMB, task.capMB);
+}
+
+/**
+ * The hot key comes midway, and its group is garbage as soon as the next key begins. The other keys' groups are
+ * smaller, but those that span a collection are promoted too.
+ */
 function processGroups(task: TaskRun, allocatedMB: v128, buffersMB: v128): void {
   const largest = work(Load.segmentMB);
   const restShare = div(work(Load.typicalSegmentMB), select(above(largest, splat(0)), largest, splat(1)));
   const forHotKey = max(task.groupMB, mul(allocatedMB, positive(sub(splat(1), restShare))));
   const half = scale(positive(sub(allocatedMB, forHotKey)), 0.5);
-  allocate(max(task.retainedMB, half), task.retainedMB);
-  allocate(forHotKey, task.groupMB);
-  release(add(add(splat(param(Field.frameworkMB)), buffersMB), task.retainedMB));
-  allocate(half, splat(0));
+  const tableMB = min(task.retainedMB, task.capMB);
+  const lastingMB = add(add(splat(param(Field.frameworkMB)), buffersMB), add(task.sideTableMB, tableMB));
+  gather(max(task.retainedMB, half), task.retainedMB, task.capMB);
+  gather(forHotKey, task.groupMB, sub(task.capMB, tableMB));
+  release(lastingMB);
+  const otherGroupMB = min(task.capMB, mul(task.groupMB, work(Load.otherGroupShare)));
+  gather(half, mul(half, div(task.groupMB, max(forHotKey, splat(1)))), otherGroupMB);
 }
 
 /** Steps the collector through a task whose live data has been assessed, and sets its peaks. */
@@ -71,7 +88,7 @@ export function simulate(task: TaskRun): void {
   const allocatedMB = scale(work(Load.allocatedMB), inScenarios(param(Field.allocatedSpread)));
   const sortMB = work(Load.sortBufferMB);
   const buffersMB = add(task.keptMB, sortMB);
-  const retainedMB = add(task.retainedMB, task.groupMB);
+  const retainedMB = add(task.sideTableMB, growingMB(task));
   const merges = hasSortedOutput();
   const share = merges ? 1 - MERGE_ALLOCATION_SHARE : 1;
 
@@ -79,8 +96,9 @@ export function simulate(task: TaskRun): void {
   if (isShuffled()) fetchAndMerge(task);
   // The sort buffer is allocated before the first record, and stays live through the final merge.
   if (merges) allocateArrays(sortMB, sortMB, sortMB, Tuning.parallelBufferCopies);
+  loadSideTable(task);
   if (isShuffled()) processGroups(task, scale(allocatedMB, share), buffersMB);
-  else processRecords(task, allocatedMB, share);
+  else processRecords(task, scale(allocatedMB, share));
   if (merges) {
     endPhase(PhaseKind.process, buffersMB, retainedMB);
     allocate(add(scale(allocatedMB, MERGE_ALLOCATION_SHARE), work(Load.outputStreamsMB)), splat(0));
@@ -90,7 +108,7 @@ export function simulate(task: TaskRun): void {
   task.oldMB = heap.oldPeak;
   task.youngMB = heap.youngPeak;
   task.heapMB = heap.heapPeak;
-  task.rssMB = rssMB();
+  task.rssMB = add(jvmRssMB(), task.childMB);
 }
 
 /** Simulates a task, and writes a `Phase` record of its first lane for each `PhaseKind` that it runs. */

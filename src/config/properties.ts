@@ -79,9 +79,22 @@ export const JOB = {
   tasksPerJvm: renamed("mapred.job.reuse.jvm.num.tasks", "mapreduce.job.jvm.numtasks", "1"),
   heapRatio: define("mapreduce.job.heap.memory-mb.ratio", [3, 3], "0.8"),
   taskTimeoutMs: renamed("mapred.task.timeout", "mapreduce.task.timeout", "600000"),
+  progressIntervalMs: since2("mapreduce.task.progress-report.interval", "3000"),
   uber: since2("mapreduce.job.ubertask.enable", "false"),
   masterMB: since2("yarn.app.mapreduce.am.resource.mb", "1536"),
   masterOptions: jvm(since2("yarn.app.mapreduce.am.command-opts", "-Xmx1024m")),
+};
+
+/** The limits of the operators that retain data up to a point, and then spill or flush it. */
+export const OPERATOR = {
+  bagShare: always("pig.cachedbag.memusage", "0.2"),
+  hashShare: always("hive.map.aggr.hash.percentmemory", "0.5"),
+  vectorThreshold: always("hive.map.aggr.hash.force.flush.memory.threshold", "0.9"),
+  vectorEntries: always("hive.vectorized.groupby.maxentries", "1000000"),
+  parquetBlockBytes: always("parquet.block.size", `${128 * MB}`),
+  parquetPool: always("parquet.memory.pool.ratio", "0.95"),
+  orcStripeBytes: renamed("hive.exec.orc.default.stripe.size", "orc.stripe.size", `${64 * MB}`),
+  orcPool: renamed("hive.exec.orc.memory.pool", "orc.memory.pool", "0.5"),
 };
 
 /** The job's classes under the `mapreduce` API and under the older `mapred` API. They are not aliases. */
@@ -137,7 +150,7 @@ export const CLUSTER = {
 };
 
 const BY_NAME = new Map(
-  [JOB, NEW_API, OLD_API, MAP, REDUCE, CLUSTER]
+  [JOB, OPERATOR, NEW_API, OLD_API, MAP, REDUCE, CLUSTER]
     .flatMap((group): Property[] => Object.values(group))
     .flatMap((property) => [property.name, property.oldName ?? property.name].map((name) => [name, property] as const)),
 );

@@ -4,8 +4,18 @@ import { HeapcastError } from "../util/errors.ts";
 import { memoryFlags, readJvmOptions } from "./jvm-options.ts";
 import { Layers } from "./layers.ts";
 import { describeOrigin } from "./origin.ts";
-import { CLUSTER, JOB, MAP, NEW_API, OLD_API, REDUCE, type Property, type TaskProperties } from "./properties.ts";
-import type { CombinerKind, JobConfig, Setting, TaskConfig } from "./types.ts";
+import {
+  CLUSTER,
+  JOB,
+  MAP,
+  NEW_API,
+  OLD_API,
+  OPERATOR,
+  REDUCE,
+  type Property,
+  type TaskProperties,
+} from "./properties.ts";
+import type { CombinerKind, JobConfig, OperatorConfig, Setting, TaskConfig } from "./types.ts";
 import { BOOLEAN, BYTES, CLASS_NAME, FLOAT, INTEGER, parseSetting, type ValueType } from "./values.ts";
 
 /**
@@ -68,6 +78,11 @@ export function resolveConfig(records: readonly (readonly PropertyRecord[])[], h
 
     masterMB: integer(JOB.masterMB),
     masterXmxMB: readJvmOptions([{ ...masterOptions, value: masterOptions.value ?? "" }]).xmxMB,
+
+    progressIntervalMs: integer(JOB.progressIntervalMs),
+    operators: Object.fromEntries(
+      Object.entries(OPERATOR).map(([key, property]) => [key, float(property)]),
+    ) as OperatorConfig,
 
     map: resolveTask(layers, MAP),
     reduce: resolveTask(layers, REDUCE),

@@ -34,6 +34,17 @@ export interface TaskConfig extends JvmConfig {
   slots: Setting<number | null>;
 }
 
+/** The limits of Pig's bags, Hive's aggregation tables and the columnar writers. Shares are of Runtime.maxMemory(). */
+export type OperatorConfig = Record<
+  | "bagShare"
+  | "hashShare"
+  | "vectorThreshold"
+  | "vectorEntries"
+  | `${"parquetBlock" | "orcStripe"}Bytes`
+  | `${"parquet" | "orc"}Pool`,
+  Setting<number>
+>;
+
 export type CombinerKind = "none" | "old-api" | "new-api";
 
 /** Percentages are fractions, as Hadoop writes them. Values that Hadoop would refuse are passed on. */
@@ -91,6 +102,10 @@ export interface JobConfig {
   /** The ApplicationMaster's container as requested, and its heap. */
   masterMB: Setting<number>;
   masterXmxMB: Setting<number | null>;
+
+  /** How often a task reads its process tree and reports its counters. */
+  progressIntervalMs: Setting<number>;
+  operators: OperatorConfig;
 
   map: TaskConfig;
   reduce: TaskConfig;

@@ -64,6 +64,11 @@ export const RETAINED_LOW: number = 0.7;
 export const HEAP_GROWTH_SPREAD: number = 2;
 /** The same for the eden that is in use when G1's Remark resizes the heap. */
 export const G1_REMARK_SPREAD: number = 3;
+/** What a range adds at both ends for each doubling of a task's input over the sample's, and at its top for each of the tasks. */
+export const RANGE_PER_LOAD_DOUBLING: number = 0.004;
+export const RANGE_PER_TASK_DOUBLING: number = 0.003;
+/** What the low scenario takes off the exponent of retained data. */
+export const LOW_EXPONENT_SPREAD: number = 0.03;
 /** The smallest heap is this share less in the low scenario, and more in the high one. */
 export const MIN_HEAP_SPREAD: number = 0.02;
 /** What every range adds at each end. Hadoop's own objects may or may not reach the old generation, so its is more. */
@@ -122,6 +127,44 @@ export const SECONDS_PER_MB: number = 0.1;
 /** How much wider ranges are from each task's counters, and from a job's totals, than from GC logs. */
 export const RANGE_SCALE_COUNTERS: number = 2;
 export const RANGE_SCALE_TOTALS: number = 2.5;
+
+// Operators, as a 64-bit JVM with compressed references lays their objects out.
+
+/** An entry of Hive's aggregation table, with a short key and a few aggregates, and the most that any table's takes. */
+export const HASH_ENTRY_BYTES: number = 300;
+export const MAX_ENTRY_BYTES: number = 4000;
+/** A tuple that waits in POPartialAgg's lists. */
+export const PARTIAL_TUPLE_BYTES: number = 450;
+/** What a columnar writer buffers for each byte that it writes: dictionaries, and pages that are not yet compressed. */
+export const WRITER_EXPANSION: number = 2;
+/** Real sizes over those that Hive, Pig and the columnar writers reckon, and hold to their limits. */
+export const HIVE_SIZE_ERROR: number = 1;
+export const PIG_SIZE_ERROR: number = 1;
+export const WRITER_OVERHEAD: number = 1.1;
+/** The most that a size may be over one of these priors, or a cap over its setting. */
+export const PRIOR_HIGH: number = 2;
+export const CAP_HIGH: number = 1.15;
+/** What classes that load after set-up leave live, with their caches. */
+export const CLASS_LOADING_MB: number = 1;
+/** What a task allocates after set-up whatever its input: in a map's first records, and in opening and committing output. */
+export const FIRST_RECORDS_MB: number = 4;
+export const COMMIT_MB: number = 14;
+/** Zipf's law: the squares of the other keys' shares add up to this many times the hot key's. */
+export const OTHER_KEYS_WEIGHT: number = 0.645;
+/** Allocated for each MB of a side table as it loads. */
+export const SIDE_TABLE_ALLOCATION: number = 3;
+
+// Child processes.
+
+/** An interpreter that retains nothing: at most, and at least if it is Python. */
+export const CHILD_BASE_MB: number = 10;
+export const PYTHON_BASE_MB: number = 7;
+/** What a JVM may grow by after its child has ended, which hides as much of the child. */
+export const CHILD_NOISE_MB: number = 1;
+/** The most that an interpreter keeps for each byte that it is given. */
+export const CHILD_EXPANSION: number = 12;
+/** A task's process tree must be read this often for its child to count as measured. */
+export const MIN_CHILD_READINGS: number = 10;
 
 // Replaying a sample.
 
@@ -224,9 +267,22 @@ export const FITTED_EXPONENT_SPREAD: number = 0.05;
 export const PRIOR_EXPONENT_SPREAD: number = 0.15;
 /** The least exponent of a map's aggregation table beside a combiner. */
 export const COMBINED_TABLE_EXPONENT: number = 0.7;
+/** At least this share of what a task allocated, and of its input, is taken to be for its records. */
+export const MIN_ALLOCATION_SHARE: number = 0.1;
 /** The bounds of a fitted exponent of allocation. */
 export const MIN_ALLOCATION_EXPONENT: number = 0.5;
 export const MAX_ALLOCATION_EXPONENT: number = 1.1;
+/** A reducer with fewer keys than this keeps a group, not a table of keys, however evenly its heap rises. */
+export const MIN_TABLE_KEYS: number = 100;
+/** A group takes at most this many times what its records would as strings in a set. */
+export const MAX_GROUP_EXPANSION: number = 2;
+/** A group this large may come and go between two frequent collections. */
+export const HIDDEN_GROUP_MB: number = 0.5;
+/** Collections are frequent if there are so many, and usually no more than this is allocated between two. */
+export const MIN_FREQUENT_COLLECTIONS: number = 12;
+export const FREQUENT_GAP_MB: number = 16;
+/** A stair has levelled off where it rises by less than this share of its steepest. */
+export const STAIR_SLOPE_SHARE: number = 0.25;
 /** Retained data has stopped growing once it is at this share of its most. */
 export const PLATEAU_SHARE: number = 0.93;
 

@@ -20,6 +20,11 @@ export const SINGLE_SEGMENT_SHARE: number = 0.25;
 /** Integer.MAX_VALUE, which bounds an array, and Hadoop 1's shuffle. */
 export const INT_MAX: number = 2147483647;
 
+// Hive.
+
+/** VectorGroupByOperator.shouldFlush: the share of its memory threshold under which it ignores its most entries. */
+export const VECTOR_FLUSH_FLOOR: number = 0.3;
+
 // YARN.
 
 /** MRJobConfig.DEFAULT_MAP_MEMORY_MB and DEFAULT_REDUCE_MEMORY_MB. */

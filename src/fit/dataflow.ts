@@ -6,7 +6,7 @@ import { runConfig } from "../profile/run.ts";
 import { finishedTasks } from "../profile/select.ts";
 import type { RunProfile, TaskProfile } from "../profile/types.ts";
 import { fitGrowth } from "./growth.ts";
-import { fitKeyCurve, type KeyCurve, type KeyObservation } from "./key-curve.ts";
+import { fitKeyCurve, type KeyFit, type KeyObservation } from "./key-curve.ts";
 import type { Fits } from "./types.ts";
 
 /** The largest few maps of a run say as much about its combiner as all of them do. */
@@ -62,7 +62,7 @@ function keyGroups(run: RunProfile): KeyObservation[] {
 }
 
 /** A combiner that leaves one record a key follows the same curve as the key groups, and each sharpens the other. */
-export function fitKeys(runs: RunProfile[]): { keys: KeyCurve; combiner: KeyCurve | null } {
+export function fitKeys(runs: RunProfile[]): { keys: KeyFit; combiner: KeyFit | null } {
   const groups = runs.flatMap(keyGroups);
   const combined = runs.flatMap(combinerRuns);
   if (combined.length === 0) return { keys: fitKeyCurve(groups), combiner: null };

@@ -7,7 +7,7 @@ export interface KeyObservation {
   keys: number;
 }
 
-export interface KeyCurve {
+export interface KeyFit {
   /** `[records, keys]` at each power of two. */
   knots: [number, number][];
   /** The share of all records that the commonest key would have. */
@@ -61,7 +61,7 @@ function fitKeyCount(exponent: number, observations: KeyObservation[]): { bins: 
  * Fits how many distinct keys a number of records holds, as draws from a finite Zipf distribution. Its two parameters
  * cover keys that are all distinct, a vocabulary that grows by Heaps' law, and a small set that is soon complete.
  */
-export function fitKeyCurve(all: KeyObservation[]): KeyCurve {
+export function fitKeyCurve(all: KeyObservation[]): KeyFit {
   const observations = all.filter((o) => o.keys > 0 && o.batches.some((b) => b.records > 0));
   const atKnots = (keys: (records: number) => number): [number, number][] =>
     Array.from({ length: KEY_CURVE_KNOTS }, (_, power) => [

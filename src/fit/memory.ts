@@ -1,12 +1,15 @@
 import { max, mean, median, min, sum } from "simple-statistics";
 import {
+  COMMIT_MB,
   CONSTANT_BELOW,
+  FIRST_RECORDS_MB,
   FITTED_EXPONENT_SPREAD,
   FRAMEWORK_MB,
   LATE_STARTUP_MB,
   MAX_ALLOCATION_EXPONENT,
   MAX_STARTUP_SECONDS,
   MIN_ALLOCATION_EXPONENT,
+  MIN_ALLOCATION_SHARE,
   PRESSURE_MB,
   PRIOR_EXPONENT_SPREAD,
   RETAINED_HIGH,
@@ -17,7 +20,8 @@ import {
 } from "../constants/judged.ts";
 import type { TaskKind } from "../model/tasks.ts";
 import * as priors from "../profile/priors.ts";
-import type { HeapEvidence, RunProfile, TaskProfile } from "../profile/types.ts";
+import type { HeapEvidence, RunProfile, Stairs, TaskProfile } from "../profile/types.ts";
+import { clamp } from "../util/numbers.ts";
 import { MB } from "../util/units.ts";
 import { fitGrowth, NO_GROWTH, type Observation } from "./growth.ts";
 import type { Growth, MemoryFit } from "./types.ts";
@@ -43,31 +47,45 @@ function loadsSideData(tasks: SizedTask[]): boolean {
   return (middle(reached) ?? 1) < SIDE_DATA_BEFORE;
 }
 
-type Held = Pick<MemoryFit, "held" | "heldHigh" | "heldSpanMB" | "heldSeen">;
-export const NOTHING_HELD: Held = { held: NO_GROWTH, heldHigh: NO_GROWTH, heldSpanMB: 0, heldSeen: true };
+export type Retention = Pick<MemoryFit, "held" | "heldHigh" | "setupMB" | "setupHighMB" | "heldSpanMB" | "heldSeen">;
+export const NOTHING_RETAINED: Retention = {
+  held: NO_GROWTH,
+  heldHigh: NO_GROWTH,
+  setupMB: 0,
+  setupHighMB: 0,
+  heldSpanMB: 0,
+  heldSeen: true,
+};
 
-/** `exponent` is the prior for data that was still growing at the last collection. */
-export function fitHeld(tasks: SizedTask[], startupMB: number, exponent: number): Held {
+/** What a few collections show to be retained. `exponent` is the prior for data that was still growing at the last collection. */
+export function fitRetained(tasks: SizedTask[], startupMB: number, exponent: number, hasSideData = false): Retention {
   const seen = withHeap(tasks).filter(({ heap }) => heap.heldMB !== null);
-  if (seen.length === 0) return { ...NOTHING_HELD, heldSeen: false };
-  const side = loadsSideData(seen);
+  if (seen.length === 0) return { ...NOTHING_RETAINED, heldSeen: false };
+  const side = hasSideData || loadsSideData(seen);
   const observations = seen.map(({ bytes, heap }) => {
     // Growing data went on growing after the last collection.
     const unseen = Math.min(2, Math.max(1, (heap.allocatedMB - startupMB) / Math.max(1, heap.lastSeenMB ?? 1)));
     return { bytes, value: heap.heldMB! * (side ? 1 : unseen ** exponent) };
   });
   const held = fitGrowth(observations, side ? 0 : exponent, max);
-  if (held.value === 0) return NOTHING_HELD;
+  if (held.value === 0) return NOTHING_RETAINED;
   if (held.exponent < CONSTANT_BELOW) {
     const heldSpanMB = middle(seen.map(({ heap }) => heap.heldReachedMB))!;
     const fixed = { ...held, exponent: 0 };
-    return { held: fixed, heldHigh: { ...fixed, value: SIDE_TABLE_HIGH * held.value }, heldSpanMB, heldSeen: true };
+    return {
+      ...NOTHING_RETAINED,
+      held: fixed,
+      heldHigh: { ...fixed, value: SIDE_TABLE_HIGH * held.value },
+      heldSpanMB,
+      heldSeen: true,
+    };
   }
   const steeper =
     held.basis === "fitted"
       ? held.exponent + FITTED_EXPONENT_SPREAD
       : Math.min(1, held.exponent + PRIOR_EXPONENT_SPREAD);
   return {
+    ...NOTHING_RETAINED,
     held,
     heldHigh: { ...held, value: RETAINED_HIGH * held.value, exponent: steeper },
     heldSpanMB: 0,
@@ -75,23 +93,29 @@ export function fitHeld(tasks: SizedTask[], startupMB: number, exponent: number)
   };
 }
 
-function fitGarbage(tasks: SizedTask[], kind: TaskKind, startupMB: number, fixedMB: number): Growth {
+type Startup = Pick<MemoryFit, "startupMB" | "startupCollects">;
+
+/** What a task allocated for its records, where frequent collections tell that from what every task allocates. */
+function recordWorkMB({ kind, sortMB }: TaskProfile, { workMB }: Stairs): number {
+  const fixedMB = kind === "map" && sortMB !== null ? FIRST_RECORDS_MB : COMMIT_MB;
+  return workMB - Math.min(fixedMB, workMB / 2);
+}
+
+/** `loadMB` is allocated while side data loads, which does not grow with the input. */
+function fitAllocation(tasks: SizedTask[], kind: TaskKind, startupMB: number, loadMB: number): Growth {
   const seen = withHeap(tasks);
   const records = (task: TaskProfile): number =>
     task.counters[kind === "map" ? "MAP_OUTPUT_RECORDS" : "REDUCE_INPUT_RECORDS"] ?? 0;
   const observations: Observation[] =
     seen.length > 0
-      ? seen.map(({ bytes, heap }) => ({ bytes, value: Math.max(0.1 * (bytes / MB), heap.allocatedMB - startupMB) }))
+      ? seen.map(({ task, bytes, heap }) => {
+          const allMB = heap.stairs ? recordWorkMB(task, heap.stairs) : heap.allocatedMB - startupMB;
+          return { bytes, value: Math.max(MIN_ALLOCATION_SHARE * Math.max(bytes / MB, allMB), allMB - loadMB) };
+        })
       : tasks.map(({ task, bytes }) => ({ bytes, value: priors.allocatedMB(kind, bytes, records(task)) }));
   const growth = fitGrowth(observations, 1);
-  if (growth.basis === "fitted" || growth.value === 0)
-    return {
-      ...growth,
-      exponent: Math.min(MAX_ALLOCATION_EXPONENT, Math.max(MIN_ALLOCATION_EXPONENT, growth.exponent)),
-    };
-  // A fixed part makes the whole grow more slowly than the input; this exponent is exact at three times the size.
-  const fixedShare = Math.min(0.9, fixedMB / growth.value);
-  return { ...growth, exponent: Math.log(fixedShare + 3 * (1 - fixedShare)) / Math.log(3) };
+  const leastExponent = seen.some(({ heap }) => heap.stairs) ? 1 : MIN_ALLOCATION_EXPONENT;
+  return { ...growth, exponent: clamp(growth.exponent, leastExponent, MAX_ALLOCATION_EXPONENT) };
 }
 
 function fitTime(tasks: SizedTask[]): Pick<MemoryFit, "startupSeconds" | "secondsPerMB"> {
@@ -104,7 +128,7 @@ function fitTime(tasks: SizedTask[]): Pick<MemoryFit, "startupSeconds" | "second
 }
 
 /** Maps and reducers start alike, so every task of the run helps to tell start-up from the work. */
-export function fitStartup(run: RunProfile): Pick<MemoryFit, "startupMB" | "startupCollects"> {
+export function fitStartup(run: RunProfile): Startup {
   const heaps = run.tasks.flatMap((task) => (task.status === "SUCCEEDED" && task.heap ? [task.heap] : []));
   const priorMB = priors.startupMB(run.platform.jdk, run.underYarn);
   const seenMB = middle(heaps.map((heap) => heap.startupMB));
@@ -124,17 +148,24 @@ export function fitStartup(run: RunProfile): Pick<MemoryFit, "startupMB" | "star
 export function fitMemory(
   tasks: SizedTask[],
   kind: TaskKind,
-  startup: ReturnType<typeof fitStartup>,
-  held: Held,
-): MemoryFit {
-  const heaps = withHeap(tasks).map(({ heap }) => heap);
+  startup: Startup,
+  retention: Retention,
+): Omit<MemoryFit, "child"> {
+  const seen = withHeap(tasks);
+  const heaps = seen.map(({ heap }) => heap);
+  const ownStartupMB = middle(
+    seen.map(({ task, heap }) =>
+      heap.stairs ? Math.max(0, heap.allocatedMB - recordWorkMB(task, heap.stairs)) : null,
+    ),
+  );
   return {
     garbageSeen: heaps.length > 0,
     ...startup,
+    startupMB: ownStartupMB ?? startup.startupMB,
     frameworkMB: middle(heaps.map((heap) => heap.frameworkMB)) ?? FRAMEWORK_MB,
-    garbage: fitGarbage(tasks, kind, startup.startupMB, held.heldSpanMB),
+    garbage: fitAllocation(tasks, kind, startup.startupMB, retention.heldSpanMB),
     pressureMB: middle(heaps.map((heap) => heap.pressureMB)) ?? PRESSURE_MB,
-    ...held,
+    ...retention,
     ...fitTime(tasks),
   };
 }

@@ -1,16 +1,10 @@
-import { max } from "simple-statistics";
-import { COMBINED_TABLE_EXPONENT, SHARED_KEYS_BELOW } from "../constants/judged.ts";
-import { keptBytesPerByte } from "../profile/priors.ts";
 import { finishedTasks, isOneApplication, measuredTasks } from "../profile/select.ts";
 import type { RunProfile } from "../profile/types.ts";
-import { MB } from "../util/units.ts";
-import { fitKeys, fitOutput, jobTotal, shuffledRecords, splitBytes } from "./dataflow.ts";
-import { fitGrowth } from "./growth.ts";
-import { localExponent, type KeyCurve } from "./key-curve.ts";
-import { fitHeld, fitMemory, fitStartup, type SizedTask } from "./memory.ts";
+import { fitKeys, fitOutput, jobTotal, splitBytes } from "./dataflow.ts";
+import { fitMaps } from "./maps.ts";
 import { fitReducers } from "./reducers.ts";
 import { fitSkew } from "./skew.ts";
-import type { Fits, Growth, Profile } from "./types.ts";
+import type { Fits, Profile } from "./types.ts";
 
 const inputBytes = (run: RunProfile): number => jobTotal(run, "map", splitBytes);
 const hasGc = (run: RunProfile): boolean => run.tasks.some((task) => task.heap);
@@ -29,48 +23,6 @@ function chooseBase(runs: RunProfile[]): RunProfile {
   });
 }
 
-/**
- * A mapper that tallies in a table emits each key once, so its table and its output grow as the distinct keys do.
- * Null if the job's counters show keys that came more than once from a map.
- */
-function tableExponent(run: RunProfile): number | null {
-  const records = jobTotal(run, "map", shuffledRecords);
-  const groups = jobTotal(run, "reduce", (task) => task.counters.REDUCE_INPUT_GROUPS ?? 0);
-  const inputRecords = jobTotal(run, "map", (task) => task.counters.MAP_INPUT_RECORDS ?? 0);
-  if (run.maps < 2 || groups === 0 || records > 1.001 * groups * run.maps || records === inputRecords) return null;
-  // One split's keys are records / maps, and all the splits' together are the groups.
-  return Math.min(1, Math.max(0, Math.log(groups / (records / run.maps)) / Math.log(run.maps)));
-}
-
-/** What a table of a map's output would take, where only the counters suggest one. */
-function possibleTable(tasks: SizedTask[], jdk: number | null, exponent: number): Growth {
-  const observations = tasks.map(({ task: { counters }, bytes }) => {
-    const { MAP_OUTPUT_BYTES: outputBytes = 0, MAP_OUTPUT_RECORDS: records = 1 } = counters;
-    return { bytes, value: (outputBytes * keptBytesPerByte(jdk, outputBytes / Math.max(1, records))) / MB };
-  });
-  return fitGrowth(observations, exponent, max);
-}
-
-function fitMaps(
-  runs: RunProfile[],
-  base: RunProfile,
-  combiner: KeyCurve | null,
-): { fit: Fits["map"]; exponent: number } {
-  const tasks = runs.flatMap((run) => finishedTasks(run, "map")).map((task) => ({ task, bytes: splitBytes(task) }));
-  const startup = fitStartup(base);
-  const records = jobTotal(base, "map", (task) => task.counters.MAP_OUTPUT_RECORDS ?? 0) / Math.max(1, base.maps);
-  const table = combiner ? null : tableExponent(base);
-  const held = fitHeld(
-    tasks,
-    startup.startupMB,
-    table ?? (combiner ? Math.max(COMBINED_TABLE_EXPONENT, localExponent(combiner.knots, records)) : 1),
-  );
-  const tallies = table !== null && held.held.value > 0 && held.held.exponent > 0;
-  const suspected = !held.heldSeen && table !== null && table < SHARED_KEYS_BELOW;
-  const heldHigh = suspected ? possibleTable(tasks, base.platform.jdk, table) : held.heldHigh;
-  return { fit: fitMemory(tasks, "map", startup, { ...held, heldHigh }), exponent: tallies ? table : 1 };
-}
-
 /** Fits the runs of one application. Null if none of them has a map that finished. */
 export function fitRuns(allRuns: RunProfile[]): Fits | null {
   const runs = allRuns.filter((run) => finishedTasks(run, "map").length > 0);
@@ -80,8 +32,8 @@ export function fitRuns(allRuns: RunProfile[]): Fits | null {
   const alike = runs.filter((run) => run.platform.jdk === base.platform.jdk || !hasGc(run));
   const { keys, combiner } = fitKeys(runs);
   const maps = fitMaps(alike, base, combiner);
-  const output = fitOutput(runs, base, maps.exponent);
-  const skew = fitSkew(runs, combiner || maps.exponent < 1 ? 0 : keys.topShare);
+  const output = fitOutput(runs, base, maps.outputExponent);
+  const skew = fitSkew(runs, combiner || maps.outputExponent < 1 ? 0 : keys.topShare);
   return {
     baseRun: allRuns.indexOf(base),
     evidence: hasGc(base) ? "gc" : measuredTasks(base, "map").length > 0 ? "counters" : "totals",

@@ -67,8 +67,23 @@ export interface MemoryFit {
   /** What user code holds, and the most that it may plausibly hold. An exponent of 0 is side data. */
   held: Growth;
   heldHigh: Growth;
+  /** Beside that, what it holds from its set-up on, and the most that it may. */
+  setupMB: number;
+  setupHighMB: number;
   /** The garbage made while side data loads; 0 where the held data grows to the end. */
   heldSpanMB: number;
+  child: ChildFit | null;
   startupSeconds: number;
   secondsPerMB: number;
+}
+
+/** A process that each task starts. Sizes are MB. */
+export interface ChildFit {
+  name: string;
+  /** Whether the sample's process trees were read often enough to show it. */
+  measured: boolean;
+  /** What it takes whatever its input, what it retains beyond that, and the most that it plausibly may. */
+  baseMB: number;
+  grown: Growth;
+  grownHigh: Growth;
 }

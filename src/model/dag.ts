@@ -138,16 +138,43 @@ export interface Processor {
   sampleGroups: number;
   /** Pause time as a share of all time, times the eden that filled. */
   pressureMB: number;
-  /** What stays live, and the most that plausibly may. An exponent of 0 is a side table. */
+  /** A table that is loaded at set-up, the most that it may plausibly be, and what is allocated as it loads. */
+  sideTableMB: number;
+  sideTableHighMB: number;
+  sideLoadMB: number;
+  /** What stays live and grows with the task's input, and the most that plausibly may. */
   retained: PowerLaw;
   retainedHigh: PowerLaw;
-  /** What is allocated while that builds up; null if it builds up to the end. */
-  retainedSpanMB: number | null;
   /** MB retained for the hot key's group for each MB of the whole shuffle, and the most that plausibly may be. */
   hotKeyRetained: number;
   hotKeyRetainedHigh: number;
+  /** Where those two stop growing. */
+  cap: Cap | null;
+  child: ChildProcess | null;
   startupSeconds: number;
   secondsPerMB: number;
+}
+
+/** Retained data spills or flushes at `limitMB`, but not under the one share of Runtime.maxMemory(), nor over the other. */
+export interface Cap {
+  limitMB: number | null;
+  minHeapShare: number;
+  maxHeapShare: number;
+  /** Whether what the task retains from its set-up counts toward it, as a writer's streams do. */
+  includesSetup: boolean;
+}
+
+/** A process that a task starts, which counts against its container. Sizes are MB. */
+export interface ChildProcess {
+  name: string;
+  /** If not, nothing bounds it, and the task never fits. */
+  measured: boolean;
+  baseMB: number;
+  /** What it retains beyond that: by its task's input, or if that is more, for each MB of the whole shuffle. */
+  grown: PowerLaw;
+  grownHigh: PowerLaw;
+  hotKeyGrown: number;
+  hotKeyGrownHigh: number;
 }
 
 /** A JVM in its container. */

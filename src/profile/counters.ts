@@ -15,6 +15,18 @@ export function bytesRead(counters: Counters): number | null {
   return bytes > 0 ? bytes : null;
 }
 
+/** What a task wrote: the output format's count, or else the file systems', with the local disk only if it is the only one. */
+export function bytesWritten(counters: Counters): number {
+  const names = Object.keys(counters).filter(
+    (name) => name.endsWith("_BYTES_WRITTEN") && name !== "FILE_BYTES_WRITTEN",
+  );
+  return (
+    counters.BYTES_WRITTEN ||
+    names.reduce((sum, name) => sum + counters[name]!, 0) ||
+    (counters.FILE_BYTES_WRITTEN ?? 0)
+  );
+}
+
 /** The container of one kind of task, from a job's totals: megabyte-milliseconds over milliseconds. */
 export function reservedMB(counters: Counters, kind: TaskKind): number | null {
   const plural = `${kind.toUpperCase()}S`;

@@ -1,9 +1,11 @@
 import { mean } from "simple-statistics";
 import { EXIT_WASTE, FRAMEWORK_MB, PLATEAU_SHARE, RETAINED_FLOOR_MB, TRANSIENT_FLOOR_MB } from "../constants/judged.ts";
+import type { TaskKind } from "../model/tasks.ts";
 import type { AttemptRecord } from "../read/types.ts";
 import { largest } from "../util/collections.ts";
 import { MB } from "../util/units.ts";
 import { START_WASTE } from "./priors.ts";
+import { areFrequent, readStairs, resolutionMB } from "./stairs.ts";
 import { uptimeSeconds, type Collection, type Timeline } from "./timeline.ts";
 import type { HeapEvidence } from "./types.ts";
 
@@ -117,67 +119,151 @@ function pressure(collections: Collection[], from: number): number | null {
   return values.length > 0 ? mean(values) : null;
 }
 
-/** Separates what a task allocated and kept into Hadoop's part and the user code's. */
-export function heapEvidence(attempt: AttemptRecord, timeline: Timeline, buffers: Buffers): HeapEvidence {
-  const { gc, log, kind } = attempt;
-  const { collections } = timeline;
-  const startupEndMs = kind === "map" ? log?.bufferMs : log?.shuffleMs;
+/** Where a task's start-up ended, among its collections. */
+interface Startup {
+  /** How many collections fell in it, and what it allocated, where the clocks can tell. */
+  collections: number;
+  allocatedMB: number | null;
+  /** The eden that its threads reserved and never touched. */
+  wasteMB: number;
+  /** The engine's own live objects as it ended. */
+  frameworkMB: number;
+}
+
+function findStartup({ log, kind }: AttemptRecord, timeline: Timeline, buffers: Buffers): Startup {
+  const endMs = kind === "map" ? log?.bufferMs : log?.shuffleMs;
   const wasteMB = START_WASTE[kind] * timeline.firstEdenMB;
-  let inStartup = countBefore(timeline, startupEndMs, buffers.startupGuessMB + wasteMB);
-  const startupMB = startupVolume(timeline, startupEndMs, inStartup);
+  let count = countBefore(timeline, endMs, buffers.startupGuessMB + wasteMB);
+  const allocatedMB = startupVolume(timeline, endMs, count);
   if (kind === "map" && buffers.totalMB > 0) {
     // Whatever the clock says, a collection that leaves less than the buffer came before it, or after the task.
-    const first = collections.findIndex((c) => c.afterMB >= buffers.totalMB);
-    inStartup = first < 0 ? collections.length : first;
+    const first = timeline.collections.findIndex((c) => c.afterMB >= buffers.totalMB);
+    count = first < 0 ? timeline.collections.length : first;
   }
-  const frameworkMB = Math.min(
-    3 * FRAMEWORK_MB,
-    largest(collections.slice(0, inStartup).map((c) => c.afterMB)) ?? FRAMEWORK_MB,
-  );
+  const liveMB = largest(timeline.collections.slice(0, count).map((c) => c.afterMB)) ?? FRAMEWORK_MB;
+  return { collections: count, allocatedMB, wasteMB, frameworkMB: Math.min(3 * FRAMEWORK_MB, liveMB) };
+}
 
-  const userMB = (startupMB ?? buffers.startupGuessMB + wasteMB) + buffers.totalMB;
-  const userFrom = kind === "map" ? inStartup : countBefore(timeline, log?.reduceStartMs, userMB);
-  const inUserCode = collections.slice(userFrom).filter((c) => kind === "reduce" || c.afterMB >= buffers.totalMB);
-  const seenMB =
-    kind === "map"
-      ? besideSortBuffer(inUserCode, buffers.totalMB, gc?.collector !== "serial" && gc?.collector !== "g1")
-      : besideSegments(inUserCode, collections[userFrom - 1], frameworkMB);
+/** The collections that fell while user code ran, with the live data that each shows beside Hadoop's buffers. */
+interface UserCode {
+  /** What had been allocated when it began, and how many collections had been. */
+  fromMB: number;
+  from: number;
+  collections: Collection[];
+  liveMB: number[];
+  /** Whether the first of them may have hidden what user code retained. */
+  blind: boolean;
+}
+
+function findUserCode(attempt: AttemptRecord, timeline: Timeline, buffers: Buffers, startup: Startup): UserCode {
+  const { gc, log, kind } = attempt;
+  const fromMB = (startup.allocatedMB ?? buffers.startupGuessMB + startup.wasteMB) + buffers.totalMB;
+  if (kind === "map") {
+    const from = startup.collections;
+    const collections = timeline.collections.slice(from).filter((c) => c.afterMB >= buffers.totalMB);
+    const liveMB = besideSortBuffer(collections, buffers.totalMB, gc?.collector !== "serial" && gc?.collector !== "g1");
+    return { fromMB, from, collections, liveMB, blind: false };
+  }
+  const from = countBefore(timeline, log?.reduceStartMs, fromMB);
+  const collections = timeline.collections.slice(from);
+  const before = timeline.collections[from - 1];
+  const seenMB = besideSegments(collections, before, startup.frameworkMB);
   const segmentMB = buffers.totalMB / (log?.segments.length || Infinity);
-  const sinceShuffleMB = Math.min(buffers.totalMB, userMB - (collections[userFrom - 1]?.allocatedMB ?? 0));
+  const sinceShuffleMB = Math.min(buffers.totalMB, fromMB - (before?.allocatedMB ?? 0));
   const inEdenMB = segmentMB > 0 ? Math.ceil(sinceShuffleMB / segmentMB) * segmentMB : sinceShuffleMB;
-  const mayKeep = kind === "reduce" && gc?.collector !== "g1";
-  const { liveMB, blind } = besideKeptSegments(inUserCode, seenMB, frameworkMB, mayKeep ? inEdenMB : 0);
-  const telling = inUserCode.slice(blind ? 1 : 0);
-  const baseMB = Math.max(
-    2,
-    liveMB.reduce((a, b) => Math.min(a, b), frameworkMB),
-  );
-  const passingMB = kind === "reduce" ? passingPeak(liveMB) : 0;
-  const heldMB = liveMB.map((MB) => (MB - frameworkMB < RETAINED_FLOOR_MB ? 0 : MB - frameworkMB));
-  const mostMB = largest(heldMB);
-  const sinceBuffers = (c: Collection | undefined): number | null => (c ? Math.max(0, c.allocatedMB - userMB) : null);
+  const kept = besideKeptSegments(collections, seenMB, startup.frameworkMB, gc?.collector === "g1" ? 0 : inEdenMB);
+  return { fromMB, from, collections, ...kept };
+}
 
-  const firstRow = attempt.jstat?.rows[0];
-  const initialBytes =
-    gc?.initialHeapBytes ??
-    (firstRow?.youngCollections === 0
-      ? firstRow.edenCapacityBytes + firstRow.survivorCapacityBytes + firstRow.oldCapacityBytes
-      : null);
+type Retained = Pick<
+  HeapEvidence,
+  "frameworkMB" | "heldMB" | "passingMB" | "longestGapMB" | "heldReachedMB" | "lastSeenMB"
+>;
+
+function measureRetained(kind: TaskKind, timeline: Timeline, { frameworkMB }: Startup, code: UserCode): Retained {
+  const { collections, liveMB, fromMB } = code;
+  const retainedMB = liveMB.map((MB) => (MB - frameworkMB < RETAINED_FLOOR_MB ? 0 : MB - frameworkMB));
+  const mostMB = largest(retainedMB);
+  const sinceStart = (c: Collection | undefined): number | null => (c ? Math.max(0, c.allocatedMB - fromMB) : null);
+  const marksMB = collections.slice(code.blind ? 1 : 0).map((c) => c.allocatedMB);
+  return {
+    frameworkMB: Math.max(
+      2,
+      liveMB.reduce((a, b) => Math.min(a, b), frameworkMB),
+    ),
+    heldMB: mostMB,
+    passingMB: kind === "reduce" ? passingPeak(liveMB) : 0,
+    longestGapMB: longestGap([fromMB, ...marksMB, timeline.allocatedMB]),
+    heldReachedMB: mostMB ? sinceStart(collections[retainedMB.findIndex((MB) => MB >= PLATEAU_SHARE * mostMB)]) : null,
+    lastSeenMB: sinceStart(collections.at(-1)),
+  };
+}
+
+/** With frequent collections, the task's own log tells set-up from the work, and the stairs what it retained. */
+function measureStairs(
+  attempt: AttemptRecord,
+  timeline: Timeline,
+  buffers: Buffers,
+  startup: Startup,
+): Partial<HeapEvidence> {
+  const { kind, log } = attempt;
+  const { collections } = timeline;
+  const bufferMB = kind === "map" ? buffers.totalMB : 0;
+  const guessMB = startup.allocatedMB ?? buffers.startupGuessMB;
+  const opened = countBefore(timeline, kind === "map" ? log?.splitMs : log?.reduceStartMs, guessMB + buffers.totalMB);
+  const from = bufferMB > 0 ? startup.collections : Math.max(0, opened - 1);
+  const steps = collections
+    .slice(from)
+    .filter(({ afterMB }) => afterMB >= bufferMB)
+    .map(({ allocatedMB, afterMB, full }) => ({ allocatedMB, liveMB: afterMB - bufferMB, full }));
+  if (steps.length === 0) return {};
+
+  const allocatedBy = (logMs: number | null | undefined, otherwiseMB: number): number =>
+    logMs == null ? otherwiseMB : (collections[countBefore(timeline, logMs, otherwiseMB) - 1]?.allocatedMB ?? 0);
+  const readyMB = Math.max(steps[0]!.allocatedMB, allocatedBy(log?.readyMs, 0));
+  const endMB = allocatedBy(kind === "map" ? log?.flushMs : null, timeline.allocatedMB);
+  const stairs = readStairs(steps, readyMB, endMB, resolutionMB(collections));
+  // A full collection shows the engine's objects without the garbage that start-up had promoted.
+  const baseMB = steps.reduce((leastMB, { liveMB }) => Math.min(leastMB, liveMB), Infinity);
+  return {
+    stairs,
+    startupMB: Math.max(0, readyMB - buffers.totalMB),
+    frameworkMB: Math.max(2, Math.min(3 * FRAMEWORK_MB, baseMB)),
+    heldMB: stairs.setupMB + (kind === "map" ? stairs.riseMB : stairs.largestMB),
+    passingMB: kind === "reduce" ? stairs.largestMB : 0,
+    heldReachedMB: stairs.reachedMB,
+    lastSeenMB: stairs.workMB,
+    // Pauses in so small an eden say nothing of those in a real one.
+    pressureMB: null,
+  };
+}
+
+function initialHeapMB({ gc, jstat }: AttemptRecord): number | null {
+  const row = jstat?.rows[0];
+  const fromJstat =
+    row?.youngCollections === 0 ? row.edenCapacityBytes + row.survivorCapacityBytes + row.oldCapacityBytes : null;
+  const bytes = gc?.initialHeapBytes ?? fromJstat;
+  return bytes === null ? null : bytes / MB;
+}
+
+/** Separates what a task allocated and kept into Hadoop's part and the user code's. */
+export function heapEvidence(attempt: AttemptRecord, timeline: Timeline, buffers: Buffers): HeapEvidence {
+  const { gc } = attempt;
+  const { collections } = timeline;
+  const startup = findStartup(attempt, timeline, buffers);
+  const code = findUserCode(attempt, timeline, buffers, startup);
+  const wasteMB = startup.wasteMB + EXIT_WASTE * timeline.lastEdenMB;
   return {
     collector: gc?.collector ?? null,
-    initialMB: initialBytes === null ? null : initialBytes / MB,
+    initialMB: initialHeapMB(attempt),
     maxMB: gc?.maxHeapBytes ? gc.maxHeapBytes / MB : null,
     regionMB: gc?.regionBytes ? gc.regionBytes / MB : null,
     collections: collections.length,
     metaspaceCollected: gc?.events.some((event) => event.cause === "Metadata GC Threshold") ?? null,
-    allocatedMB: Math.max(0, timeline.allocatedMB - buffers.totalMB - wasteMB - EXIT_WASTE * timeline.lastEdenMB),
-    startupMB: startupMB && Math.max(0, startupMB - wasteMB),
-    frameworkMB: baseMB,
-    heldMB: mostMB,
-    passingMB,
-    longestGapMB: longestGap([userMB, ...telling.map((c) => c.allocatedMB), timeline.allocatedMB]),
-    heldReachedMB: mostMB ? sinceBuffers(inUserCode[heldMB.findIndex((MB) => MB >= PLATEAU_SHARE * mostMB)]) : null,
-    lastSeenMB: sinceBuffers(inUserCode.at(-1)),
-    pressureMB: pressure(collections, userFrom),
+    allocatedMB: Math.max(0, timeline.allocatedMB - buffers.totalMB - wasteMB),
+    startupMB: startup.allocatedMB && Math.max(0, startup.allocatedMB - startup.wasteMB),
+    ...measureRetained(attempt.kind, timeline, startup, code),
+    pressureMB: pressure(collections, code.from),
+    ...(areFrequent(collections) && measureStairs(attempt, timeline, buffers, startup)),
   };
 }

@@ -6,6 +6,7 @@ import type { RunRecord } from "../read/types.ts";
 import { largest } from "../util/collections.ts";
 import { MB } from "../util/units.ts";
 import { observeProgram } from "./lineage.ts";
+import { observeOperators } from "./operators.ts";
 import { startupMB } from "./priors.ts";
 import { profileTask } from "./task.ts";
 import type { ObservedPlatform, RunProfile } from "./types.ts";
@@ -64,6 +65,20 @@ export function profileRun(run: RunRecord, site: PropertyRecord[]): RunProfile {
   };
   const attempts = run.attempts.filter((attempt) => attempt.status !== "KILLED");
   const { id, name, status, counters, evidence } = run;
+  const operators = observeOperators(run, reduces === 0);
   const tasks = attempts.map((attempt) => profileTask(attempt, context));
-  return { id, name, status, maps, reduces, counters, evidence, ...settings, underYarn, tasks, ...observeProgram(run) };
+  return {
+    id,
+    name,
+    status,
+    maps,
+    reduces,
+    counters,
+    evidence,
+    ...settings,
+    underYarn,
+    ...(operators && { operators }),
+    tasks,
+    ...observeProgram(run),
+  };
 }

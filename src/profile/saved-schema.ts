@@ -1,9 +1,10 @@
 // Format 1 of the saved profile. The compiler holds each schema to the type that it is declared with.
 import * as v from "valibot";
 import type { PropertyRecord } from "../model/files.ts";
+import type { Operators } from "../model/operators.ts";
 import type { Collector } from "../model/platform.ts";
 import type { EvidenceKind, FailureKind, FailurePhase, Status } from "../read/types.ts";
-import type { Engine, HeapEvidence, Lineage, PhaseProfile, RunProfile, TaskProfile } from "./types.ts";
+import type { Engine, HeapEvidence, Lineage, PhaseProfile, RunProfile, Stairs, TaskProfile } from "./types.ts";
 
 type Schema<T> = v.GenericSchema<unknown, T>;
 
@@ -37,6 +38,26 @@ const phase: Schema<PhaseProfile> = v.object({
   outputBytes: maybeNumber,
 });
 
+const stairs: Schema<Stairs> = v.object({
+  workMB: size,
+  setupMB: size,
+  riseMB: size,
+  reachedMB: size,
+  lateRiseMB: size,
+  largestMB: size,
+  largestSpanMB: size,
+  resolutionMB: size,
+});
+
+const operators: Schema<Operators> = v.object({
+  hashAggregation: v.optional(v.picklist(["rows", "vectors"])),
+  mapJoin: v.optional(v.boolean()),
+  partialAggregation: v.optional(v.boolean()),
+  bags: v.optional(v.boolean()),
+  writers: v.optional(v.object({ format: v.picklist(["orc", "parquet"]), open: size })),
+  child: v.optional(v.string()),
+});
+
 const heap: Schema<HeapEvidence> = v.object({
   collector: v.nullable(openEnum<Collector>()),
   collections: size,
@@ -53,6 +74,7 @@ const heap: Schema<HeapEvidence> = v.object({
   heldReachedMB: maybeSize,
   lastSeenMB: maybeSize,
   pressureMB: maybeSize,
+  stairs: v.optional(stairs),
 });
 
 const task: Schema<TaskProfile> = v.object({
@@ -105,6 +127,7 @@ const run: Schema<RunProfile> = v.object({
     machineMB: maybeSize,
   }),
   underYarn: v.boolean(),
+  operators: v.optional(v.object({ map: operators, reduce: operators })),
   tasks: v.array(task),
   engine: v.nullish(openEnum<Engine>()),
   sideFiles: v.optional(v.array(v.object({ name: v.string(), bytes: maybeSize, pathHash: v.string() }))),

@@ -1,4 +1,5 @@
 import type { PropertyRecord } from "../model/files.ts";
+import type { Operators } from "../model/operators.ts";
 import type { Collector } from "../model/platform.ts";
 import type { PhaseName, TaskKind } from "../model/tasks.ts";
 import type { Counters, EvidenceKind, Failure, Status } from "../read/types.ts";
@@ -19,6 +20,8 @@ export interface RunProfile {
   platform: ObservedPlatform;
   /** False for tasks that were run on their own, which load fewer classes. */
   underYarn: boolean;
+  /** Absent where nothing is known of them. */
+  operators?: Record<TaskKind, Operators>;
   /** Every attempt that was not killed. */
   tasks: TaskProfile[];
   /** What made the job: null for plain MapReduce. This and the keys below are absent without the job's configuration. */
@@ -151,4 +154,24 @@ export interface HeapEvidence {
   lastSeenMB: number | null;
   /** Pause time as a share of all time, times the eden that filled: an eden 100 times this spends 1% in pauses. */
   pressureMB: number | null;
+  /** Only where collections were frequent, as in a sample that is taken as `heapcast monitor` says. */
+  stairs?: Stairs;
+}
+
+/** How live data rose, in MB, beside the engine's buffers. */
+export interface Stairs {
+  /** What the task allocated from when its operators were ready to its last record. */
+  workMB: number;
+  /** The rise before they were ready, and the rise from then to the peak. */
+  setupMB: number;
+  riseMB: number;
+  /** How much of the work had been allocated when nearly all of that rise had come. */
+  reachedMB: number;
+  /** The rise in the second half of the work. */
+  lateRiseMB: number;
+  /** The largest unbroken rise, and what was allocated over it. */
+  largestMB: number;
+  largestSpanMB: number;
+  /** A smaller rise may not show. */
+  resolutionMB: number;
 }

@@ -5,7 +5,15 @@ import { computeStrides, graphFinder, type Dimension, type GraphDefaults, type S
 import type { SweepColumns, TaskColumns } from "./types.ts";
 
 /** Columns that a sweep's result does not have for each task. */
-const INNER: ColumnName[] = ["costGBHours", "rssFullMB", "seconds", "worstSeconds", "collector"];
+const INNER: ColumnName[] = [
+  "costGBHours",
+  "rssFullMB",
+  "childMB",
+  "childHighMB",
+  "seconds",
+  "worstSeconds",
+  "collector",
+];
 /** In the columns, this stands for an -Xms of "xmx". */
 const FOLLOWS_XMX = -1;
 

@@ -71,9 +71,11 @@ test("a larger sort buffer never spills more or needs less heap", () => {
   fc.assert(property, { seed: SEED, numRuns: 60 });
 });
 
-test("more input in splits of the same size gives more maps, each as before", () => {
+test("more input in splits of the same size gives more maps, each as before, and the worst of them may lie higher", () => {
   const [small, large] = ["1GB", "1TB"].map((input) => estimate(PROFILES.words, { input }).map);
-  expect(large).toEqual({ ...small, tasks: 1024 * small.tasks });
+  expect(large).toEqual({ ...small, tasks: 1024 * small.tasks, range: large.range });
+  expect(large.range.heapMB[0]).toBe(small.range.heapMB[0]);
+  expect(large.range.heapMB[1]).toBeGreaterThan(small.range.heapMB[1]);
 });
 
 test("an estimate changes neither its profile nor the next estimate", () => {

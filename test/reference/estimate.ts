@@ -1,7 +1,7 @@
 // The kernel's vector code, stated plainly for one task at a time, as its oracle. The files here follow those of the
 // same names in assembly/, whose comments name the mechanism behind each formula. No scalar stage is repeated.
 import { Collector, InputKind } from "../../assembly/abi/graph.ts";
-import { Verdict, type Column } from "../../assembly/abi/results.ts";
+import { Cause, Verdict, type Column } from "../../assembly/abi/results.ts";
 import { OLD_RANGE_FLOOR_MB, RANGE_FLOOR_MB, RESERVED_SPREAD } from "../../src/constants/judged.ts";
 import type { Fields } from "../../src/kernel/records.ts";
 import { kills } from "./kills.ts";
@@ -30,8 +30,8 @@ export function estimateTask(task: Task): Fields<typeof Column> {
   const usual = runTask(task, 0);
   const high = runTask(task, 1);
   const g1 = fields.collector === Collector.g1;
-  const upward = 1 + (g1 ? tuning.g1RangeAbove : tuning.rangeAbove) * fields.rangeScale;
-  const downward = 1 / (1 + (g1 ? tuning.g1RangeBelow : tuning.rangeBelow) * fields.rangeScale);
+  const upward = 1 + (g1 ? tuning.g1RangeAbove : tuning.rangeAbove) * fields.rangeScale + load.rangeAbove;
+  const downward = 1 / (1 + (g1 ? tuning.g1RangeBelow : tuning.rangeBelow) * fields.rangeScale + load.rangeBelow);
 
   function ranged<Name extends "old" | "young" | "heap" | "rss" | "minHeap">(name: Name, limitMB: number) {
     const valuesMB = [low, usual, high].map((run) => run[`${name}MB`]);
@@ -44,11 +44,14 @@ export function estimateTask(task: Task): Fields<typeof Column> {
     } as Record<`${Name}${"" | "Low" | "High"}MB`, number>;
   }
 
-  const rss = ranged("rss", jvm.rssFullMB);
+  const rssFullMB = jvm.rssFullMB + load.childHighMB;
+  const rss = ranged("rss", rssFullMB);
   const spreadMB = fields.reservedMB * RESERVED_SPREAD * fields.rangeScale;
   const certain =
-    jvm.refused | load.refused || usual.causes | kills(task, usual.rssMB * downward, jvm.vmemMB - spreadMB);
-  const causes = certain || low.causes | high.causes | kills(task, rss.rssHighMB, jvm.vmemMB + spreadMB);
+    jvm.refused | load.refused ||
+    usual.causes | kills(task, (usual.rssMB - usual.childMB + low.childMB) * downward, jvm.vmemMB - spreadMB);
+  const unknownChild = fields.childUnknown << Cause.nonHeapExceedsContainer;
+  const causes = certain || unknownChild | low.causes | high.causes | kills(task, rss.rssHighMB, jvm.vmemMB + spreadMB);
   const merging = diskMergeSeconds(task);
   const seconds = load.seconds + merging;
   return {
@@ -65,7 +68,9 @@ export function estimateTask(task: Task): Fields<typeof Column> {
     tasks: load.tasks,
     spills: load.spills,
     costGBHours: ((jvm.containerMB || jvm.xmxMB) / 1024) * (seconds / 3600),
-    rssFullMB: jvm.rssFullMB,
+    rssFullMB,
+    childMB: load.childMB,
+    childHighMB: load.childHighMB,
     seconds,
     worstSeconds: load.worstSeconds + merging / load.tasks,
     verdict: certain ? Verdict.fails : causes ? Verdict.atRisk : Verdict.fits,

@@ -61,7 +61,7 @@ export class G1 extends Heap {
       this.committedMB += Math.min(beforeMB, G1_EXPANSION * (jvm.heapMB - beforeMB)) * factor;
       this.longPauses = this.pauseShares = 0;
     }
-    if (this.oldUsedMB > G1_MARKING_AT * this.committedMB) {
+    if (this.oldUsedMB > G1_MARKING_AT * this.committedMB + NOTHING_MB) {
       this.oldUsedMB = Math.min(this.oldUsedMB, this.liveMB * (1 + tuning.g1DeadSegments));
       const usedMB = this.oldUsedMB + this.edenMB * tuning.g1RemarkYoung * G1_REMARK_SPREAD ** this.scenario;
       this.committedMB = Math.min(jvm.heapMB, Math.max(this.committedMB, usedMB / (1 - MIN_HEAP_FREE)));
@@ -100,7 +100,7 @@ export class G1 extends Heap {
     this.edenMB = Math.max(jvm.regionMB, youngMB - stayingMB);
   }
 
-  private fill(amountMB: number, keptMB: number, liveLimitMB: number): void {
+  private fill(amountMB: number, keptMB: number, liveLimitMB: number, freshLimitMB = Infinity): void {
     if (amountMB <= 0) return;
     const rate = Math.min(1, keptMB / amountMB);
     for (let step = 0; step < SIMULATED_COLLECTIONS; step++) {
@@ -109,7 +109,7 @@ export class G1 extends Heap {
       const skippedMB =
         step < SIMULATED_COLLECTIONS / 2 ? 0 : Math.max(0, amountMB / (SIMULATED_COLLECTIONS - step) - takenMB);
       this.edenUsedMB += takenMB;
-      this.freshMB += takenMB * rate;
+      this.freshMB = Math.min(freshLimitMB, this.freshMB + takenMB * rate);
       this.oldUsedMB += skippedMB * rate;
       this.liveMB = Math.min(liveLimitMB, this.liveMB + (takenMB + skippedMB) * rate);
       this.oldUsedMB = Math.min(
@@ -123,8 +123,8 @@ export class G1 extends Heap {
     }
   }
 
-  allocate(amountMB: number, keptMB: number): void {
-    this.fill(amountMB, keptMB, Infinity);
+  allocate(amountMB: number, keptMB: number, peakMB = Infinity): void {
+    this.fill(amountMB, keptMB, this.liveMB + peakMB, this.freshMB + peakMB);
   }
 
   allocateArrays(amountMB: number, arrayMB: number, peakMB: number): void {

@@ -95,14 +95,16 @@ export class Generational extends Heap {
     if (this.oldUsedMB + this.promotionRoomMB() > this.oldMB) this.collectFully();
   }
 
-  private fill(amountMB: number, keptMB: number, arrayMB: number, liveLimitMB: number): void {
+  private fill(amountMB: number, keptMB: number, arrayMB: number, peakMB: number): void {
     if (amountMB <= 0) return;
+    const liveLimitMB = this.liveMB + peakMB;
+    const freshLimitMB = arrayMB > 0 ? Infinity : this.freshMB + peakMB;
     const rate = Math.min(1, keptMB / amountMB);
     const whole = (roomMB: number): number => Math.max(0, arrayMB > 0 ? wholeTimes(roomMB, arrayMB) * arrayMB : roomMB);
     for (let step = 0; step < SIMULATED_COLLECTIONS; step++) {
       const takenMB = Math.min(amountMB, whole(this.edenMB - this.edenUsedMB));
       this.edenUsedMB += takenMB;
-      this.freshMB += takenMB * rate;
+      this.freshMB = Math.min(freshLimitMB, this.freshMB + takenMB * rate);
       if (arrayMB > 0) this.arraysMB += takenMB;
       const skipsEden = this.parallel ? arrayMB >= this.edenMB / 2 : arrayMB > this.edenMB;
       const directMB = skipsEden ? Math.min(amountMB - takenMB, whole(this.jvm.oldMaxMB - this.oldUsedMB)) : 0;
@@ -116,21 +118,21 @@ export class Generational extends Heap {
     }
     this.liveMB = Math.min(liveLimitMB, this.liveMB + amountMB * rate);
     this.oldUsedMB = Math.min(
-      this.oldUsedMB + amountMB * rate,
+      this.oldUsedMB + Math.min(amountMB * rate, (peakMB * amountMB) / this.edenMB),
       Math.max(this.oldMB, this.liveMB / (1 - MIN_HEAP_FREE)),
     );
     this.edenUsedMB = Math.min(amountMB, this.edenMB);
     this.notePeaks();
   }
 
-  allocate(amountMB: number, keptMB: number): void {
-    this.fill(amountMB, keptMB, 0, Infinity);
+  allocate(amountMB: number, keptMB: number, peakMB = Infinity): void {
+    this.fill(amountMB, keptMB, 0, peakMB);
   }
 
   allocateArrays(amountMB: number, arrayMB: number, peakMB: number, copies: number): void {
     this.arrayMB = arrayMB || 1;
     this.copies = this.parallel && this.fields.gcThreads > 1 ? chance(this.scenario, copies) : 0;
-    this.fill(amountMB, amountMB, arrayMB, this.liveMB + peakMB);
+    this.fill(amountMB, amountMB, arrayMB, peakMB);
   }
 
   endStartup(): void {

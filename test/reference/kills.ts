@@ -3,7 +3,8 @@ import type { Task } from "./task.ts";
 
 /** What ends a task of these sizes from outside its heap, as bits of `Cause`. */
 export function kills({ jvm, load, fields }: Task, rssMB: number, virtualMB: number): number {
-  const physical = jvm.heapFillsContainer ? Cause.heapFillsContainer : Cause.nonHeapExceedsContainer;
+  const byChild = load.childMB > jvm.rssFullMB - jvm.heapMB;
+  const physical = jvm.heapFillsContainer && !byChild ? Cause.heapFillsContainer : Cause.nonHeapExceedsContainer;
   const together = Math.max(1, Math.min(load.tasks, jvm.tasksPerNode));
   return (
     (+(fields.physicalCheck > 0 && rssMB > jvm.containerMB) << physical) |

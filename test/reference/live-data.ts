@@ -1,6 +1,7 @@
 import { Collector, InputKind } from "../../assembly/abi/graph.ts";
 import { Cause } from "../../assembly/abi/results.ts";
 import { MIN_HEAP_SPREAD, RETAINED_LOW, STARTUP_LIVE_MB } from "../../src/constants/judged.ts";
+import { capOf } from "./cap.ts";
 import { overflows, reservedPeakMB, riskiestSegmentMB } from "./shuffle-input.ts";
 import type { Scenario, Task } from "./task.ts";
 
@@ -16,7 +17,9 @@ export function assessLiveData(task: Task, scenario: Scenario) {
   const shuffled = fields.inputKind === InputKind.shuffle;
   const inScenario = (usual: number, high: number) =>
     scenario > 0 ? high : scenario < 0 ? RETAINED_LOW * usual : usual;
-  const retainedMB = inScenario(load.retainedMB, load.retainedHighMB);
+  const sideTableMB = inScenario(fields.sideTableMB, Math.max(fields.sideTableMB, fields.sideTableHighMB));
+  const retainedMB = scenario < 0 ? load.retainedLowMB : inScenario(load.retainedMB, load.retainedHighMB);
+  const childMB = inScenario(load.childMB, load.childHighMB);
   const groupMB = inScenario(load.groupMB, load.groupHighMB);
 
   const segmentMB = shuffled ? riskiestSegmentMB(task, scenario) : 0;
@@ -27,16 +30,35 @@ export function assessLiveData(task: Task, scenario: Scenario) {
   let causes = inMemory && overflows(task, scenario, segmentMB) ? 1 << Cause.shuffleBufferExceedsHeap : 0;
 
   const heapFor = (liveMB: number) => liveMB + Math.min(jvm.youngCapMB, jvm.youngBaseMB + liveMB * jvm.youngPerOld);
-  const baseMB = Math.max(STARTUP_LIVE_MB, fields.frameworkMB + keptMB + load.sortBufferMB);
-  const minHeapMB = heapFor(baseMB + (retainedMB + groupMB) * headroom(task));
+  const engineMB = Math.max(STARTUP_LIVE_MB, fields.frameworkMB + keptMB + load.sortBufferMB);
+  const baseMB = engineMB + sideTableMB * headroom(task);
+  let minHeapMB = heapFor(baseMB + (retainedMB + groupMB) * headroom(task));
+  let capMB = Infinity;
+  if (fields.capMaxShare > 0) {
+    const cap = capOf(task, scenario, headroom(task), heapFor);
+    const inCapMB = sideTableMB * fields.capIncludesSetup;
+    capMB = Math.max(0, cap.capMB - inCapMB);
+    minHeapMB = Math.min(minHeapMB, Math.max(cap.heapForCap(baseMB - inCapMB * headroom(task)), heapFor(baseMB)));
+  }
   const margin = 1 + MIN_HEAP_SPREAD * scenario;
-  if (heapFor(baseMB) * margin > jvm.heapMB) {
+  if (heapFor(engineMB) * margin > jvm.heapMB) {
     const ofInput = keptMB > 0 ? Cause.shuffleBufferExceedsHeap : Cause.unknown;
     causes |= 1 << (load.sortBufferMB > keptMB ? Cause.sortBufferExceedsHeap : ofInput);
   } else if (minHeapMB * margin > jvm.heapMB) {
-    const sideData = fields.retainedMB > 0 && fields.retainedExponent === 0 && retainedMB > groupMB;
-    causes |=
-      1 << (sideData ? Cause.sideDataInMemory : shuffled ? Cause.keyGroupInMemory : Cause.mapAggregationInMemory);
+    const growing = shuffled ? Cause.keyGroupInMemory : Cause.mapAggregationInMemory;
+    causes |= 1 << (sideTableMB > Math.min(capMB, retainedMB + groupMB) ? Cause.sideDataInMemory : growing);
   }
-  return { retainedMB, groupMB, segmentMB, fetchedMB, reservedMB, keptMB, minHeapMB, causes };
+  return {
+    sideTableMB,
+    retainedMB,
+    groupMB,
+    capMB,
+    childMB,
+    segmentMB,
+    fetchedMB,
+    reservedMB,
+    keptMB,
+    minHeapMB,
+    causes,
+  };
 }

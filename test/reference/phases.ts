@@ -8,7 +8,7 @@ import type { Scenario, Task } from "./task.ts";
 /** The peaks of one run of a task. */
 export function simulate(task: Task, scenario: Scenario, live: LiveData) {
   const { load, fields, tuning } = task;
-  const { retainedMB, groupMB, keptMB } = live;
+  const { sideTableMB, retainedMB, groupMB, capMB, keptMB } = live;
   const heap = new (fields.collector === Collector.g1 ? G1 : Generational)(task, scenario);
   const shuffled = fields.inputKind === InputKind.shuffle;
   const merges = fields.outputKind === OutputKind.sorted;
@@ -24,22 +24,27 @@ export function simulate(task: Task, scenario: Scenario, live: LiveData) {
     heap.release(fields.frameworkMB + keptMB);
   }
   if (merges) heap.allocateArrays(sortMB, sortMB, sortMB, tuning.parallelBufferCopies);
+  if (fields.sideTableMB + fields.sideTableHighMB > 0)
+    heap.allocate(Math.max(sideTableMB, fields.sideLoadMB), sideTableMB);
   if (shuffled) {
     const hotShare = Math.max(0, 1 - load.typicalSegmentMB / (load.segmentMB || 1));
     const forHotKeyMB = Math.max(groupMB, allocatedMB * share * hotShare);
     const halfMB = Math.max(0, allocatedMB * share - forHotKeyMB) / 2;
-    heap.allocate(Math.max(retainedMB, halfMB), retainedMB);
-    heap.allocate(forHotKeyMB, groupMB);
-    heap.release(fields.frameworkMB + keptMB + sortMB + retainedMB);
-    heap.allocate(halfMB, 0);
+    const tableMB = Math.min(retainedMB, capMB);
+    heap.allocate(Math.max(retainedMB, halfMB), retainedMB, capMB);
+    heap.allocate(forHotKeyMB, groupMB, capMB - tableMB);
+    heap.release(fields.frameworkMB + keptMB + sortMB + sideTableMB + tableMB);
+    heap.allocate(
+      halfMB,
+      (halfMB * groupMB) / Math.max(forHotKeyMB, 1),
+      Math.min(capMB, groupMB * load.otherGroupShare),
+    );
   } else {
-    const buildingMB = Math.max(retainedMB, Math.min(allocatedMB, fields.retainedSpanMB || allocatedMB) * share);
-    heap.allocate(buildingMB, retainedMB);
-    heap.allocate(Math.max(0, allocatedMB * share - buildingMB), 0);
+    heap.allocate(Math.max(retainedMB, allocatedMB * share), retainedMB, capMB);
   }
   if (merges) heap.allocate(allocatedMB * MERGE_ALLOCATION_SHARE + load.outputStreamsMB, 0);
   heap.exit();
 
   const rssMB = heap.residentMB() + tuning.nonHeapMB + tuning.threadMB * fields.gcThreads + fields.nativeMB;
-  return { oldMB: heap.oldPeakMB, youngMB: heap.youngPeakMB, heapMB: heap.heapPeakMB, rssMB };
+  return { oldMB: heap.oldPeakMB, youngMB: heap.youngPeakMB, heapMB: heap.heapPeakMB, rssMB: rssMB + live.childMB };
 }

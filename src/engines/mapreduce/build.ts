@@ -3,7 +3,8 @@ import { refuseValue } from "../../config/origin.ts";
 import type { JobConfig, TaskConfig } from "../../config/types.ts";
 import { ASSUMED_COMPRESSION, RESERVED_MB } from "../../constants/judged.ts";
 import { flaggedCollector, gcThreads, type Platform } from "../../fit/platform.ts";
-import type { Cluster, FileInput, Process, ShuffleInput, SortedOutput } from "../../model/dag.ts";
+import type { Cluster, FileInput, Process, Processor, ShuffleInput, SortedOutput } from "../../model/dag.ts";
+import { retentionCap } from "./caps.ts";
 import type { JobInput } from "./input.ts";
 import type { MapReduceJob } from "./job.ts";
 import type { Program, TaskProgram } from "./program.ts";
@@ -68,6 +69,10 @@ function buildProcess({ nativeMB, rangeScale }: TaskProgram, task: TaskConfig, p
   };
 }
 
+function buildProcessor({ processor, operators, entryBytes }: TaskProgram, config: JobConfig): Processor {
+  return { ...processor, cap: retentionCap(operators, config.operators, entryBytes) };
+}
+
 function buildFileInput(config: JobConfig, input: JobInput): FileInput {
   return {
     kind: "files",
@@ -117,7 +122,7 @@ export function buildJob(program: Program, config: JobConfig, platform: Platform
     map: {
       name: "map",
       input: buildFileInput(config, input),
-      processor: program.map.processor,
+      processor: buildProcessor(program.map, config),
       output: buildSortedOutput(program, config),
       process: buildProcess(program.map, config.map, platform),
     },
@@ -131,7 +136,7 @@ export function buildJob(program: Program, config: JobConfig, platform: Platform
     reduce: {
       name: "reduce",
       input: buildShuffleInput(config),
-      processor: program.reduce.processor,
+      processor: buildProcessor(program.reduce, config),
       output: { kind: "files", recordsPerGroup: program.outputPerGroup },
       process: buildProcess(program.reduce, config.reduce, platform),
     },

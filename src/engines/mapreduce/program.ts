@@ -2,27 +2,47 @@
 import {
   ALLOCATION_NOISE_MB,
   ALLOCATION_SPREAD,
+  CHILD_EXPANSION,
   EXIT_WASTE,
   FRAMEWORK_MB,
   MAX_ALLOCATION_SPREAD,
   PRESSURE_MB,
   RANGE_SCALE_COUNTERS,
   RANGE_SCALE_TOTALS,
+  RETAINED_FLOOR_MB,
+  RETAINED_HIGH,
   SECONDS_PER_MB,
+  SIDE_TABLE_ALLOCATION,
   STARTUP_SECONDS,
   TYPICAL_RECORD_BYTES,
   UNSEEN_ALLOCATION_SPREAD,
   YARN_CHILD_MB,
 } from "../../constants/judged.ts";
+import { jobTotal, shuffledRecords } from "../../fit/dataflow.ts";
 import { fitKeyCurve } from "../../fit/key-curve.ts";
 import type { Sample } from "../../fit/sample.ts";
-import { constant, type Edge, type KeyCurve, type PowerLaw, type Process, type Processor } from "../../model/dag.ts";
+import type { ChildFit, MemoryFit } from "../../fit/types.ts";
+import {
+  constant,
+  valueAt,
+  type ChildProcess,
+  type Edge,
+  type KeyCurve,
+  type PowerLaw,
+  type Process,
+  type Processor,
+} from "../../model/dag.ts";
+import type { Operators } from "../../model/operators.ts";
 import type { TaskKind } from "../../model/tasks.ts";
 import * as priors from "../../profile/priors.ts";
 import { MB } from "../../util/units.ts";
 
 export interface TaskProgram extends Pick<Process, "nativeMB" | "rangeScale"> {
+  /** Without its cap, which its operators and their settings decide. */
   processor: Processor;
+  operators: Operators;
+  /** What an aggregation table was seen to take for each key. */
+  entryBytes?: number;
 }
 
 export interface Program extends Record<TaskKind, TaskProgram> {
@@ -53,7 +73,11 @@ function priorProcessor(kind: TaskKind, jdk: number, underYarn: boolean, recordB
     pressureMB: PRESSURE_MB,
     retained: constant(0),
     retainedHigh: constant(0),
-    retainedSpanMB: null,
+    sideTableMB: 0,
+    sideTableHighMB: 0,
+    sideLoadMB: 0,
+    cap: null,
+    child: null,
     hotKeyRetained: 0,
     hotKeyRetainedHigh: 0,
     startupSeconds: STARTUP_SECONDS,
@@ -61,7 +85,38 @@ function priorProcessor(kind: TaskKind, jdk: number, underYarn: boolean, recordB
   };
 }
 
-function fittedTask({ fits, run }: Sample, jdk: number, kind: TaskKind): TaskProgram {
+/** Retained data that does not grow with the input is a side table, which grows with its files. */
+function fittedRetention(fit: MemoryFit, sideScale: number): Partial<Processor> {
+  const fixedMB = ({ value, exponent }: PowerLaw): number => (exponent === 0 ? value : 0);
+  const growing = (law: PowerLaw): PowerLaw => (law.exponent === 0 ? constant(0) : law);
+  const sideTableMB = sideScale * (fit.setupMB + fixedMB(fit.held));
+  return {
+    sideTableMB,
+    sideTableHighMB: sideScale * (fit.setupHighMB + fixedMB(fit.heldHigh)),
+    sideLoadMB: sideScale * fit.heldSpanMB || SIDE_TABLE_ALLOCATION * sideTableMB,
+    retained: growing(fit.held),
+    retainedHigh: growing(fit.heldHigh),
+  };
+}
+
+/** A reducer's child may keep something of every key, which more reducers divide, or the hot key's values, which they do not. */
+function fittedChild({ fits, run }: Sample, child: ChildFit, kind: TaskKind): ChildProcess {
+  if (kind === "map") return { ...child, hotKeyGrown: 0, hotKeyGrownHigh: 0 };
+  const shuffleMB = Math.max(1e-6, (jobTotal(run, "map", shuffledRecords) * fits.shuffleRecordBytes) / MB);
+  const groupShare = (law: PowerLaw, hotShare: number): number =>
+    Math.min(law.value / shuffleMB, CHILD_EXPANSION * hotShare);
+  const hotKeyGrown = groupShare(child.grown, fits.hotKeyShare);
+  const isGroup = hotKeyGrown >= child.grown.value / shuffleMB && child.grown.value > 0;
+  return {
+    ...child,
+    ...(isGroup && { grown: constant(0), grownHigh: constant(0) }),
+    hotKeyGrown: isGroup ? hotKeyGrown : 0,
+    hotKeyGrownHigh: groupShare(child.grownHigh, fits.hotKeyShareHigh) * (isGroup ? RETAINED_HIGH : 1),
+  };
+}
+
+function fittedTask(sample: Sample, jdk: number, kind: TaskKind, sideScale: number): TaskProgram {
+  const { fits, run } = sample;
   const fit = fits[kind];
   const prior = priorProcessor(kind, jdk, run.underYarn, fits.shuffleRecordBytes);
   const allocated = fit.garbage.value > 0 ? fit.garbage : prior.allocated;
@@ -75,9 +130,8 @@ function fittedTask({ fits, run }: Sample, jdk: number, kind: TaskKind): TaskPro
       allocatedSpread: Math.min(MAX_ALLOCATION_SPREAD, ALLOCATION_SPREAD + ALLOCATION_NOISE_MB / allocated.value),
     }),
     pressureMB: fit.pressureMB,
-    retained: fit.held,
-    retainedHigh: fit.heldHigh,
-    retainedSpanMB: fit.heldSpanMB || null,
+    ...fittedRetention(fit, sideScale),
+    child: fit.child && fittedChild(sample, fit.child, kind),
     ...(kind === "reduce" && {
       groupAllocationShare: fits.groupGarbageShare,
       sampleGroups: fits.reducerGroups,
@@ -88,16 +142,24 @@ function fittedTask({ fits, run }: Sample, jdk: number, kind: TaskKind): TaskPro
     secondsPerMB: fit.secondsPerMB,
   };
   const rangeScale = fit.garbageSeen ? 1 : fits.evidence === "totals" ? RANGE_SCALE_TOTALS : RANGE_SCALE_COUNTERS;
-  return { processor, nativeMB: run.underYarn ? YARN_CHILD_MB : 0, rangeScale };
+  const operators = run.operators?.[kind] ?? {};
+  const keys = kind === "map" ? valueAt(fits.mapOutputRecords, fit.held.atBytes) : 0;
+  const entryBytes = fit.heldSeen && keys > 0 && fit.held.value > 0 ? (fit.held.value * MB) / keys : undefined;
+  return { processor, operators, entryBytes, nativeMB: run.underYarn ? YARN_CHILD_MB : 0, rangeScale };
 }
 
-/** A sample's program, as it would run on this JDK. */
-export function fittedProgram(sample: Sample, jdk: number): Program {
-  const { fits } = sample;
+/** A sample's program, as it would run on this JDK, with `sideScale` times the sample's side data. */
+export function fittedProgram(sample: Sample, jdk: number, sideScale = 1): Program {
+  const { fits, run } = sample;
   const { hotKeyShare, hotKeyShareHigh } = fits;
   return {
-    map: fittedTask(sample, jdk, "map"),
-    reduce: fittedTask(sample, jdk, "reduce"),
+    map: fittedTask(sample, jdk, "map", sideScale),
+    reduce: fittedTask(
+      sample,
+      jdk,
+      "reduce",
+      run.operators?.reduce.mapJoin || fits.reduce.setupMB + fits.reduce.held.value > RETAINED_FLOOR_MB ? sideScale : 1,
+    ),
     records: fits.mapOutputRecords,
     bytes: fits.mapOutputBytes,
     combinerYield: fits.combinerYield,
@@ -111,6 +173,7 @@ export function fittedProgram(sample: Sample, jdk: number): Program {
 export function identityProgram(jdk: number): Program {
   const task = (kind: TaskKind): TaskProgram => ({
     processor: priorProcessor(kind, jdk, true, TYPICAL_RECORD_BYTES),
+    operators: {},
     nativeMB: YARN_CHILD_MB,
     rangeScale: 1,
   });

@@ -1,5 +1,4 @@
 // A log4j file from a container: whose it is, and the entries that tell of memory. task-log.ts interprets them.
-
 import type { TaskKind } from "../../model/tasks.ts";
 import { classifyFailure, combineFailures } from "../failures/failure.ts";
 import { clockMs } from "../io/clock.ts";
@@ -7,6 +6,7 @@ import { splitLines } from "../io/content.ts";
 import { ATTEMPT_ID, jobIdIn, parseAttemptId } from "../names.ts";
 import type { Failure } from "../types.ts";
 import { jdkMajor, versionHint, type VersionHint } from "../version-hints.ts";
+import { isOperatorEntry } from "./operators.ts";
 
 export interface LogEntry {
   timeMs: number | null;
@@ -71,9 +71,11 @@ export function readSyslog(text: string): Syslog {
     lastMs = clockMs(line) ?? lastMs;
     firstMs ??= lastMs;
     const logger = header[1]?.split(".").at(-1) ?? "";
-    open = TASK_LOGGER.test(logger)
-      ? { timeMs: lastMs, logger, message: line.slice(header[0].length), more: [] }
-      : null;
+    const message = line.slice(header[0].length);
+    open =
+      TASK_LOGGER.test(logger) || isOperatorEntry(logger, message)
+        ? { timeMs: lastMs, logger, message, more: [] }
+        : null;
     if (open) entries.push(open);
   }
 

@@ -1,8 +1,8 @@
 // What a task's log entries say about its sort buffer, spills, shuffle and merges.
-
 import { isCompressed, isSplittable } from "../../model/codecs.ts";
 import type { TaskKind } from "../../model/tasks.ts";
 import { readCounterLines } from "./counters.ts";
+import { readOperators } from "./operators.ts";
 import type { LogEntry, Syslog } from "./syslog.ts";
 import type { TaskLog } from "./types.ts";
 
@@ -132,7 +132,7 @@ export function buildTaskLog(files: readonly Syslog[], kind: TaskKind): TaskLog 
       break;
     }
   }
-  return log;
+  return { ...log, ...readOperators(entries) };
 }
 
 function readRanges(log: TaskLog, { message }: Found): void {
@@ -146,6 +146,7 @@ function readRanges(log: TaskLog, { message }: Found): void {
 function readSplit(log: TaskLog, found: Found): void {
   const { message, more } = found;
   readRanges(log, found);
+  log.splitMs ??= found.timeMs;
   for (const range of message.matchAll(/:\d{1,19}\+(\d{1,19})/g)) {
     log.splitBytes = (log.splitBytes ?? 0) + Number(range[1]);
     const pathEnd = message.slice(Math.max(0, range.index - 16), range.index);
@@ -206,6 +207,9 @@ function emptyTaskLog(firstMs: number | null, lastMs: number | null): TaskLog {
     finalMergeMs: null,
     reduceStartMs: null,
     codec: null,
+    operators: {},
+    readyMs: null,
+    splitMs: null,
     counters: {},
   };
 }

@@ -1,8 +1,13 @@
 // What a task's log says. `null` means that it does not say.
+import type { Operators } from "../../model/operators.ts";
 import type { Counters } from "../types.ts";
 
 /** `syslog` and `syslog.shuffle` together. Times are the log's local clock, read as if it were UTC. */
 export interface TaskLog {
+  operators: Operators;
+  /** When a map opened its split, and when the last of its operators had been set up. */
+  splitMs: number | null;
+  readyMs: number | null;
   firstMs: number | null;
   lastMs: number | null;
   /** Whether YARN started the task, rather than a local runner. */

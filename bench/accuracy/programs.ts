@@ -1,0 +1,127 @@
+// Programs whose memory-hungry code is not the lab's, as cases: each big run, estimated from each sample of its program.
+import {
+  estimate,
+  readProfile,
+  type Estimate,
+  type Profile,
+  type Settings,
+  type VertexEstimate,
+} from "../../src/index.ts";
+import { readProgramRuns, readSmallestHeaps, type ProgramRun, type Tasks } from "../lab/programs/records.ts";
+import { PROGRAMS } from "../lab/programs/table.ts";
+import { filesOf, KINDS, type Kind } from "../lab/records.ts";
+
+/** A sample of this size or more is as large as `heapcast monitor` asks for. */
+export const FULL_SAMPLE_MB = 8;
+
+export interface Pair {
+  sample: ProgramRun;
+  run: ProgramRun;
+  /** The run's main input over the sample's. */
+  scaleUp: number;
+  heldOut: boolean;
+  estimate: Estimate;
+}
+
+/** One kind of task in one stage. */
+export interface VertexPair extends Pair {
+  kind: Kind;
+  vertex: VertexEstimate;
+  truth: Tasks;
+}
+
+export interface HeapSearch extends Pair {
+  kind: Kind;
+  /** The largest heap that failed, or 0, and the smallest that passed. */
+  failsMB: number;
+  passesMB: number;
+}
+
+const SPLIT_PROPERTIES = /split\.m..size$|CombinedSplitSize$|^default_parallel$|job\.reduces$/;
+
+/** The run's inputs and properties. Where the engine chose the splits or the reducers, it is told what they came to. */
+function runSettings(run: ProgramRun): Settings {
+  const [main, ...others] = run.inputs;
+  const stage = run.stages.find(({ inputBytes }) => inputBytes >= main!.bytes) ?? run.stages[0]!;
+  const properties = Object.entries(run.properties).filter(([name]) => !SPLIT_PROPERTIES.test(name));
+  return {
+    input: `${main!.bytes}b`,
+    ...(others.length > 0 && { inputs: Object.fromEntries(others.map(({ name, bytes }) => [name, `${bytes}b`])) }),
+    splitMB: run.splitMB ?? main!.bytes / 2 ** 20 / Math.max(1, stage.maps - others.filter(({ side }) => !side).length),
+    reducers: PROGRAMS[run.program].mapOnly ? undefined : (run.reducers ?? stage.reducers),
+    properties: Object.fromEntries(properties),
+  };
+}
+
+const profiles = new Map<string, Profile>();
+
+async function pairWithSamples(run: ProgramRun, all: ProgramRun[], settings: Settings): Promise<Pair[]> {
+  const samples = all.filter(
+    ({ set, program, platform }) => set === "sample" && program === run.program && platform === run.platform,
+  );
+  const pairs: Pair[] = [];
+  for (const sample of samples) {
+    const scaleUp = run.inputs[0]!.bytes / sample.inputs[0]!.bytes;
+    const isOwn = sample.id === run.sample;
+    if (!isOwn && (sample.sampleMB < FULL_SAMPLE_MB || scaleUp < 1.5)) continue;
+    if (!profiles.has(sample.id)) profiles.set(sample.id, await readProfile(filesOf(sample.id)));
+    const heldOut = PROGRAMS[run.program].heldOut ?? false;
+    try {
+      pairs.push({
+        sample,
+        run,
+        scaleUp,
+        heldOut,
+        estimate: estimate(profiles.get(sample.id)!, adapt(settings, sample, run)),
+      });
+    } catch (e) {
+      console.log(run.program, (e as Error).message);
+    }
+  }
+  return pairs;
+}
+
+function adapt(settings: Settings, _sample: ProgramRun, _run: ProgramRun): Settings {
+  const { inputs: _, ...rest } = settings as Settings & { inputs?: unknown };
+  return rest;
+}
+
+export async function loadPairs(wanted: (run: ProgramRun) => boolean = () => true): Promise<Pair[]> {
+  const all = readProgramRuns();
+  const pairs: Pair[] = [];
+  for (const run of all.filter((each) => each.set === "big" && wanted(each)))
+    pairs.push(...(await pairWithSamples(run, all, runSettings(run))));
+  return pairs;
+}
+
+export async function loadSearches(wanted: (run: ProgramRun) => boolean = () => true): Promise<HeapSearch[]> {
+  const all = readProgramRuns();
+  const searches: HeapSearch[] = [];
+  for (const { run, kind, failsMB, passesMB } of readSmallestHeaps()) {
+    if (passesMB === null || !wanted(run)) continue;
+    const pairs = await pairWithSamples(run, all, runSettings(run));
+    searches.push(...pairs.map((pair) => ({ ...pair, kind, failsMB: failsMB ?? 0, passesMB })));
+  }
+  return searches;
+}
+
+/** A vertex that reads files begins each stage. */
+function byStage(vertices: VertexEstimate[]): Partial<Record<Kind, VertexEstimate>>[] {
+  const stages: Partial<Record<Kind, VertexEstimate>>[] = [];
+  for (const vertex of vertices) {
+    if (vertex.dataflow.shuffleBytes === undefined) stages.push({ map: vertex });
+    else stages.at(-1)!.reduce = vertex;
+  }
+  return stages;
+}
+
+export function vertexPairs(pair: Pair): VertexPair[] {
+  const stages = byStage(pair.estimate.vertices);
+  return pair.run.stages.flatMap((stage, at) =>
+    KINDS.flatMap((kind) => {
+      const vertex = stages[at]?.[kind];
+      const truth = stage[kind];
+      return vertex && truth ? [{ ...pair, kind, vertex, truth }] : [];
+    }),
+  );
+}

@@ -1,0 +1,25 @@
+/** What a job's configuration and logs show of the code that one kind of task runs. It chooses the model of its memory. */
+export interface Operators {
+  /** Hive's GROUP BY in a hash table, row by row or vectorized. */
+  hashAggregation?: "rows" | "vectors";
+  /** Hive's map join, or Pig's replicated join. */
+  mapJoin?: boolean;
+  /** Pig's POPartialAgg. False where it gave itself up. */
+  partialAggregation?: boolean;
+  /** Pig's reducers, which gather a key's tuples in bags that spill. */
+  bags?: boolean;
+  /** Columnar files that a task has open at once. */
+  writers?: { format: "orc" | "parquet"; open: number };
+  /** The program that the task pipes its records through, such as `python3 mapper.py`. */
+  child?: string;
+}
+
+const PLAIN_NAME = /^[\w.+-]{1,60}$/;
+const SCRIPT = /\.(?:py|R|r|pl|rb|sh|js|php|awk|jl|lua)$/;
+
+/** A command's name, and its script's. The other words are left out, since they may hold a secret. */
+export function childName(words: readonly string[]): string {
+  const [command = "", argument = ""] = words.slice(0, 2).map((word) => word.slice(word.lastIndexOf("/") + 1));
+  if (!PLAIN_NAME.test(command)) return "a child process";
+  return PLAIN_NAME.test(argument) && SCRIPT.test(argument) ? `${command} ${argument}` : command;
+}
