@@ -20,8 +20,12 @@ const COUNTERS: Record<string, string> = {
 /** A task that ends but spent over half of its time collecting has crawled too. */
 const CRAWL_SHARE = 0.5;
 
+/** Pig's partial aggregation can log a line a record, and so more than a string holds. Only the end is then read. */
+const LONGEST_TEXT_BYTES = 200 * 2 ** 20;
+
 export function readText(folder: string, name: string): string {
-  return existsSync(join(folder, name)) ? readFileSync(join(folder, name), "utf8") : "";
+  const file = join(folder, name);
+  return existsSync(file) ? readFileSync(file).subarray(-LONGEST_TEXT_BYTES).toString() : "";
 }
 
 function toMB(bytes: number): number {
