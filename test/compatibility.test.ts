@@ -58,3 +58,12 @@ test("a profile that was saved in version 1 opens whole, and can be estimated an
   expect(estimate(profile, { input: "36GB", splitMB: 128 }).map).toMatchObject({ tasks: 288, verdict: "fits" });
   expect(recommend(profile, { input: "36GB" }).after.verdict).toBe("fits");
 });
+
+test("a script that was saved in version 2 opens whole, with its stages", async () => {
+  const path = "test/fixtures/profile-v2.json";
+  const profile = await loadProfile(join(ROOT, path));
+  expect(profile).toMatchObject({ formatVersion: 2, runs: JSON.parse(read(path)).runs });
+  const { stages, vertices } = estimate(profile, { input: "36GB", splitMB: 128 });
+  expect(stages.map(({ name }) => name)).toEqual(["scope-31", "scope-34", "scope-49"]);
+  expect(vertices[0].tasks).toBe(288);
+});

@@ -37,8 +37,9 @@ function selectFiles(): f64 {
   files = ONE_FILE;
   groups = 1;
   copies = 1;
-  put(files, FileGroup.bytes, inputBytes);
-  put(files, FileGroup.count, 1);
+  const count = or(param(Field.fileCount), 1);
+  put(files, FileGroup.bytes, inputBytes / count);
+  put(files, FileGroup.count, count);
   put(files, FileGroup.splittable, 1);
   return inputBytes;
 }
@@ -54,22 +55,44 @@ function splitSize(totalBytes: f64): f64 {
   return max(max<f64>(1, param(Field.splitMinBytes)), min(cap, param(Field.blockBytes)));
 }
 
-/** CombineFileInputFormat packs pieces of files, and closes a split once it is at or over the size. */
+// The pieces that CombineFileInputFormat has yet to pack, and their bytes.
+let pieces: f64 = 0;
+let pieceBytes: f64 = 0;
+
+/** A block of the split size or more is cut up. Its last two pieces are halves, which then make one split. */
+function cutBlocks(tasks: Tasks, size: f64, bytes: f64, count: f64, splittable: bool): void {
+  if (count == 0) return;
+  const splits = bytes < size ? 0 : splittable ? floor(bytes / size) : 1;
+  tasks.tails += splits * count;
+  tasks.worstBytes = max(tasks.worstBytes, bytes - max<f64>(0, splits - 1) * size);
+  if (splits > 0) return;
+  pieces += count;
+  pieceBytes += bytes * count;
+}
+
+/** CombineFileInputFormat packs smaller blocks and files, and closes a split once it is at or over the size. */
 function packFiles(tasks: Tasks, size: f64): void {
-  let pieces: f64 = 0;
-  let largestPiece: f64 = 0;
+  const blockBytes = param(Field.blockBytes);
+  let hasSmallBlocks = false;
+  pieces = 0;
+  pieceBytes = 0;
   for (let index = 0; index < groups; index++) {
     const bytes = file(index, FileGroup.bytes);
     const splittable = file(index, FileGroup.splittable) != 0;
-    const cut = splittable ? max<f64>(1, ceil(bytes / min(size, param(Field.blockBytes)))) : 1;
-    pieces += cut * fileCount(index);
-    largestPiece = max(largestPiece, bytes / cut);
+    const blocks = splittable ? floor(bytes / blockBytes) : 0;
+    const rest = bytes - blocks * blockBytes;
+    if (blocks > 0 && blockBytes < size) hasSmallBlocks = true;
+    cutBlocks(tasks, size, blockBytes, blocks * fileCount(index), true);
+    if (rest > 0 || blocks == 0) cutBlocks(tasks, size, rest, fileCount(index), splittable);
   }
-  const piece = max<f64>(1, tasks.totalBytes / pieces);
-  const packed = ceil(size / piece) * piece;
-  tasks.tails = max<f64>(1, ceil(tasks.totalBytes / packed - 1e-9));
+  if (pieces > 0) {
+    const piece = hasSmallBlocks ? blockBytes : max<f64>(1, pieceBytes / pieces);
+    const packed = ceil(size / piece) * piece;
+    tasks.tails += ceil(pieceBytes / packed - 1e-9);
+    tasks.worstBytes = max(tasks.worstBytes, min(pieceBytes, packed));
+  }
+  tasks.tails = max<f64>(1, tasks.tails);
   tasks.tailBytes = tasks.totalBytes / tasks.tails;
-  tasks.worstBytes = min(tasks.totalBytes, max(largestPiece, packed));
 }
 
 /** FileInputFormat cuts each file on its own. An empty file still gets a map. */
@@ -88,6 +111,20 @@ function cutFiles(tasks: Tasks, size: f64): void {
   tasks.tailBytes = tailSum / tasks.tails;
 }
 
+/** Pig's MapRedUtil.getCombinePigSplits joins splits while they stay within the size, and leaves larger ones alone. */
+function combineSplits(tasks: Tasks, size: f64): void {
+  const joinsFull = tasks.full > 0 && tasks.fullBytes < size;
+  const piece = max<f64>(1, joinsFull ? tasks.fullBytes : tasks.tailBytes);
+  const bytes = joinsFull ? tasks.totalBytes : tasks.tails * tasks.tailBytes;
+  if (joinsFull || tasks.full == 0) tasks.fullBytes = max(tasks.fullBytes, size);
+  if (piece >= size) return;
+  const packed = bytes <= size ? max<f64>(1, bytes) : floor(size / piece) * piece;
+  if (joinsFull) tasks.full = 0;
+  tasks.tails = max<f64>(1, ceil(bytes / packed - 1e-9));
+  tasks.tailBytes = bytes / tasks.tails;
+  tasks.worstBytes = max(tasks.worstBytes, min(bytes, packed));
+}
+
 export function computeSplits(): void {
   const tasks = vertex.tasks;
   clear(changetype<usize>(tasks), offsetof<Tasks>());
@@ -95,4 +132,5 @@ export function computeSplits(): void {
   tasks.fullBytes = splitSize(tasks.totalBytes);
   if (param(Field.combinesFiles) != 0) packFiles(tasks, tasks.fullBytes);
   else cutFiles(tasks, tasks.fullBytes);
+  if (param(Field.combinedBytes) > 0) combineSplits(tasks, or(param(Field.splitBytes), param(Field.combinedBytes)));
 }

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { Estimate } from "../estimate/types.ts";
 import { toJson } from "../text/format.ts";
 import { failCheck } from "./check.ts";
 import { print } from "./output.ts";
@@ -15,7 +16,21 @@ const EXAMPLES = `
 Examples:
   heapcast estimate logs/ --input 36GB
   heapcast estimate logs/ --input 10x --split 256 --reducers 18 --xmx 2g
-  heapcast estimate job.jhist --input 1.5TB -D mapreduce.reduce.memory.mb=4096`;
+  heapcast estimate job.jhist --input 1.5TB -D mapreduce.reduce.memory.mb=4096
+  heapcast estimate pig-run/ --input 2TB --input pages=5x`;
+
+/** Why the verdict is not `fits`; empty if it is. */
+function listFaults({ vertices, am, stages }: Estimate): string[] {
+  const jvms = [...vertices, ...(am ? [{ ...am, name: "ApplicationMaster" }] : [])];
+  return [
+    ...jvms
+      .filter(({ verdict }) => verdict !== "fits")
+      .map(({ name, verdict, causes }) => `the ${name} verdict is ${verdict} (${causes.join(", ")}).`),
+    ...stages
+      .filter(({ status }) => status !== "sampled")
+      .map(({ name, status }) => `the stage ${name} ${status === "failed" ? "failed in the sample" : "is missing"}.`),
+  ];
+}
 
 async function run(sources: string[], flags: SettingFlags & { json?: boolean; check?: boolean }): Promise<void> {
   const settings = await readSettings(flags);
@@ -23,10 +38,7 @@ async function run(sources: string[], flags: SettingFlags & { json?: boolean; ch
   const { estimate } = await import("../estimate/estimate.ts");
   const result = estimate(profile, settings);
   await warnOfUnreadProperties(settings);
-  for (const kind of flags.check ? (["map", "reduce"] as const) : []) {
-    const { verdict = "fits", causes = [] } = result[kind] ?? {};
-    if (verdict !== "fits") failCheck(`the ${kind} verdict is ${verdict} (${causes.join(", ")}).`);
-  }
+  if (flags.check) listFaults(result).forEach(failCheck);
   if (flags.json) return print(toJson(result));
   const { estimateReport } = await import("./format/estimate.ts");
   await print(estimateReport(result, profile));
@@ -40,7 +52,7 @@ export function addEstimate(program: Command): void {
     .argument("<source...>", SOURCE_HELP);
   addSettingFlags(command)
     .option("--json", "print the estimate as JSON")
-    .option("--check", "exit 1 unless the job fits")
+    .option("--check", "exit 1 unless the verdict is fits")
     .addHelpText("after", EXAMPLES)
     .action(run);
 }

@@ -3,7 +3,7 @@ import { Option, type Command } from "commander";
 import { settingKeys, SETTINGS, type FlagSyntax, type SettingKey, type SettingRow } from "../model/setting-table.ts";
 import type { Settings, SweepSettings } from "../model/settings.ts";
 import type { RecommendSettings } from "../recommend/types.ts";
-import { parseAxis, parseFlag, parseProperties } from "../text/values.ts";
+import { parseAxis, parseFlag, parseNamedSizes, parseProperties } from "../text/values.ts";
 import { HeapcastError, withSubject } from "../util/errors.ts";
 import { warn } from "./output.ts";
 import { openProfile, readFlagFile } from "./sources.ts";
@@ -29,6 +29,7 @@ const READERS: Record<FlagSyntax, FlagReader> = {
   switch: { read: (given: boolean) => given },
   choice: { read: (word: string) => word },
   properties: { repeatable: true, read: parseProperties },
+  namedSizes: { read: parseNamedSizes },
   listingFile: {
     namesFiles: true,
     read: async (path: string, flag) =>
@@ -65,11 +66,23 @@ const findReader = ({ syntax }: SettingRow): FlagReader | undefined => READERS[s
 /** What Commander collected for a flag; undefined if it was not given. */
 export const findGiven = (flags: SettingFlags, flag: string): unknown => flags[new Option(flag).attributeName()];
 
+/** What was given for a setting. `--input` is two: the last plain size, and every NAME=SIZE. */
+function findSetting(flags: SettingFlags, key: SettingKey): unknown {
+  const given = findGiven(flags, SETTINGS[key].flag);
+  if (!given || SETTINGS[key].flag !== SETTINGS.inputs.flag) return given;
+  const texts = (given as string[]).filter((text) => text.includes("=") === (key === "inputs"));
+  return key === "inputs" && texts.length > 0 ? texts : texts.at(-1);
+}
+
 export function addFlags(command: Command, keys: readonly SettingKey[]): Command {
-  for (const row of keys.map((key) => SETTINGS[key])) {
+  for (const key of keys.filter((each) => each !== "inputs")) {
+    const named = key === "input";
+    const row = named
+      ? { ...SETTINGS.input, help: `${SETTINGS.input.help}; NAME=SIZE is ${SETTINGS.inputs.help}` }
+      : SETTINGS[key];
     const option = new Option(row.argument ? `${row.flag} ${row.argument}` : row.flag, row.help);
     if (row.choices) option.choices(row.choices);
-    if (findReader(row)?.repeatable) option.argParser((text, earlier: string[] = []) => [...earlier, text]);
+    if (named || findReader(row)?.repeatable) option.argParser((text, earlier: string[] = []) => [...earlier, text]);
     command.addOption(option);
   }
   return command;
@@ -91,7 +104,7 @@ export function addSettingFlags(command: Command, call?: SettingRow["only"]): Co
 }
 
 async function readFlags(flags: SettingFlags, takesLists: boolean): Promise<object> {
-  const keys = settingKeys((row) => findGiven(flags, row.flag) !== undefined);
+  const keys = settingKeys(() => true).filter((key) => findSetting(flags, key) !== undefined);
   if (keys.includes("input") && keys.includes("inputFiles")) {
     const message = "--input: --input-listing also sets the input. Give only one of them.";
     throw new HeapcastError("invalid-setting", message, { setting: "input" });
@@ -99,7 +112,7 @@ async function readFlags(flags: SettingFlags, takesLists: boolean): Promise<obje
   const settings: Record<string, unknown> = {};
   for (const key of keys) {
     const row = SETTINGS[key];
-    const given = findGiven(flags, row.flag);
+    const given = findSetting(flags, key);
     const reader = findReader(row);
     if (reader) settings[key] = await reader.read(given as never, row.flag);
     else if (takesLists && row.axis) settings[key] = parseAxis(key, given as string, row.flag, keys.includes("paired"));

@@ -28,6 +28,11 @@ export function isSameOrigin(a: Origin, b: Origin): boolean {
   return a.kind === b.kind && a.property === b.property && a.record?.origin === b.record?.origin;
 }
 
+/** Whether a later layer set a value anew, even to what it was. */
+export function isChanged<T>(before: { value: T; origin: Origin }, after: { value: T; origin: Origin }): boolean {
+  return before.value !== after.value || !isSameOrigin(before.origin, after.origin);
+}
+
 /** The phrase for a message, such as `mapreduce.task.io.sort.mb in mapred-site.xml`. */
 export function describeOrigin(origin: Origin): string {
   switch (origin.kind) {

@@ -97,6 +97,23 @@ export const OPERATOR = {
   orcPool: renamed("hive.exec.orc.memory.pool", "orc.memory.pool", "0.5"),
 };
 
+/** Pig writes the `pig.info` properties into each job. `default_parallel` stands for the script's SET of it. */
+export const PIG = {
+  splitCombination: always("pig.splitCombination", "true"),
+  noSplitCombination: always("pig.noSplitCombination", "false"),
+  combinedBytes: always("pig.maxCombinedSplitSize"),
+  defaultParallel: always("default_parallel"),
+  recordedDefaultParallel: always("pig.info.reducers.default.parallel"),
+  requestedParallel: always("pig.info.reducers.requested.parallel"),
+  bytesPerReducer: always("pig.exec.reducers.bytes.per.reducer", "1000000000"),
+  maxReducers: always("pig.exec.reducers.max", "999"),
+};
+
+export const HIVE = {
+  bytesPerReducer: always("hive.exec.reducers.bytes.per.reducer", "256000000"),
+  maxReducers: always("hive.exec.reducers.max", "1009"),
+};
+
 /** The job's classes under the `mapreduce` API and under the older `mapred` API. They are not aliases. */
 export const NEW_API = {
   mapper: renamed("mapreduce.map.class", "mapreduce.job.map.class"),
@@ -150,7 +167,7 @@ export const CLUSTER = {
 };
 
 const BY_NAME = new Map(
-  [JOB, OPERATOR, NEW_API, OLD_API, MAP, REDUCE, CLUSTER]
+  [JOB, OPERATOR, PIG, HIVE, NEW_API, OLD_API, MAP, REDUCE, CLUSTER]
     .flatMap((group): Property[] => Object.values(group))
     .flatMap((property) => [property.name, property.oldName ?? property.name].map((name) => [name, property] as const)),
 );

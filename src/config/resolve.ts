@@ -6,16 +6,26 @@ import { Layers } from "./layers.ts";
 import { describeOrigin } from "./origin.ts";
 import {
   CLUSTER,
+  HIVE,
   JOB,
   MAP,
   NEW_API,
   OLD_API,
   OPERATOR,
+  PIG,
   REDUCE,
   type Property,
   type TaskProperties,
 } from "./properties.ts";
-import type { CombinerKind, JobConfig, OperatorConfig, Setting, TaskConfig } from "./types.ts";
+import type {
+  CombinerKind,
+  JobConfig,
+  OperatorConfig,
+  PigConfig,
+  ReducerEstimator,
+  Setting,
+  TaskConfig,
+} from "./types.ts";
 import { BOOLEAN, BYTES, CLASS_NAME, FLOAT, INTEGER, parseSetting, type ValueType } from "./values.ts";
 
 /**
@@ -58,6 +68,7 @@ export function resolveConfig(records: readonly (readonly PropertyRecord[])[], h
     splitMinBytes: integer(JOB.splitMinBytes),
     splitMaxBytes: optional(layers, JOB.splitMaxBytes, INTEGER),
     blockBytes: required(layers, JOB.blockBytes, hadoop === 1 ? INTEGER : BYTES),
+    localBlockBytes: integer(JOB.localBlockBytes),
     fileBufferBytes: integer(JOB.fileBufferBytes),
     newApi,
     combiner: resolveCombiner(layers),
@@ -83,6 +94,8 @@ export function resolveConfig(records: readonly (readonly PropertyRecord[])[], h
     operators: Object.fromEntries(
       Object.entries(OPERATOR).map(([key, property]) => [key, float(property)]),
     ) as OperatorConfig,
+    pig: resolvePig(layers, inputFormatClass.value),
+    hive: resolveEstimator(layers, HIVE),
 
     map: resolveTask(layers, MAP),
     reduce: resolveTask(layers, REDUCE),
@@ -125,6 +138,27 @@ function resolveCombiner(layers: Layers): Setting<CombinerKind> {
   if (oldApi.value?.trim()) return { ...oldApi, value: "old-api" };
   const newApi = layers.text(NEW_API.combiner);
   return { ...newApi, value: newApi.value?.trim() ? "new-api" : "none" };
+}
+
+function resolveEstimator(layers: Layers, { bytesPerReducer, maxReducers }: typeof HIVE): ReducerEstimator {
+  return {
+    bytesPerReducer: required(layers, bytesPerReducer, INTEGER),
+    maxReducers: required(layers, maxReducers, INTEGER),
+  };
+}
+
+/** JobControlCompiler turns pig.splitCombination=false into pig.noSplitCombination, which it also sets for some jobs. */
+function resolvePig(layers: Layers, inputFormatClass: string | null): PigConfig {
+  const wanted = required(layers, PIG.splitCombination, BOOLEAN);
+  const refused = required(layers, PIG.noSplitCombination, BOOLEAN).value && wanted.origin.kind !== "flag";
+  const given = optional(layers, PIG.defaultParallel, INTEGER);
+  return {
+    ...resolveEstimator(layers, PIG),
+    combinesSplits: { ...wanted, value: wanted.value && !refused && !!inputFormatClass?.endsWith(".PigInputFormat") },
+    combinedBytes: positive(layers, PIG.combinedBytes),
+    defaultParallel: given.value === null ? optional(layers, PIG.recordedDefaultParallel, INTEGER) : given,
+    requestedParallel: optional(layers, PIG.requestedParallel, INTEGER),
+  };
 }
 
 function resolveTask(layers: Layers, task: TaskProperties): TaskConfig {

@@ -47,6 +47,21 @@ export type OperatorConfig = Record<
 
 export type CombinerKind = "none" | "old-api" | "new-api";
 
+/** How an engine works out its reducers from a job's input. */
+export interface ReducerEstimator {
+  bytesPerReducer: Setting<number>;
+  maxReducers: Setting<number>;
+}
+
+export interface PigConfig extends ReducerEstimator {
+  /** Whether the job is Pig's and combines small splits, and up to what size. Null is one block. */
+  combinesSplits: Setting<boolean>;
+  combinedBytes: Setting<number | null>;
+  /** The script's default_parallel, and the job's own PARALLEL. Each is -1 where unset, and null where unknown. */
+  defaultParallel: Setting<number | null>;
+  requestedParallel: Setting<number | null>;
+}
+
 /** Percentages are fractions, as Hadoop writes them. Values that Hadoop would refuse are passed on. */
 export interface JobConfig {
   hadoop: HadoopVersion;
@@ -75,6 +90,7 @@ export interface JobConfig {
   splitMinBytes: Setting<number>;
   splitMaxBytes: Setting<number | null>;
   blockBytes: Setting<number>;
+  localBlockBytes: Setting<number>;
   fileBufferBytes: Setting<number>;
   /** Whether the mapper, and so the input format, uses the `mapreduce` API. */
   newApi: Setting<boolean>;
@@ -106,6 +122,8 @@ export interface JobConfig {
   /** How often a task reads its process tree and reports its counters. */
   progressIntervalMs: Setting<number>;
   operators: OperatorConfig;
+  pig: PigConfig;
+  hive: ReducerEstimator;
 
   map: TaskConfig;
   reduce: TaskConfig;

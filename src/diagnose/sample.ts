@@ -4,6 +4,7 @@ import { changeJob, changeProcess, describeJob } from "../engines/mapreduce/job.
 import { prepare } from "../engines/mapreduce/prepare.ts";
 import { jobTotal, splitBytes } from "../fit/dataflow.ts";
 import { fitProfile } from "../fit/runs.ts";
+import { isSameStage } from "../fit/stages.ts";
 import type { Cause } from "../model/causes.ts";
 import type { TaskKind } from "../model/tasks.ts";
 import { isOneApplication } from "../profile/select.ts";
@@ -22,8 +23,10 @@ export interface SampledHeap {
 /** Null unless GC evidence shows retained data. */
 export function estimateFromSample(context: DiagnosisContext, kind: TaskKind): SampledHeap | null {
   const { run, runs, options } = context.evidence;
-  const profile = fitProfile(runs.filter((other) => !run || isOneApplication([run, other])));
-  if (profile.fits?.evidence !== "gc") return null;
+  const profile = fitProfile(
+    runs.filter((other) => !run || (isOneApplication([run, other]) && isSameStage(run, other))),
+  );
+  if (profile.stages || profile.fits?.evidence !== "gc") return null;
   if (profile.fits[kind].held.value === 0 && (kind === "map" || profile.fits.hotKeyHeld === 0)) return null;
 
   const { job } = prepare(profile, { hadoop: context.hadoop, jdk: options.jdk, gc: options.gc }, context.config);

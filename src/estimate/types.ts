@@ -80,14 +80,44 @@ export interface ReduceEstimate extends TaskSummary {
 
 /** The worst task of one vertex of a workload's graph. */
 export interface VertexEstimate extends MapSummary {
-  /** `map` and `reduce` in a single job. */
+  /** `map` and `reduce` in a single job, and as in `Stage-1 map` in a script. */
   name: string;
   phases: PhaseEstimate[];
   /** A reducer's keys where it is shuffled to, and a map's where it sorts its output or reads files. */
   dataflow: Partial<MapDataflow & ReduceDataflow>;
 }
 
-/** Sums over all maps. */
+/** The ApplicationMaster; in a script, that of the stage with the most tasks. */
+export interface MasterEstimate {
+  xmxMB: number;
+  /** As granted. */
+  containerMB: number;
+  verdict: Verdict;
+  causes: "am-memory"[];
+}
+
+/** One job of a script, or the only job. */
+export interface StageEstimate {
+  name: string;
+  /** The id of the sample's job; null for a missing stage. */
+  job: string | null;
+  /** Pig's own words for what it does, such as GROUP_BY. */
+  features: string[];
+  /** Anything but `sampled` keeps the workload's verdict from being `fits`. */
+  status: "sampled" | "failed" | "missing";
+  /** Its input and the names of its vertices. It has neither if no map of it finished. */
+  inputBytes: number | null;
+  vertices: string[];
+}
+
+/** Something that memory does not show. */
+export interface Risk {
+  /** An open list, which has `scale-up`. */
+  code: string;
+  message: string;
+}
+
+/** Sums over all maps. A script's `inputBytes` is that of its sources. */
 export interface JobTotals {
   inputBytes: number;
   mapOutputRecords: number;
@@ -98,12 +128,23 @@ export interface JobTotals {
 }
 
 export interface Estimate {
+  /** The worst of the vertices' and the ApplicationMaster's, and at least `at-risk` if a stage failed or is missing. */
+  verdict: Verdict;
   /** Every vertex that has tasks, each after those that it reads from. */
   vertices: VertexEstimate[];
+  /** In a script, the worst of each kind: by verdict, and then by resident memory. */
   map: MapEstimate;
   /** Null for a map-only job. */
   reduce: ReduceEstimate | null;
+  /** The names of those two among `vertices`. */
+  worst: { map: string; reduce: string | null };
+  /** Null in Hadoop 1. */
+  am: MasterEstimate | null;
+  stages: StageEstimate[];
   totals: JobTotals;
+  /** The input over the largest sample's; in a script, that of the stage that grows the most. */
+  scaleUp: number;
+  risks: Risk[];
   /** Each value that the estimate used and where it came from, by names such as `sortMB` and `mapContainerMB`. */
   effective: Record<string, EffectiveSetting>;
   /** What had to be assumed, one sentence each, with the flag or file that would settle it. */
@@ -118,6 +159,8 @@ export interface EvaluatedPair {
   sample: string;
   measured: string;
   task: "map" | "reduce";
+  /** Its vertex's name, which in a script says the stage. */
+  vertex: string;
   estimated: Record<ScoredFigure, number>;
   real: Record<ScoredFigure, number | null>;
   verdict: Verdict;

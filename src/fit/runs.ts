@@ -4,30 +4,38 @@ import { fitKeys, fitOutput, jobTotal, splitBytes } from "./dataflow.ts";
 import { fitMaps } from "./maps.ts";
 import { fitReducers } from "./reducers.ts";
 import { fitSkew } from "./skew.ts";
-import type { Fits, Profile } from "./types.ts";
+import { findMainStage, linkStages } from "./stage-graph.ts";
+import { groupExecutions, groupStages } from "./stages.ts";
+import type { Fits, Profile, StageProfile } from "./types.ts";
 
-const inputBytes = (run: RunProfile): number => jobTotal(run, "map", splitBytes);
+export const sampledBytes = (run: RunProfile): number => jobTotal(run, "map", splitBytes);
 const hasGc = (run: RunProfile): boolean => run.tasks.some((task) => task.heap);
 
-/** The run that says the most: one whose reducers finished too, then one with GC evidence, then the largest. */
-function chooseBase(runs: RunProfile[]): RunProfile {
-  const rank = (run: RunProfile): number[] => [
-    Number(run.reduces === 0 || finishedTasks(run, "reduce").length > 0),
-    Number(hasGc(run)),
-    Number(measuredTasks(run, "map").length > 0),
-    inputBytes(run),
-  ];
-  return runs.reduce((best, run) => {
-    const [mine, theirs] = [rank(run), rank(best)];
-    return (mine.map((value, index) => value - theirs[index]!).find((gap) => gap !== 0) ?? 0) > 0 ? run : best;
+/** The first of the items whose ranks are the highest, compared in turn. */
+function highest<T>(items: T[], rank: (item: T) => number[]): T {
+  return items.reduce((best, item) => {
+    const theirs = rank(best);
+    const gaps = rank(item).map((value, index) => value - theirs[index]!);
+    return (gaps.find((gap) => gap !== 0) ?? 0) > 0 ? item : best;
   });
 }
 
-/** Fits the runs of one application. Null if none of them has a map that finished. */
-export function fitRuns(allRuns: RunProfile[]): Fits | null {
+/** How much a run says: first whether its reducers finished too, then whether it has GC evidence, then its size. */
+const rankRun = (run: RunProfile): number[] => [
+  Number(finishedTasks(run, run.reduces === 0 ? "map" : "reduce").length > 0),
+  Number(hasGc(run)),
+  Number(measuredTasks(run, "map").length > 0),
+  sampledBytes(run),
+];
+
+const rankExecution = (jobs: RunProfile[]): number[] =>
+  jobs.map(rankRun).reduce((total, ranks) => total.map((value, index) => value + ranks[index]!));
+
+/** Fits the runs of one application. Null if none of them has a map that finished. The base is among `preferred` if it can be. */
+export function fitRuns(allRuns: RunProfile[], preferred = allRuns): Fits | null {
   const runs = allRuns.filter((run) => finishedTasks(run, "map").length > 0);
   if (runs.length === 0) return null;
-  const base = chooseBase(runs);
+  const base = highest(runs, (run) => [Number(preferred.includes(run)), ...rankRun(run)]);
   // Objects differ in size between JDKs, so memory is fitted only on runs like the base.
   const alike = runs.filter((run) => run.platform.jdk === base.platform.jdk || !hasGc(run));
   const { keys, combiner } = fitKeys(runs);
@@ -37,7 +45,7 @@ export function fitRuns(allRuns: RunProfile[]): Fits | null {
   return {
     baseRun: allRuns.indexOf(base),
     evidence: hasGc(base) ? "gc" : measuredTasks(base, "map").length > 0 ? "counters" : "totals",
-    inputBytes: inputBytes(base),
+    inputBytes: sampledBytes(base),
     ...output,
     combinerYield: combiner?.knots ?? null,
     keyGroups: keys.knots,
@@ -47,21 +55,32 @@ export function fitRuns(allRuns: RunProfile[]): Fits | null {
   };
 }
 
+/** Every stage takes its settings and sizes from the one run of the script that says the most. */
+function fitStages(runs: RunProfile[]): StageProfile[] {
+  const executions = groupExecutions(runs);
+  const best = highest(executions, rankExecution);
+  const stages = groupStages([best, ...executions.filter((jobs) => jobs !== best)]);
+  if (stages.length === 1) return [];
+  return stages.map(({ name, runs: own }) => ({
+    name,
+    runs: own.map((run) => runs.indexOf(run)),
+    fits: fitRuns(own, best),
+  }));
+}
+
 export function fitProfile(runs: RunProfile[], warnings: string[] = []): Profile {
-  return { formatVersion: 1, runs, fits: runs.length > 0 && isOneApplication(runs) ? fitRuns(runs) : null, warnings };
+  const isOne = runs.length > 0 && isOneApplication(runs);
+  const stages = isOne && runs.some((run) => run.lineage) ? fitStages(runs) : [];
+  if (stages.length === 0) return { formatVersion: 1, runs, fits: isOne ? fitRuns(runs) : null, warnings };
+  const script: Profile = { formatVersion: 2, runs, fits: null, stages, warnings };
+  const main = findMainStage(linkStages(script));
+  return main ? { ...script, fits: { ...main.profile.fits!, baseRun: runs.indexOf(main.run) } } : script;
 }
 
-/** Runs in which no map finished cannot be samples, unless that leaves none and the error should say so. */
+/** Each run of a job or of a script. One in which no map finished cannot be a sample, unless that leaves none and the error should say so. */
 export function eachRun(profile: Profile): Profile[] {
-  const usable = (profile?.runs ?? []).filter((run) => finishedTasks(run, "map").length > 0);
-  return usable.length > 0 ? usable.map((run) => fitProfile([run])) : [profile];
-}
-
-/** Runs from different clusters can share a job id. The second becomes `id#2`. */
-export function distinctNames(ids: string[]): string[] {
-  const counts = new Map<string, number>();
-  return ids.map((id) => {
-    counts.set(id, (counts.get(id) ?? 0) + 1);
-    return counts.get(id) === 1 ? id : `${id}#${counts.get(id)}`;
-  });
+  const usable = groupExecutions(profile?.runs ?? []).filter((jobs) =>
+    jobs.some((run) => finishedTasks(run, "map").length > 0),
+  );
+  return usable.length > 0 ? usable.map((jobs) => fitProfile(jobs)) : [profile];
 }

@@ -17,7 +17,7 @@ export interface Sample {
 }
 
 export function requireSample(profile: Profile): Sample {
-  if (profile?.formatVersion !== 1 || !Array.isArray(profile.runs) || profile.runs.length === 0) {
+  if (![1, 2].includes(profile?.formatVersion) || !Array.isArray(profile.runs) || profile.runs.length === 0) {
     throw new HeapcastError("invalid-setting", "That is not a profile. Make one with `await readProfile(files)`.");
   }
   const { runs, fits } = profile;

@@ -2,15 +2,26 @@ import type { RunProfile } from "../profile/types.ts";
 
 /** What heapcast keeps of one or more runs. It is plain JSON; `null` means that the files do not say. */
 export interface Profile {
-  formatVersion: 1;
+  /** 2 if it holds a script of several stages, which a reader of format 1 would take for repeats. */
+  formatVersion: 1 | 2;
   runs: RunProfile[];
   /**
    * How the application grows with its input. Null if the runs are of several applications, or if no map succeeded.
    * It is derived from `runs`, and fitted afresh whenever a saved profile is opened.
    */
   fits: Fits | null;
+  /** In format 2: each stage, after those that it reads from. `fits` is then that of the stage that reads the main input. */
+  stages?: StageProfile[];
   /** What was skipped or cut short in the files. */
   warnings: string[];
+}
+
+/** One job of a Pig script or a Hive query. It is derived from `runs`, as the fits are. */
+export interface StageProfile {
+  name: string;
+  /** Its repeats, as indexes into the profile's runs. `fits.baseRun` is a place in this list. */
+  runs: number[];
+  fits: Fits | null;
 }
 
 /** A quantity that is `value` at `atBytes` of input, and grows as input to the power `exponent`. */

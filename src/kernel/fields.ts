@@ -59,7 +59,7 @@ const INPUT = {
   fileGroups: [volumes, ({ files }) => files?.files.length],
   inputBytes: [volumes, ({ files }) => files?.bytes],
   ...plain(volumes, "files", "splitBytes", "splitMinBytes", "splitMaxBytes", "blockBytes", "requestedMaps"),
-  ...plain(volumes, "files", "newApi", "combinesFiles"),
+  ...plain(volumes, "files", "newApi", "combinesFiles", "combinedBytes", "fileCount"),
   ...plain(jvm, "shuffle", "shuffleInputPercent", "shuffleLimitPercent", "shuffleMergePercent"),
   ...plain(jvm, "shuffle", "reduceInputPercent", "reduceTotalBytes"),
   ...plain(simulation, "shuffle", "inMemoryMergeThreshold", "mergeFactor"),

@@ -4,6 +4,7 @@ import { Column } from "../../assembly/abi/results.ts";
 import {
   firstSymptom,
   listCauses,
+  severity,
   SYMPTOMS,
   VERDICTS,
   type Cause,
@@ -185,6 +186,34 @@ export function pickResults(rows: readonly [from: VertexResults, row: number][])
   const words = new Uint32Array(rows.length * Column.COUNT);
   rows.forEach(([from, row], at) => copyRow(from, row, words, at, rows.length));
   return { columns: ALL_COLUMNS, places: Int32Array.from(rows.keys()), blocks: [{ first: 0, words }] };
+}
+
+/** For each row, the results of the worst of some vertices, with the cost of them all. */
+export function pickWorst(vertices: BatchResults[]): BatchResults {
+  if (vertices.length === 1) return vertices[0]!;
+  const { length } = vertices[0]!.places;
+  const words = new Uint32Array(length * Column.COUNT);
+  const worst = new Float64Array(length).fill(-1);
+  const costs = new Float32Array(length);
+  for (const results of vertices) {
+    const verdicts = readColumn(results, "verdict");
+    const sizesMB = readColumn(results, "rssMB");
+    readColumn(results, "costGBHours").forEach((cost, row) => {
+      costs[row]! += cost;
+      const rank = severity(verdicts[row]!, sizesMB[row]!);
+      if (rank <= worst[row]!) return;
+      worst[row] = rank;
+      copyRow(results, row, words, row, length);
+    });
+  }
+  asFloats(words).set(costs, Column.costGBHours * length);
+  return {
+    columns: ALL_COLUMNS,
+    places: Int32Array.from(costs.keys()),
+    blocks: [{ first: 0, words }],
+    earlier: 0,
+    kept: length,
+  };
 }
 
 /** The memory behind some results, for a worker to hand over. */

@@ -61,3 +61,6 @@ export function firstSymptom(bits: number, collector: ModelledCollector): Sympto
 export function worstVerdict(verdicts: readonly Verdict[]): Verdict {
   return VERDICTS.findLast((verdict) => verdicts.includes(verdict)) ?? "fits";
 }
+
+/** A number that is higher for the worse of two JVMs: by its index into `VERDICTS`, and then by a size. */
+export const severity = (verdict: number, size: number): number => verdict * 2 ** 40 + size;

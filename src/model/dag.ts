@@ -72,6 +72,8 @@ export interface FileInput {
   files: FileGroup[];
   /** The files are scaled in number to this size. With no files, or less than one, it is one that can be cut anywhere. */
   bytes: number | null;
+  /** Without `files`, the input is in so many files of one size. */
+  fileCount: number | null;
   /** A split size that overrides the input format's own rule, which reads the rest. */
   splitBytes: number | null;
   splitMinBytes: number;
@@ -80,6 +82,8 @@ export interface FileInput {
   requestedMaps: number;
   newApi: boolean;
   combinesFiles: boolean;
+  /** Pig joins the input format's splits up to this size, or up to `splitBytes`. */
+  combinedBytes: number | null;
 }
 
 /** The merged partition of the edge that leads to the vertex. Percentages are fractions, as Hadoop writes them. */

@@ -5,7 +5,8 @@ import { NODE_NAME, type ClusterNode } from "./files.ts";
 export type TextSyntax =
   "inputSize" | "size" | "initialHeap" | "count" | "positiveCount" | "hadoop" | "jdk" | "collector";
 /** What only a command line can give: cli/setting-flags.ts reads these. */
-export type FlagSyntax = "switch" | "choice" | "properties" | "listingFile" | "siteFiles" | "clusterFile" | "profiles";
+export type FlagSyntax =
+  "switch" | "choice" | "properties" | "namedSizes" | "listingFile" | "siteFiles" | "clusterFile" | "profiles";
 
 interface Check {
   /** What is accepted, as the end of "It must be …". */
@@ -87,6 +88,15 @@ const ROWS = {
     axis: 1,
     label: "Input size",
     stops: ["MB", "GB", "TB"].flatMap((unit) => [1, 3, 10, 30, 100, 300].map((size) => `${size}${unit}`)).slice(4),
+  },
+  inputs: {
+    flag: "--input",
+    argument: "<name=size>",
+    help: "one source or side file, by its name (repeatable)",
+    syntax: "namedSizes",
+    wanted: 'names with sizes, such as { pages: "5x" }',
+    accepts: (value) =>
+      isObject(value) && !Array.isArray(value) && Object.values(value).every((size) => typeof size === "string"),
   },
   inputFiles: {
     flag: "--input-listing",

@@ -4,6 +4,8 @@ import type { ListedFile, PropertyRecord } from "./files.ts";
 export interface Settings {
   /** The big job's input: `36GB`, `1.5t`, or `10x` the sample's. */
   input?: string;
+  /** The sizes of a workload's other sources and side files, by name. `input` is the largest source's. */
+  inputs?: Readonly<Record<string, string>>;
   /** Its files instead, so that small and unsplittable ones give the right splits. See `readListing`. */
   inputFiles?: readonly ListedFile[];
   splitMB?: number;

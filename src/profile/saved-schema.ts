@@ -1,4 +1,4 @@
-// Format 1 of the saved profile. The compiler holds each schema to the type that it is declared with.
+// Formats 1 and 2 of the saved profile, which differ only in what is derived. The compiler holds each schema to the type that it is declared with.
 import * as v from "valibot";
 import type { PropertyRecord } from "../model/files.ts";
 import type { Operators } from "../model/operators.ts";
@@ -135,4 +135,8 @@ const run: Schema<RunProfile> = v.object({
   lineage: v.optional(lineage),
 });
 
-export const FORMAT_1 = v.object({ formatVersion: v.literal(1), runs: v.array(run), warnings: v.array(v.string()) });
+export const SAVED_PROFILE = v.object({
+  formatVersion: v.picklist([1, 2]),
+  runs: v.array(run),
+  warnings: v.array(v.string()),
+});

@@ -2,10 +2,10 @@ import * as v from "valibot";
 import { keepModelProperties } from "../config/index.ts";
 import type { SavedProfile } from "../read/types.ts";
 import { HeapcastError } from "../util/errors.ts";
-import { FORMAT_1 } from "./saved-schema.ts";
+import { SAVED_PROFILE } from "./saved-schema.ts";
 import type { RunProfile } from "./types.ts";
 
-const LATER_FORMAT = v.object({ formatVersion: v.pipe(v.number(), v.gtValue(1)) });
+const LATER_FORMAT = v.object({ formatVersion: v.pipe(v.number(), v.gtValue(2)) });
 
 /** The place of a fault, such as `runs[0].tasks[3].kind`. A counter's name is left out, since it is the file's text. */
 function formatPlace(path: readonly v.IssuePathItem[] = []): string {
@@ -28,7 +28,7 @@ export function openSaved({ name, json }: SavedProfile): { runs: RunProfile[]; w
       `${name} is a profile of format version ${json.formatVersion}. ${cure}`,
     );
   }
-  const { issues } = v.safeParse(FORMAT_1, json, { abortEarly: true });
+  const { issues } = v.safeParse(SAVED_PROFILE, json, { abortEarly: true });
   if (issues) {
     const cure = "Make it again with `heapcast profile -o`.";
     throw new HeapcastError(
@@ -37,7 +37,7 @@ export function openSaved({ name, json }: SavedProfile): { runs: RunProfile[]; w
     );
   }
   // The file's own objects keep the order of their keys, and the fields that a later release added.
-  const { runs, warnings } = json as v.InferOutput<typeof FORMAT_1>;
+  const { runs, warnings } = json as v.InferOutput<typeof SAVED_PROFILE>;
   // An edited file could have gained a secret.
   const kept = runs.map((run) => ({
     ...run,

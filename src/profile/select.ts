@@ -22,6 +22,9 @@ export function measuredTasks(run: RunProfile, kind: TaskKind): TaskProfile[] {
 /** Hive, Pig and streaming run every query with the same classes, so only the name tells their jobs apart. */
 const GENERIC_CLASS = /^org\.apache\.(hadoop\.(hive|streaming)|pig|crunch|oozie)\.|^cascading\./;
 
+const isSameScript = (a: RunProfile, b: RunProfile): boolean =>
+  !!a.lineage && a.lineage.scriptId === b.lineage?.scriptId;
+
 function sameApplication(a: RunProfile, b: RunProfile): boolean {
   const [first, second] = [a, b].map((run) => {
     const { mapperClass, reducerClass } = runConfig(run);
@@ -35,19 +38,32 @@ function sameApplication(a: RunProfile, b: RunProfile): boolean {
 
 export function isOneApplication(runs: RunProfile[]): boolean {
   const named = runs.find((run) => run.name) ?? runs[0]!;
-  return runs.every((run) => run === named || sameApplication(run, named));
+  // Hive can name the jobs of one query differently, so a run of a script is matched by any of its jobs.
+  const matched = runs.filter((run) => run === named || sameApplication(run, named));
+  return runs.every((run) => matched.some((other) => other === run || isSameScript(run, other)));
 }
+
+export const hasFailed = ({ status }: RunProfile): boolean => status === "FAILED" || status === "KILLED";
 
 export function listRuns(runs: RunProfile[]): string {
   const shown = runs.slice(0, 8).map((run) => (run.name ? `${run.id} (${JSON.stringify(run.name)})` : run.id));
   return shown.join(", ") + (runs.length > shown.length ? ` and ${runs.length - shown.length} more` : "");
 }
 
+/** A job that was chosen from among its script's is a job of its own, with no stage before or after it. */
+function detach(run: RunProfile): RunProfile {
+  if (!run.lineage) return run;
+  const reads = run.lineage.reads.map((read) => ({ ...read, temporary: false }));
+  return { ...run, lineage: { ...run.lineage, reads, writes: [], parents: [], workflow: [] } };
+}
+
 /** The runs with this job id or name. */
 export function selectJob(runs: RunProfile[], job: string): RunProfile[] {
   const id = job.replace(/^application_/, "job_");
   const chosen = runs.filter((run) => run.id === id || run.name === job);
-  if (chosen.length > 0) return chosen;
+  const isPart = (run: RunProfile): boolean =>
+    run.id === id || runs.some((other) => isSameScript(run, other) && !chosen.includes(other));
+  if (chosen.length > 0) return chosen.map((run) => (isPart(run) ? detach(run) : run));
   throw new HeapcastError(
     "not-found",
     `job (--job) ${JSON.stringify(job)} is not among the runs. Give one of: ${listRuns(runs)}.`,

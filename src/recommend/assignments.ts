@@ -1,6 +1,6 @@
 // A plan as the Hadoop properties that bring it about.
 import { memoryFlags, withHeap, type HeapChange } from "../config/jvm-options.ts";
-import { JOB, nameIn, type Property } from "../config/properties.ts";
+import { JOB, nameIn, PIG, type Property } from "../config/properties.ts";
 import { configuredOptions, JVM_PROPERTIES } from "../config/roles.ts";
 import { readDataflow, SHUFFLE_PERCENTS, type ShufflePercent } from "../engines/mapreduce/dataflow-settings.ts";
 import type { MapReduceJob } from "../engines/mapreduce/job.ts";
@@ -19,13 +19,39 @@ export interface Assignment {
 
 /** The new API clamps a block between the two sizes. The old one has no maximum, but aims at a number of maps. */
 function splitAssignments({ baseline }: TuningProblem, job: MapReduceJob): Assignment[] {
-  const { newApi, combinesFiles } = job.map.input;
+  const { newApi, combinesFiles, combinedBytes } = job.map.input;
   const splitBytes = job.map.input.splitBytes ?? baseline.map.dataflow.splitBytes;
   const maps = Math.ceil(baseline.map.dataflow.totalInputBytes / splitBytes);
   const values: [Property, number][] = [];
   if (!combinesFiles) values.push([JOB.splitMinBytes, splitBytes]);
   values.push(newApi || combinesFiles ? [JOB.splitMaxBytes, splitBytes] : [JOB.requestedMaps, maps]);
+  if (combinedBytes) values.push([PIG.combinedBytes, splitBytes]);
   return values.map(([property, value]) => ({ tunable: "splitBytes", property, value: String(value) }));
+}
+
+/** A sample of a script is often run with small splits, which the big job then has only if the advice states them. */
+function presentSplitAssignments({ sample, layers }: TuningProblem): Assignment[] {
+  const properties = [JOB.splitMinBytes, JOB.splitMaxBytes, PIG.combinedBytes];
+  return (sample.run.lineage ? properties : []).flatMap((property) => {
+    const { value, explicit } = layers.text(property);
+    return explicit && Number(value) > 1 ? { tunable: "splitBytes", property, value: value! } : [];
+  });
+}
+
+/**
+ * Nothing, where the plan or a pinned estimator decides. Pig takes default_parallel only from a SET in the script, so
+ * where the script has none, its estimator is held to the count too, which -D can do.
+ */
+export function reducerAssignments(
+  { sample, reducers, pins, targetConfig }: TuningProblem,
+  count: number,
+): Assignment[] {
+  if (reducers.rule === "plan" || (reducers.rule === "input" && pins.has("reducers"))) return [];
+  const values: [Property, number][] = [[sample.run.engine === "pig" ? PIG.defaultParallel : JOB.reducers, count]];
+  const { value, origin } = targetConfig.pig.defaultParallel;
+  if (sample.run.engine === "pig" && (!(value! > 0) || origin.kind === "flag"))
+    values.push([PIG.bytesPerReducer, 1], [PIG.maxReducers, count]);
+  return values.map(([property, number]) => ({ tunable: "reducers", property, value: String(number) }));
 }
 
 /** A collector that was asked for needs a flag, unless the JVM would choose it anyway. */
@@ -79,7 +105,7 @@ export function withoutFinal({ layers }: TuningProblem, assignments: Assignment[
  * percentages are stated where they change.
  */
 export function planAssignments(problem: TuningProblem, { job, master }: Plan): Assignment[] {
-  const plain = (tunable: "sortMB" | "reducers" | ShufflePercent): Assignment => ({
+  const plain = (tunable: "sortMB" | ShufflePercent): Assignment => ({
     tunable,
     property: JOB[tunable],
     value: String(readDataflow(job)[tunable]),
@@ -88,14 +114,18 @@ export function planAssignments(problem: TuningProblem, { job, master }: Plan): 
     job.map.input.splitBytes !== problem.job.map.input.splitBytes || problem.settings.splitMB !== undefined;
   const ofReducers = (): Assignment[] => [
     plain("sortMB"),
-    plain("reducers"),
+    ...reducerAssignments(problem, job.shuffle.partitions),
     ...taskAssignments(problem, job, "reduce"),
     ...SHUFFLE_PERCENTS.filter((percent) => job.reduce.input[percent] !== problem.job.reduce.input[percent]).map(plain),
   ];
   return withoutFinal(problem, [
-    ...(splitChanged ? splitAssignments(problem, job) : []),
+    ...(splitChanged ? splitAssignments(problem, job) : presentSplitAssignments(problem)),
     ...taskAssignments(problem, job, "map"),
-    ...(job.shuffle.partitions > 0 ? ofReducers() : problem.targetConfig.reducers.value > 0 ? [plain("reducers")] : []),
+    ...(job.shuffle.partitions > 0
+      ? ofReducers()
+      : problem.targetConfig.reducers.value > 0
+        ? reducerAssignments(problem, 0)
+        : []),
     ...(master ? masterAssignments(problem, master) : []),
   ]);
 }

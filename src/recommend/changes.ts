@@ -1,6 +1,6 @@
 // Each change that the optimiser advises, with its reason.
 import { memoryFlags, optionWords, parseJvmOptions } from "../config/jvm-options.ts";
-import { nameIn } from "../config/properties.ts";
+import { nameIn, PIG } from "../config/properties.ts";
 import { configuredOptions } from "../config/roles.ts";
 import { changeProcessor, describeJob, type JobDescription, type MapReduceJob } from "../engines/mapreduce/job.ts";
 import { masterHeapMB } from "../engines/mapreduce/master.ts";
@@ -32,7 +32,11 @@ export function listChanges(
   const { layers, targetConfig, baseline, settings } = problem;
   return assignments.flatMap(({ tunable, property, value: to }) => {
     const role = /^(map|reduce|am)(?:Xmx|Container)$/.exec(tunable)?.[1] as JvmRole | undefined;
-    const stated = property.jvmOptions ? configuredOptions(problem, role!) : layers.text(property).value?.trim();
+    const text =
+      property === PIG.defaultParallel
+        ? targetConfig.pig.defaultParallel.value?.toString()
+        : layers.text(property).value;
+    const stated = property.jvmOptions ? configuredOptions(problem, role!) : text?.trim();
     const from = !stated || stated === "-1" ? null : stated;
     const same = property.jvmOptions
       ? normalizeOptions(from ?? "") === normalizeOptions(to)

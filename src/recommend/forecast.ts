@@ -1,11 +1,12 @@
 // From the kernel's seconds for each kind of task to the job's: waves of tasks on the cluster, one phase after the other.
+import { sum } from "simple-statistics";
 import { JOB_STARTUPS } from "../constants/judged.ts";
 import { describeJob, type MapReduceJob } from "../engines/mapreduce/job.ts";
-import { masterVerdict } from "../engines/mapreduce/master.ts";
-import { grantedMB } from "../kernel/formulas.ts";
+import { judgeMaster } from "../engines/mapreduce/master.ts";
 import type { VertexResult } from "../kernel/results.ts";
-import { worstVerdict } from "../model/causes.ts";
+import { severity, VERDICTS, worstVerdict } from "../model/causes.ts";
 import type { TaskKind } from "../model/tasks.ts";
+import { maxBy } from "../util/collections.ts";
 import type { NodeGroup } from "./cluster.ts";
 import type { Plan } from "./problem.ts";
 import type { JobForecast, TaskForecast } from "./types.ts";
@@ -39,13 +40,27 @@ export function forecastJob({ job, master }: Plan, nodes: NodeGroup[]): JobForec
   const seconds = JOB_STARTUPS * job.map.processor.startupSeconds + inPhase("map") + inPhase("reduce");
   const map = forecastTask(result.map);
   const reduce = job.shuffle.partitions > 0 ? forecastTask(result.reduce) : null;
-  const am = master && {
-    xmxMB: master.xmxMB,
-    containerMB: grantedMB(job.cluster, master.containerMB),
-    verdict: masterVerdict(job.cluster, master, result.map.tasks + job.shuffle.partitions),
-  };
+  const am = master && judgeMaster(job.cluster, master, result.map.tasks + job.shuffle.partitions);
   const gbHours =
     result.map.costGBHours + result.reduce.costGBHours + (((am?.containerMB ?? 0) / 1024) * seconds) / 3600;
   const verdict = worstVerdict([map, reduce, am].flatMap((jvm) => jvm?.verdict ?? []));
   return { verdict, gbHours: Number(gbHours.toPrecision(4)), seconds: Math.round(seconds), map, reduce, am };
+}
+
+/** Stages run one after another. Each JVM is the worst of its kind. */
+export function forecastScript(plans: Plan[], nodes: NodeGroup[]): JobForecast {
+  const stages = plans.map((plan) => forecastJob(plan, nodes));
+  const results = plans.map(({ job }) => describeJob(job));
+  const worst = (kind: TaskKind): JobForecast => {
+    const ranks = results.map(({ [kind]: { verdict, rssMB } }) => severity(VERDICTS.indexOf(verdict), rssMB));
+    return maxBy(stages, (stage) => (stage[kind] ? ranks[stages.indexOf(stage)]! : -1))!;
+  };
+  return {
+    verdict: worstVerdict(stages.map(({ verdict }) => verdict)),
+    gbHours: Number(sum(stages.map(({ gbHours }) => gbHours)).toPrecision(4)),
+    seconds: sum(stages.map(({ seconds }) => seconds)),
+    map: worst("map").map,
+    reduce: worst("reduce").reduce,
+    am: maxBy(stages, ({ am }) => VERDICTS.indexOf(am?.verdict ?? "fits"))!.am,
+  };
 }

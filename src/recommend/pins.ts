@@ -12,27 +12,28 @@ import { HeapcastError } from "../util/errors.ts";
 
 export type Tunable = DataflowSetting | `${JvmRole}${"Xmx" | "Xms" | "Container"}`;
 
-/** Why a tunable may not change: the caller's setting, a property that is final or from -D, or too little evidence. */
+/** Why a tunable may not change: the caller's setting, a property that is final or from -D, too little evidence, or a script's plan. */
 export type Pin =
-  { kind: "setting"; key: keyof Settings } | { kind: "final" | "flag"; origin: Origin } | { kind: "no-gc-logs" };
+  | { kind: "setting"; key: keyof Settings }
+  | { kind: "final" | "flag"; origin: Origin }
+  | { kind: "no-gc-logs" | "plan" };
 
 export type Pins = ReadonlyMap<Tunable, Pin>;
 
 /** Whether lifting one pin lifts the other, as one --xmx pins both heaps. */
 export function isSamePin(a: Pin, b: Pin): boolean {
   if (a.kind === "setting") return b.kind === a.kind && a.key === b.key;
-  if (a.kind === "no-gc-logs") return b.kind === a.kind;
-  return b.kind === a.kind && isSameOrigin(a.origin, b.origin);
+  return b.kind === a.kind && (!("origin" in a && "origin" in b) || isSameOrigin(a.origin, b.origin));
 }
 
 /** The phrase for a message: `--xmx`, or `the final mapreduce.job.reduces in mapred-site.xml`. */
 export function describePin(pin: Pin): string {
   if (pin.kind === "setting") return flagOf(pin.key);
-  if (pin.kind === "no-gc-logs") return "the lack of GC logs";
+  if (!("origin" in pin)) return pin.kind === "plan" ? "the script's plan" : "the lack of GC logs";
   return `${pin.kind === "final" ? "the final " : ""}${describeOrigin(pin.origin)}`;
 }
 
-export function findPins({ settings, targetConfig }: Prepared, layers: Layers): Pins {
+export function findPins({ settings, targetConfig, sample, reducers }: Prepared, layers: Layers): Pins {
   const pins = new Map<Tunable, Pin>();
   const pin = (tunable: Tunable, keys: (keyof Settings)[], values: Setting<unknown>[]): void => {
     const key = keys.find((name) => (name === "xmsMB" ? settings[name] !== undefined : settings[name] != null));
@@ -47,14 +48,28 @@ export function findPins({ settings, targetConfig }: Prepared, layers: Layers): 
     else if (defined) pins.set(tunable, { kind: "flag", origin: defined.origin });
   };
 
+  const { pig, hive } = targetConfig;
+  const { engine } = sample.run;
   const blockIsDefined = targetConfig.blockBytes.final ? [] : [targetConfig.blockBytes];
   pin(
     "splitBytes",
     ["splitMB"],
-    [targetConfig.splitMinBytes, targetConfig.splitMaxBytes, targetConfig.requestedMaps, ...blockIsDefined],
+    [
+      targetConfig.splitMinBytes,
+      targetConfig.splitMaxBytes,
+      targetConfig.requestedMaps,
+      ...blockIsDefined,
+      ...(engine === "pig" ? [pig.combinedBytes] : []),
+    ],
   );
   pin("sortMB", ["sortMB"], [targetConfig.sortMB]);
-  pin("reducers", ["reducers"], [targetConfig.reducers]);
+  const estimator = engine === "pig" ? pig : hive;
+  const counts = [
+    engine === "pig" ? pig.defaultParallel : targetConfig.reducers,
+    ...(reducers.rule === "input" ? [estimator.bytesPerReducer, estimator.maxReducers] : []),
+  ];
+  pin("reducers", ["reducers"], counts);
+  if (reducers.rule === "plan") pins.set("reducers", { kind: "plan" });
   for (const percent of SHUFFLE_PERCENTS) pin(percent, [], [targetConfig[percent]]);
   // Options from -D pin only the heap flags that they hold; final ones pin their absence too.
   const finalOptions = (role: JvmRole): Setting<unknown>[] =>

@@ -10,7 +10,7 @@ import { largestContainerMB, neededMB } from "../sizing/containers.ts";
 import { taskAssignments, withoutFinal, type Assignment } from "./assignments.ts";
 import { jvmsToTry } from "./candidate-jvms.ts";
 import { listChanges } from "./changes.ts";
-import { defineProblem, type TuningProblem } from "./problem.ts";
+import { defineProblems, type TuningProblem } from "./problem.ts";
 import { withSafetyMargins, type SafetyMargins } from "./safety-margins.ts";
 
 interface Size {
@@ -63,8 +63,9 @@ function sized(problem: TuningProblem, { job, pins }: SafetyMargins, kind: TaskK
   };
 }
 
+/** `profile` is of a single job. */
 export function rightSize(profile: Profile): RightSize[] {
-  const problem = defineProblem(profile, {});
+  const problem = defineProblems(profile, {}).problems[0]!;
   const margins = withSafetyMargins(problem);
   return TASK_KINDS.filter((kind) => problem.baseline[kind].tasks > 0).map((kind) => sized(problem, margins, kind));
 }

@@ -1,13 +1,14 @@
 // The input sizes at which the baseline's settings stop being safe, and fail.
 import { changeJob, describeJob, toDag, vertexIndex } from "../engines/mapreduce/job.ts";
 import { masterVerdict } from "../engines/mapreduce/master.ts";
+import { sizeWorkload, type Workload } from "../engines/mapreduce/workload.ts";
 import { gridAxis, runGrid } from "../kernel/grid.ts";
 import { packDag } from "../kernel/pack.ts";
 import { readColumn } from "../kernel/results.ts";
 import { VERDICTS, type Verdict } from "../model/causes.ts";
 import { TASK_KINDS, type JvmRole } from "../model/tasks.ts";
 import { geometricSteps } from "../util/collections.ts";
-import { baselinePlan, type Plan, type TuningProblem } from "./problem.ts";
+import { baselinePlan, type Plan } from "./problem.ts";
 import type { ScaleLimit } from "./types.ts";
 
 const LARGEST_BYTES = 2 ** 50;
@@ -33,21 +34,51 @@ function firstLimit({ job, master }: Plan, sizes: number[], verdict: Verdict): {
   return at < 0 ? null : { at, task: rows[at]!.task ?? "am" };
 }
 
-/** The scan starts at the sample's input, or at the job's if that is smaller. */
-export function findScaleLimit(problem: TuningProblem, verdict: Verdict): ScaleLimit | null {
-  const plan = baselinePlan(problem);
-  const targetBytes = Math.max(1, Math.round(problem.baseline.map.dataflow.totalInputBytes));
-  const firstBytes = Math.max(1, Math.min(problem.sample.fits.inputBytes, targetBytes));
+type Limit = { at: number; task: JvmRole; causes: ScaleLimit["causes"] };
+
+function firstJobLimit(plan: Plan, sizes: number[], verdict: Verdict): Limit | null {
+  const limit = firstLimit(plan, sizes, verdict);
+  if (!limit) return null;
+  const { at, task } = limit;
+  const sized = changeJob(plan.job, { map: { input: { bytes: sizes[at]! } } });
+  return { ...limit, causes: task === "am" ? ["am-memory"] : describeJob(sized)[task].causes };
+}
+
+/** In a script, the reducers and the later stages follow the main source's size, so each size is a workload of its own. */
+function firstScriptLimit(workload: Workload, sizes: number[], verdict: Verdict): Limit | null {
+  const reaches = (found: Verdict): boolean => VERDICTS.indexOf(found) >= VERDICTS.indexOf(verdict);
+  for (const [at, bytes] of sizes.entries()) {
+    const { stages } = sizeWorkload(
+      workload,
+      workload.settings,
+      new Map([...workload.given, [workload.graph.main, bytes]]),
+    );
+    for (const stage of stages) {
+      const { job, master } = baselinePlan(stage);
+      const result = describeJob(job);
+      const task = TASK_KINDS.find((kind) => reaches(result[kind].verdict));
+      if (task) return { at, task, causes: result[task].causes };
+      const tasks = result.map.tasks + job.shuffle.partitions;
+      if (master && reaches(masterVerdict(job.cluster, master, tasks)))
+        return { at, task: "am", causes: ["am-memory"] };
+    }
+  }
+  return null;
+}
+
+/** The scan is over the main source's size. It starts at the sample's, or at the job's if that is smaller. */
+export function findScaleLimit(workload: Workload, verdict: Verdict): ScaleLimit | null {
+  const { graph, main, given } = workload;
+  const findFirst = (sizes: number[]): Limit | null =>
+    main.sample.run.lineage
+      ? firstScriptLimit(workload, sizes, verdict)
+      : firstJobLimit(baselinePlan(main), sizes, verdict);
+  const targetBytes = Math.max(1, Math.round(given.get(graph.main) ?? graph.main.bytes!));
+  const firstBytes = Math.max(1, Math.min(graph.main.bytes!, targetBytes));
   const sizes = [...new Set([...geometricSteps(firstBytes, LARGEST_BYTES, COARSE), targetBytes])].sort((a, b) => a - b);
-  const coarse = firstLimit(plan, sizes, verdict);
+  const coarse = findFirst(sizes);
   if (!coarse) return null;
   const between = geometricSteps(sizes[Math.max(0, coarse.at - 1)]!, sizes[coarse.at]!, FINE);
-  const { at, task } = firstLimit(plan, between, verdict)!;
-  const inputBytes = between[at]!;
-  if (task === "am") return { inputBytes, task, causes: ["am-memory"] };
-  return {
-    inputBytes,
-    task,
-    causes: describeJob(changeJob(plan.job, { map: { input: { bytes: inputBytes } } }))[task].causes,
-  };
+  const { at, task, causes } = findFirst(between) ?? { ...coarse, at: between.length - 1 };
+  return { inputBytes: between[at]!, task, causes };
 }

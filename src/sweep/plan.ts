@@ -1,9 +1,17 @@
 import { keepModelProperties } from "../config/index.ts";
-import { listAssumptions } from "../engines/mapreduce/assumptions.ts";
 import { settingAxis } from "../engines/mapreduce/axes.ts";
-import { describeJob, toDag, type MapReduceJob } from "../engines/mapreduce/job.ts";
-import { prepare, prepareInput } from "../engines/mapreduce/prepare.ts";
-import { distinctNames, eachRun } from "../fit/runs.ts";
+import { describeJob } from "../engines/mapreduce/job.ts";
+import { listWorkloadAssumptions } from "../engines/mapreduce/workload-assumptions.ts";
+import {
+  findShufflingStage,
+  prepareWorkload,
+  sizeWorkload,
+  totalInputBytes,
+  workloadDag,
+  type Workload,
+} from "../engines/mapreduce/workload.ts";
+import { distinctNames } from "../fit/names.ts";
+import { eachRun } from "../fit/runs.ts";
 import { userLayers } from "../fit/sample.ts";
 import type { Profile } from "../fit/types.ts";
 import type { Grid } from "../kernel/grid.ts";
@@ -65,11 +73,12 @@ export function graphFinder(plan: SweepPlan): (index: number) => number {
   return (index) => Math.floor(index / perSample) * groupSize + choices[Math.floor(index / perInput) % choices.length]!;
 }
 
-function graphDefaults(job: MapReduceJob): GraphDefaults {
+function graphDefaults(workload: Workload): GraphDefaults {
+  const { job } = findShufflingStage(workload);
   const { xmsMB } = job.map.process;
-  const { totalInputBytes, splitBytes } = describeJob(job).map.dataflow;
+  const { splitBytes } = describeJob(workload.main.job).map.dataflow;
   return {
-    inputBytes: Math.round(totalInputBytes),
+    inputBytes: Math.round(totalInputBytes(workload)),
     splitMB: splitBytes / MB,
     sortMB: job.map.output.sortMB,
     reducers: job.shuffle.partitions,
@@ -131,6 +140,16 @@ function partSettings(settings: SweepSettings): { lists: SweepPlan["dimensions"]
   return { lists: keys.map((key) => ({ key, values: list(key) })), shared: Object.fromEntries(shared) as Settings };
 }
 
+/** One grid has one layout, so its samples must agree in their stages, and in those whose reducers an axis sets. */
+function checkAlike(samples: Workload[], setsReducers: boolean): void {
+  const layouts = samples.map(({ stages }) =>
+    stages.map(({ reducers }) => setsReducers && reducers.rule === "plan").join(),
+  );
+  if (new Set(layouts).size === 1) return;
+  const problem = "These samples differ in their stages, or in those whose reducers the plan fixes.";
+  throw new HeapcastError("ambiguous-job", `${problem} Sweep each on its own.`);
+}
+
 export function planSweep(profiles: readonly Profile[], settings: SweepSettings): SweepPlan {
   checkSweepSettings(settings);
   if (profiles.length === 0) throw new HeapcastError("invalid-setting", "A sweep needs at least one profile.");
@@ -149,27 +168,30 @@ export function planSweep(profiles: readonly Profile[], settings: SweepSettings)
   const byInput = keys[0] === "input" ? inputAxis(dimensions[0]!.values as string[], sampled.length) : null;
 
   const first: Settings = { ...shared, ...Object.fromEntries(dimensions.map(({ key, values }) => [key, values[0]])) };
-  const samples = sampled.map((profile) => prepare(profile, first));
-  const prepared = samples.flatMap((sample) => byInput?.inputs.map((input) => prepareInput(sample, input)) ?? sample);
-  const assumptions = prepared.flatMap((one) =>
-    listAssumptions(
-      one,
-      TASK_KINDS.some((kind) => one.job[kind].process.xmxMB),
-    ),
+  const samples = sampled.map((profile) => prepareWorkload(profile, first));
+  checkAlike(samples, keys.includes("reducers"));
+  const prepared = samples.flatMap(
+    (sample) => byInput?.inputs.map((input) => sizeWorkload(sample, { ...first, input })) ?? sample,
   );
+  const assumptions = prepared.flatMap((one) =>
+    listWorkloadAssumptions(one, ({ job }) => TASK_KINDS.some((kind) => job[kind].process.xmxMB)),
+  );
+  const scope = { workload: samples[0]!, given: keys };
   return {
     grid: {
-      graphs: prepared.map(({ job }) => packDag(toDag(job))),
-      vertices: TASK_KINDS.length,
-      axes: dimensions.flatMap(({ key, values }) => (key === "input" ? [] : settingAxis(key, values as never[], keys))),
+      graphs: prepared.map((one) => packDag(workloadDag(one))),
+      vertices: TASK_KINDS.length * scope.workload.stages.length,
+      axes: dimensions.flatMap(({ key, values }) =>
+        key === "input" ? [] : settingAxis(key, values as never[], scope),
+      ),
       paired,
       graphAxis: byInput?.graphAxis,
     },
     configurations,
     top: top ?? null,
-    samples: distinctNames(samples.map(({ sample }) => sample.run.id)),
+    samples: distinctNames(samples.map(({ main }) => main.sample.run.id)),
     inputs: byInput?.inputs ?? null,
-    defaults: prepared.map(({ job }) => graphDefaults(job)),
+    defaults: prepared.map(graphDefaults),
     dimensions,
     shared: shareable(shared),
     assumptions: [...new Set(assumptions)],

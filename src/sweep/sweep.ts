@@ -1,7 +1,8 @@
 import type { Profile } from "../fit/types.ts";
-import { runGrid } from "../kernel/grid.ts";
-import { ALL_COLUMNS, putBatch, putResults } from "../kernel/results.ts";
+import { runGrid, type Batch } from "../kernel/grid.ts";
+import { ALL_COLUMNS, pickWorst, putBatch, putResults, type BatchResults } from "../kernel/results.ts";
 import type { SweepSettings } from "../model/settings.ts";
+import { TASK_KINDS } from "../model/tasks.ts";
 import { HeapcastError } from "../util/errors.ts";
 import { Cheapest } from "./cheapest.ts";
 import { emptyPart, type SweepPart } from "./part.ts";
@@ -21,17 +22,22 @@ function checkFitsMemory({ top, configurations }: SweepPlan): void {
   );
 }
 
+/** A row has one map and one reducer, however many stages its graph has. */
+function worstOfEachKind({ vertices }: Batch): BatchResults[] {
+  return TASK_KINDS.map((_, kind) => pickWorst(vertices.filter((_, at) => at % TASK_KINDS.length === kind)));
+}
+
 function runAll(plan: SweepPlan, start: number, count: number): SweepPart {
-  const part = emptyPart(start, count, plan.grid.vertices);
+  const part = emptyPart(start, count, TASK_KINDS.length);
   runGrid(plan.grid, { first: start, count, columns: ALL_COLUMNS }, (batch) => {
-    batch.vertices.forEach((results, vertex) => putBatch(part.vertices[vertex]!, batch.start - start, results));
+    worstOfEachKind(batch).forEach((results, vertex) => putBatch(part.vertices[vertex]!, batch.start - start, results));
   });
   return part;
 }
 
 function runTop(plan: SweepPlan, start: number, count: number, cheapest: Cheapest): SweepPart {
   runGrid(plan.grid, { first: start, count, columns: ALL_COLUMNS, costBound: () => cheapest.costBound }, (batch) =>
-    cheapest.add({ ...batch, indexes: null }),
+    cheapest.add({ ...batch, vertices: worstOfEachKind(batch), indexes: null }),
   );
   return { ...cheapest.part(), costBound: cheapest.costBound };
 }
@@ -43,14 +49,14 @@ function runTop(plan: SweepPlan, start: number, count: number, cheapest: Cheapes
 export function runPart(plan: SweepPlan, start: number, count: number, costBound?: number): SweepPart {
   return plan.top === null
     ? runAll(plan, start, count)
-    : runTop(plan, start, count, new Cheapest(plan.top, plan.grid.vertices, costBound));
+    : runTop(plan, start, count, new Cheapest(plan.top, TASK_KINDS.length, costBound));
 }
 
 /** Joins a sweep's parts, which come in order. */
 export function collectorFor(plan: SweepPlan): { add(part: SweepPart): void; part(): SweepPart } {
-  if (plan.top !== null) return new Cheapest(plan.top, plan.grid.vertices);
+  if (plan.top !== null) return new Cheapest(plan.top, TASK_KINDS.length);
   checkFitsMemory(plan);
-  const whole = emptyPart(0, plan.configurations, plan.grid.vertices);
+  const whole = emptyPart(0, plan.configurations, TASK_KINDS.length);
   return {
     add({ start, vertices }) {
       vertices.forEach((results, vertex) => putResults(whole.vertices[vertex]!, start, results));

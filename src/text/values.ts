@@ -46,6 +46,17 @@ function parseCollector(text: string, flag: string): NonNullable<Settings["gc"]>
   return collector;
 }
 
+/** Sizes by name, from texts such as `pages=5x`. The last for a name wins. */
+export function parseNamedSizes(texts: readonly string[], flag: string): Record<string, string> {
+  const entries = texts.map((text) => {
+    const name = text.slice(0, text.lastIndexOf("=")).trim();
+    const size = text.slice(text.lastIndexOf("=") + 1);
+    parseInputSize(size, `${flag} ${name}`);
+    return [name, size];
+  });
+  return Object.fromEntries(entries) as Record<string, string>;
+}
+
 /** No part of a `-D` is ever quoted back, since it may be a password. */
 export function parseProperties(definitions: readonly string[]): Record<string, string> {
   const properties = new Map<string, string>();

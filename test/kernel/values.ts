@@ -30,6 +30,8 @@ export const VALUES = {
   requestedMaps: whole(1, 10_000),
   newApi: flag,
   combinesFiles: seldom(flag),
+  combinedBytes: seldom(split),
+  fileCount: seldom(whole(1, 500)),
   shuffleInputPercent: percent(10, 102),
   shuffleLimitPercent: percent(2, 45),
   shuffleMergePercent: percent(35, 95),

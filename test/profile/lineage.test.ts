@@ -17,7 +17,7 @@ test.each([
 });
 
 test("a replicated join's table is the folder that its parent wrote", async () => {
-  const [copy, join] = await runsOf("pig-replicated-join-sample-2MB-jdk17-g1");
+  const [copy, join] = await runsOf("pig-replicated-join-sample-2MB-jdk17-parallel");
   expect(copy.lineage.reads).toMatchObject([{ name: "pages", bytes: 4194273, temporary: false }]);
   expect(join.sideFiles).toMatchObject([{ bytes: null, pathHash: copy.lineage.writes[0].pathHash }]);
   expect(join.lineage).toMatchObject({ scriptId: copy.lineage.scriptId, parents: [copy.lineage.stage] });

@@ -41,9 +41,9 @@ describe("a saved profile", () => {
   });
 
   test("of a newer version is refused, with the cure", async () => {
-    await expect(edited((profile) => (profile.formatVersion = 2))).rejects.toMatchObject({
+    await expect(edited((profile) => (profile.formatVersion = 3))).rejects.toMatchObject({
       code: "unsupported-version",
-      message: expect.stringMatching(/saved\.json.*version 2.*Upgrade/),
+      message: expect.stringMatching(/saved\.json.*version 3.*Upgrade/),
     });
   });
 

@@ -7,8 +7,18 @@ import type {
   TaskSummary,
 } from "../../estimate/types.ts";
 import type { Profile } from "../../fit/types.ts";
+import type { Verdict } from "../../model/causes.ts";
 import type { TaskKind } from "../../model/tasks.ts";
-import { bullets, formatBytes, formatCount, formatNumber, paragraph, plural, sections } from "../../text/format.ts";
+import {
+  bullets,
+  formatBytes,
+  formatCount,
+  formatNumber,
+  MISSING,
+  paragraph,
+  plural,
+  sections,
+} from "../../text/format.ts";
 import { CAUSE_WORDS, phaseLabel, SYMPTOM_WORDS, VERDICT_WORDS } from "../../text/words.ts";
 import { table } from "./table.ts";
 
@@ -23,13 +33,66 @@ const FIGURES: [label: string, key: keyof Figures][] = [
   ["Given container", "containerMB"],
 ];
 
-function heading({ map, reduce, totals }: Estimate, profile: Profile): string {
+function heading({ map, reduce, totals, stages, scaleUp }: Estimate, profile: Profile): string {
   const run = profile.runs[profile.fits?.baseRun ?? 0];
   const tasks = `${plural(map.tasks, "map")} and ${reduce ? plural(reduce.tasks, "reducer") : "no reducers"}`;
-  const others = profile.runs.length > 1 ? ` and ${plural(profile.runs.length - 1, "other run")}` : "";
+  const others =
+    profile.runs.length > 1
+      ? ` and ${plural(profile.runs.length - 1, profile.stages ? "other job" : "other run")}`
+      : "";
+  const scale = scaleUp === 1 ? "" : ` That is ${formatNumber(scaleUp)} times the sample.`;
   return paragraph(
-    `${run?.name ?? "The job"} on ${formatBytes(totals.inputBytes)}: ${tasks}, estimated from ${run?.id}${others}.`,
+    `${run?.name ?? "The job"} on ${formatBytes(totals.inputBytes)}: ${profile.stages ? plural(stages.length, "stage") : tasks}, estimated from ${run?.id}${others}.${scale}`,
   );
+}
+
+const SCRIPT_VERDICTS: Record<Verdict, string> = { fits: "fits", "at-risk": "is at risk", fails: "would fail" };
+const STAGE_STATUS = { failed: "failed in the sample", missing: "missing" };
+
+/** A script's verdict comes first, and then each vertex that does not fit. */
+function verdicts({ verdict: whole, map, reduce, am, stages, vertices }: Estimate): string {
+  const ofTasks =
+    stages.length > 1
+      ? [
+          `The script ${SCRIPT_VERDICTS[whole]}.`,
+          ...stages.flatMap(({ name, status }) =>
+            status === "sampled"
+              ? []
+              : paragraph(`The stage ${name} ${status === "failed" ? "" : "is "}${STAGE_STATUS[status]}.`),
+          ),
+          ...vertices
+            .filter((each) => each.verdict !== "fits")
+            .map((each) => verdict(`The tasks of ${each.name}`, each)),
+        ]
+      : [verdict("Maps", map), ...(reduce ? [verdict("Reducers", reduce)] : [])];
+  const ofMaster =
+    am && am.verdict !== "fits"
+      ? paragraph(
+          `The ApplicationMaster ${SCRIPT_VERDICTS[am.verdict]} (am-memory) with a heap of ${formatCount(am.xmxMB)} MB in a container of ` +
+            `${formatCount(am.containerMB)} MB. Run fewer tasks with a larger --split, or see \`heapcast recommend\` for its size.`,
+        )
+      : [];
+  return ofTasks.concat(ofMaster).join("\n");
+}
+
+function stageTable({ stages, vertices, worst }: Estimate): string | null {
+  if (stages.length === 1) return null;
+  const rows = stages.flatMap(({ name, features, status, inputBytes, vertices: names }) => {
+    const does = features.join(", ");
+    if (names.length === 0) return [[name, ...new Array<string>(6).fill(MISSING), status, does]];
+    return vertices
+      .filter((vertex) => names.includes(vertex.name))
+      .map((vertex, at) => [
+        vertex.name,
+        at === 0 ? formatBytes(inputBytes!) : "",
+        ...[vertex.tasks, vertex.heapMB, vertex.rssMB, vertex.minHeapMB, vertex.xmxMB].map(formatCount),
+        vertex.verdict,
+        at === 0 ? does : "",
+      ]);
+  });
+  const head = ["Vertex, MB", "input", "tasks", "heap", "RSS", "least -Xmx", "given", "verdict", ""];
+  const below = `Below, the worst map is ${worst.map}${worst.reduce ? `, and the worst reducer is ${worst.reduce}` : ""}.`;
+  return `${table(head, rows, "lrrrrrrl")}\n${paragraph(below)}`;
 }
 
 function verdict(tasks: string, { verdict, symptom, causes }: TaskSummary): string {
@@ -85,7 +148,7 @@ function reduceFlow(flow: ReduceDataflow): string {
   );
 }
 
-function dataflow({ map, reduce, totals }: Estimate): string {
+function dataflow({ map, reduce, totals, stages }: Estimate): string {
   const job = `emits ${volume(totals.mapOutputBytes, totals.mapOutputRecords)}`;
   const shuffled = reduce
     ? `; ${plural(totals.spills, "spill")}; shuffles ${volume(totals.shuffleBytes, totals.shuffleRecords)}`
@@ -94,7 +157,7 @@ function dataflow({ map, reduce, totals }: Estimate): string {
     "Dataflow",
     paragraph(mapFlow(map), "  worst map      "),
     ...(reduce ? [paragraph(reduceFlow(reduce.dataflow), "  worst reducer  ")] : []),
-    paragraph(job + shuffled, "  whole job      "),
+    paragraph(job + shuffled, stages.length > 1 ? "  whole script   " : "  whole job      "),
   ].join("\n");
 }
 
@@ -108,10 +171,15 @@ function settings({ effective }: Estimate): string {
 }
 
 export function estimateReport(estimate: Estimate, profile: Profile): string {
-  const { map, reduce, assumptions } = estimate;
+  const { risks, assumptions } = estimate;
   return sections([
     heading(estimate, profile),
-    [verdict("Maps", map), ...(reduce ? [verdict("Reducers", reduce)] : [])].join("\n"),
+    verdicts(estimate),
+    bullets(
+      "Risks",
+      risks.map(({ code, message }) => `${code}: ${message}`),
+    ),
+    stageTable(estimate),
     figures(estimate),
     phases(estimate),
     dataflow(estimate),

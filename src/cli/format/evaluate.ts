@@ -27,8 +27,8 @@ function summary(evaluation: Evaluation): string {
 function pairTable({ pairs }: Evaluation): string {
   const rows = pairs
     .slice(0, PAIRS_SHOWN)
-    .map(({ sample, measured, task, verdict, estimated, real }) => [
-      ...[sample, measured, task, verdict],
+    .map(({ sample, measured, vertex, verdict, estimated, real }) => [
+      ...[sample, measured, vertex, verdict],
       ...FIGURES.map((figure) => `${formatCount(estimated[figure])} / ${formatCount(real[figure])}`),
     ]);
   const rest = pairs.length > rows.length ? ` --json has ${plural(pairs.length - rows.length, "more pair")}.` : "";

@@ -166,13 +166,24 @@ function fitSections(fits: Fits, runs: readonly RunProfile[]): string[] {
   ];
 }
 
-export function profileReport({ runs, fits }: Profile): string {
+export function profileReport({ runs, fits, stages }: Profile): string {
   const unfitted =
     runs.length > 1
       ? "Nothing was fitted: the runs are of several applications, or no map succeeded. Choose one with --job."
       : "Nothing was fitted, because no map succeeded.";
-  return sections([
-    ...runs.flatMap((run) => [heading(run), totals(run), taskTable(run), phaseTable(run)]),
-    ...(fits ? fitSections(fits, runs) : [paragraph(unfitted)]),
-  ]);
+  const report = (own: RunProfile[], fitted: Fits | null, otherwise: string): (string | null)[] => [
+    ...own.flatMap((run) => [heading(run), totals(run), taskTable(run), phaseTable(run)]),
+    ...(fitted ? fitSections(fitted, own) : [paragraph(otherwise)]),
+  ];
+  if (!stages) return sections(report(runs, fits, unfitted));
+  return sections(
+    stages.flatMap((stage, at) => [
+      paragraph(`Stage ${at + 1} of ${stages.length}: ${stage.name}`),
+      ...report(
+        stage.runs.map((index) => runs[index]!),
+        stage.fits,
+        "Nothing was fitted for this stage, because no map succeeded.",
+      ),
+    ]),
+  );
 }

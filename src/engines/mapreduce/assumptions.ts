@@ -98,9 +98,6 @@ function aboutInput({ sample: { run }, settings, calibration }: Prepared): Notes
   const listed = settings.inputFiles;
   return [
     !listed &&
-      settings.input === undefined &&
-      "The input is the sample's own. Give --input or --input-listing for the big job's.",
-    !listed &&
       calibration.shape.files &&
       "The input is assumed to come in files like the sample's, each of which was one split. Give --input-listing for the real ones.",
     listed &&

@@ -17,6 +17,7 @@ function checkUsable(config: JobConfig): void {
     reducers: 0,
     heapRatio: 0.01,
     blockBytes: 1,
+    localBlockBytes: 1,
     allocationStepMB: 1,
     maxAllocationMB: 1,
   };
@@ -25,6 +26,9 @@ function checkUsable(config: JobConfig): void {
     ...given,
     { ...config.map.xmxMB, floor: 2 },
     { ...config.reduce.xmxMB, floor: 2 },
+    ...[config.pig, config.hive]
+      .flatMap((engine) => [engine.bytesPerReducer, engine.maxReducers])
+      .map((each) => ({ ...each, floor: 1 })),
   ]) {
     if (value === null || value >= floor) continue;
     throw refuseValue(origin, ` is ${value}, which cannot work. Make it at least ${floor}.`);
@@ -73,17 +77,24 @@ function buildProcessor({ processor, operators, entryBytes }: TaskProgram, confi
   return { ...processor, cap: retentionCap(operators, config.operators, entryBytes) };
 }
 
-function buildFileInput(config: JobConfig, input: JobInput): FileInput {
+function buildFileInput(config: JobConfig, { files, bytes, fileCount = null, local }: JobInput): FileInput {
+  const combinesFiles = config.combinesInputFiles.value;
+  // CombineFileInputFormat goes by block locations, and a local file has a single one.
+  const localBlockBytes = combinesFiles ? Number.MAX_SAFE_INTEGER : config.localBlockBytes.value;
+  const blockBytes = local ? localBlockBytes : config.blockBytes.value;
   return {
     kind: "files",
-    ...input,
+    files,
+    bytes,
+    fileCount,
     splitBytes: null,
     splitMinBytes: config.splitMinBytes.value,
     splitMaxBytes: config.splitMaxBytes.value,
-    blockBytes: config.blockBytes.value,
+    blockBytes,
     requestedMaps: config.requestedMaps.value,
     newApi: config.newApi.value,
-    combinesFiles: config.combinesInputFiles.value,
+    combinesFiles,
+    combinedBytes: config.pig.combinesSplits.value ? (config.pig.combinedBytes.value ?? blockBytes) : null,
   };
 }
 

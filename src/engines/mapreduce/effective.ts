@@ -70,7 +70,8 @@ function platformSettings({ job, targetConfig, settings, known, platform, sample
 export function effectiveSettings(prepared: Prepared, result: JobDescription): Effective {
   const { job, targetConfig, settings } = prepared;
   const { splitBytes } = result.map.dataflow;
-  const limits = [targetConfig.splitMinBytes, targetConfig.splitMaxBytes, targetConfig.blockBytes];
+  const block = prepared.onLocalFiles ? targetConfig.localBlockBytes : targetConfig.blockBytes;
+  const limits = [targetConfig.pig.combinedBytes, targetConfig.splitMinBytes, targetConfig.splitMaxBytes, block];
   const decided = limits.find((limit) => limit.value === splitBytes) ?? targetConfig.requestedMaps;
   const splitOrigin =
     given(settings, "splitMB") ?? (job.map.input.splitBytes ? "the sample run" : describeOrigin(decided.origin));
@@ -86,7 +87,7 @@ export function effectiveSettings(prepared: Prepared, result: JobDescription): E
     },
     reducers: {
       value: job.shuffle.partitions,
-      origin: given(settings, "reducers") ?? describeOrigin(targetConfig.reducers.origin),
+      origin: prepared.reducers.origin,
     },
     ...taskSettings(prepared, result, "map"),
     ...(job.shuffle.partitions > 0 && {

@@ -8,7 +8,8 @@ import type { FileGroup, FileInput } from "../../model/dag.ts";
 import type { ListedFile } from "../../model/files.ts";
 import type { Settings } from "../../model/settings.ts";
 import { finishedTasks } from "../../profile/select.ts";
-import { HeapcastError } from "../../util/errors.ts";
+import type { RunProfile } from "../../profile/types.ts";
+import { HeapcastError, invalid } from "../../util/errors.ts";
 import { MB } from "../../util/units.ts";
 import { changeDataflow } from "./dataflow-settings.ts";
 import { describeJob, type MapReduceJob } from "./job.ts";
@@ -24,7 +25,10 @@ export interface InputShape {
 const USUAL_SPLITS_MB = [128, 64, 256, 32, 512, 1024];
 const MOST_BYTES = 2 ** 60;
 
-export type JobInput = Pick<FileInput, "files" | "bytes">;
+export interface JobInput extends Pick<FileInput, "files" | "bytes">, Partial<Pick<FileInput, "fileCount">> {
+  /** On the local file system, which has a block size of its own. */
+  local?: boolean;
+}
 
 export const oneFile = (bytes: number): JobInput => ({ files: [], bytes });
 
@@ -38,11 +42,17 @@ function groupBySize(files: { bytes: number; splittable: boolean }[], count: num
   return [...groups.values()];
 }
 
+export const showsSplitSizes = (run: RunProfile): boolean => finishedTasks(run, "map").every((task) => task.inputBytes);
+
 /** `job` is the sample's own configuration, on its input as one file. */
 export function inputShape({ run, fits }: Sample, job: MapReduceJob): InputShape {
   const sizes = finishedTasks(run, "map").map(splitBytes);
   const largestBytes = sizes.reduce((a, b) => Math.max(a, b));
   const { tasks, dataflow } = describeJob(job).map;
+  const { combinesFiles, combinedBytes } = job.map.input;
+  // What Pig and Hive combine says nothing of the files, and their own rules give the splits.
+  if (run.lineage && showsSplitSizes(run) && (combinesFiles || combinedBytes) && !run.platform.compressedInput)
+    return { splitBytes: null, files: null };
   if (fits.evidence === "totals") {
     // The mean split is under the full one, so only the number of maps tells the size.
     const cutsAlike = (bytes: number | null): boolean =>
@@ -73,17 +83,30 @@ export function isUnsplittable(file: ListedFile): boolean {
   return !isSplittable(file.path);
 }
 
-/** The big job's input. A size is taken to come in files like the sample's. */
-export function jobInput(settings: Settings, sampleBytes: number, shape: InputShape): JobInput {
-  if (settings.inputFiles) {
-    const files = settings.inputFiles.map((file) => ({ bytes: file.bytes, splittable: !isUnsplittable(file) }));
-    return { files: groupBySize(files, 1), bytes: null };
-  }
-  const size = settings.input === undefined ? { factor: 1 } : parseInputSize(settings.input, "--input");
-  const bytes = Math.max(1, "bytes" in size ? size.bytes : size.factor * sampleBytes);
-  if (bytes > MOST_BYTES) {
-    const problem = "input (--input) is above 1024 PB. Give a smaller size.";
-    throw new HeapcastError("invalid-setting", problem, { setting: "input" });
-  }
-  return { files: shape.files ?? [], bytes };
+export function groupListedFiles(listed: readonly ListedFile[]): FileGroup[] {
+  return groupBySize(
+    listed.map((file) => ({ bytes: file.bytes, splittable: !isUnsplittable(file) })),
+    1,
+  );
 }
+
+/** The bytes that a size or a multiple stands for. A sample of unknown size takes only a multiple, and counts as one byte. */
+export function parseTargetBytes(text: string, sampleBytes: number | null, flag: string): number {
+  const size = parseInputSize(text, flag);
+  if ("bytes" in size && !sampleBytes)
+    throw invalid(flag, "the sample does not show its size. Give a multiple, such as 5x.");
+  const bytes = "bytes" in size ? size.bytes : size.factor * (sampleBytes || 1);
+  if (bytes <= MOST_BYTES) return sampleBytes ? Math.max(1, bytes) : bytes;
+  throw new HeapcastError("invalid-setting", `input (${flag}) is above 1024 PB. Give a smaller size.`, {
+    setting: "input",
+  });
+}
+
+/** The big job's input. A size is taken to come in files like the sample's. */
+export function jobInput({ input = "1x", inputFiles }: Settings, sampleBytes: number, shape: InputShape): JobInput {
+  if (inputFiles) return { files: groupListedFiles(inputFiles), bytes: null };
+  return { files: shape.files ?? [], bytes: parseTargetBytes(input, sampleBytes, "--input") };
+}
+
+export const countBytes = ({ files, bytes }: JobInput): number =>
+  bytes ?? files.reduce((total, group) => total + group.bytes * group.count, 0);

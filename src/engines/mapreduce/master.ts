@@ -38,3 +38,12 @@ export function masterVerdict(cluster: Cluster, master: MasterJvm, tasks: number
   if (master.containerMB > cluster.maxAllocationMB || roomMB < masterLiveMB(tasks)) return "fails";
   return roomMB < masterHeapMB(tasks) ? "at-risk" : "fits";
 }
+
+/** An ApplicationMaster as it is granted, and whether it holds so many tasks. */
+export function judgeMaster(cluster: Cluster, master: MasterJvm, tasks: number): MasterJvm & { verdict: Verdict } {
+  return {
+    xmxMB: master.xmxMB,
+    containerMB: grantedMB(cluster, master.containerMB),
+    verdict: masterVerdict(cluster, master, tasks),
+  };
+}

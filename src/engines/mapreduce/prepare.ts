@@ -1,6 +1,6 @@
 // Lays a user's settings over a sample, to give the job that the kernel estimates.
-import { isSameOrigin } from "../../config/origin.ts";
-import type { JobConfig, Setting } from "../../config/types.ts";
+import { isChanged } from "../../config/origin.ts";
+import type { JobConfig } from "../../config/types.ts";
 import { LAST_JDK_WITH_CMS } from "../../constants/upstream.ts";
 import { candidatePlatforms, defaultCollector, knownPlatform, type Platform } from "../../fit/platform.ts";
 import { requireSample, resolveConfigs, type Sample } from "../../fit/sample.ts";
@@ -11,9 +11,10 @@ import { TASK_KINDS, type TaskKind } from "../../model/tasks.ts";
 import { HeapcastError } from "../../util/errors.ts";
 import { MB } from "../../util/units.ts";
 import { buildJob } from "./build.ts";
-import { jobInput } from "./input.ts";
+import { countBytes, jobInput, type JobInput } from "./input.ts";
 import { changeJob, type MapReduceJob } from "./job.ts";
 import { fittedProgram } from "./program.ts";
+import { chooseReducers, configuredCount, type ReducerCount } from "./reducer-count.ts";
 import { calibrate, type Calibration } from "./replay.ts";
 
 /** A job ready for the kernel, with all that went into it. */
@@ -27,13 +28,21 @@ export interface Prepared {
   known: ReturnType<typeof knownPlatform>;
   calibration: Calibration;
   platform: Platform;
+  reducers: ReducerCount;
+  onLocalFiles: boolean;
+  sideScale: number;
 }
 
-type Inputs = Omit<Prepared, "job">;
-
-function changed<T>(sampled: Setting<T>, target: Setting<T>): boolean {
-  return sampled.value !== target.value || !isSameOrigin(sampled.origin, target.origin);
+/** What a job is given to do, which in a script depends on its other stages. */
+export interface Load {
+  input: JobInput;
+  /** Its side data's size over the sample's. */
+  sideScale: number;
+  /** Hive compiled it for one reducer. */
+  compiledReducer: boolean;
 }
+
+type Inputs = Omit<Prepared, "job" | "reducers" | "onLocalFiles" | "sideScale">;
 
 export const processXms = (xmsMB: Exclude<Settings["xmsMB"], undefined>): Process["xmsMB"] =>
   xmsMB === "unset" ? null : xmsMB;
@@ -56,8 +65,8 @@ function targetProcess(
   kind: TaskKind,
 ): Partial<Process> {
   const { xmxMB, memoryMB } = targetConfig[kind];
-  const heapChanged = changed(sampleConfig[kind].xmxMB, xmxMB);
-  const containerPinned = changed(sampleConfig[kind].memoryMB, memoryMB) || memoryMB.final;
+  const heapChanged = isChanged(sampleConfig[kind].xmxMB, xmxMB);
+  const containerPinned = isChanged(sampleConfig[kind].memoryMB, memoryMB) || memoryMB.final;
   return {
     ...calibration[kind].process,
     ...(heapChanged && xmxMB.value === null && { configuredXmxMB: null }),
@@ -74,11 +83,12 @@ function targetSplitBytes({ settings, calibration, sampleConfig, targetConfig }:
   return keys.every((key) => sampleConfig[key].value === targetConfig[key].value) ? calibration.shape.splitBytes : null;
 }
 
-function targetJob(inputs: Inputs): MapReduceJob {
+function targetJob(inputs: Omit<Prepared, "job">, input: JobInput): MapReduceJob {
   const { sample, settings, calibration, sampleConfig, targetConfig, platform } = inputs;
-  const input = jobInput(settings, sample.fits.inputBytes, calibration.shape);
-  const job = buildJob(fittedProgram(sample, platform.jdk), targetConfig, platform, input);
-  const unchecked = calibration.virtualCheckOff && !changed(sampleConfig.virtualCheck, targetConfig.virtualCheck);
+  const config = { ...targetConfig, reducers: { ...targetConfig.reducers, value: inputs.reducers.count } };
+  const program = fittedProgram(sample, platform.jdk, inputs.sideScale);
+  const job = buildJob(program, config, platform, { ...input, local: inputs.onLocalFiles });
+  const unchecked = calibration.virtualCheckOff && !isChanged(sampleConfig.virtualCheck, targetConfig.virtualCheck);
   return changeJob(job, {
     cluster: {
       nodeMB: settings.nodeMemoryMB ?? sample.run.platform.machineMB,
@@ -90,12 +100,26 @@ function targetJob(inputs: Inputs): MapReduceJob {
       output: { sortMB: settings.sortMB ?? job.map.output.sortMB },
       process: targetProcess(inputs, "map"),
     },
-    shuffle: { partitions: settings.reducers ?? job.shuffle.partitions },
     reduce: { processor: calibration.reduce.processor, process: targetProcess(inputs, "reduce") },
   });
 }
 
-/** `config` replaces the sample's whole configuration, as another run's does. */
+/** The same sample and settings under another load. The sample is not calibrated again. */
+export function prepareLoad(
+  inputs: Inputs,
+  { input, sideScale, compiledReducer }: Load,
+  reducers = chooseReducers(inputs, countBytes(input), compiledReducer),
+): Prepared {
+  const { sample, sampleConfig, targetConfig } = inputs;
+  const onHdfs = targetConfig.blockBytes.explicit && isChanged(sampleConfig.blockBytes, targetConfig.blockBytes);
+  const loaded = { ...inputs, reducers, sideScale, onLocalFiles: !!sample.run.localInput && !onHdfs };
+  return { ...loaded, job: targetJob(loaded, input) };
+}
+
+/**
+ * One job, with `settings.input` as its whole input. `prepareWorkload` takes scripts and named sources. `config` replaces
+ * the sample's whole configuration, as another run's does, and its number of reducers stands.
+ */
 export function prepare(profile: Profile, settings: Settings, config?: JobConfig): Prepared {
   const sample = requireSample(profile);
   const configs = resolveConfigs(sample, settings, settings.hadoop ?? sample.run.platform.hadoop ?? 3);
@@ -105,16 +129,16 @@ export function prepare(profile: Profile, settings: Settings, config?: JobConfig
   const platform = targetPlatform(calibration.platform, sampleConfig, settings);
   const targetConfig = config ?? configs.targetConfig;
   const inputs = { sample, settings, sampleConfig, targetConfig, known, calibration, platform };
-  const job = targetJob(inputs);
+  const load = {
+    input: jobInput(settings, sample.fits.inputBytes, calibration.shape),
+    sideScale: 1,
+    compiledReducer: false,
+  };
+  const prepared = prepareLoad(inputs, load, config && configuredCount(config.reducers));
+  const { job } = prepared;
   if (platform.jdk > LAST_JDK_WITH_CMS && TASK_KINDS.some((kind) => job[kind].process.collector === "cms")) {
     const problem = `JDK ${platform.jdk} has no CMS. Give another --gc, or an older --jdk.`;
     throw new HeapcastError("invalid-setting", problem, { setting: "gc" });
   }
-  return { ...inputs, job };
-}
-
-/** The same sample and settings at another input size. The sample is not calibrated again. */
-export function prepareInput(prepared: Prepared, input: string): Prepared {
-  const inputs = { ...prepared, settings: { ...prepared.settings, input } };
-  return { ...inputs, job: targetJob(inputs) };
+  return prepared;
 }

@@ -1,6 +1,5 @@
 // Mnemonic (Nabavinejad, Goudarzi and Mozaffari): reducers sized so that each one's data fits the memory of its slot.
 import { sum } from "simple-statistics";
-import { JOB } from "../../config/properties.ts";
 import { changeDataflow } from "../../engines/mapreduce/dataflow-settings.ts";
 import { changeProcess, describeJob, type MapReduceJob } from "../../engines/mapreduce/job.ts";
 import { prepare, type Prepared } from "../../engines/mapreduce/prepare.ts";
@@ -9,7 +8,7 @@ import { checkSettings } from "../../model/setting-rules.ts";
 import { largestHeapsMB } from "../../sizing/containers.ts";
 import { HeapcastError } from "../../util/errors.ts";
 import { inMB } from "../../util/units.ts";
-import { taskAssignments, toProperties, withoutFinal, type Assignment } from "../assignments.ts";
+import { reducerAssignments, taskAssignments, toProperties, withoutFinal } from "../assignments.ts";
 import { xmsWithin } from "../candidate-jvms.ts";
 import { HOT_KEY, listChanges } from "../changes.ts";
 import type { NodeGroup } from "../cluster.ts";
@@ -139,13 +138,15 @@ export function mnemonicAdvice(problem: TuningProblem, sharedWith: RecommendSett
   const smallest = mnemonic.nodes.reduce((a, b) => (b.xmxMB < a.xmxMB ? b : a));
   if (smallest.reducers === 0) {
     const obstacles = [explainShortfall(problem, mnemonic, smallest)];
-    return { plan: null, settings: {}, changes: [], alternatives: [], obstacles, notes: [], mnemonic };
+    return { plans: null, settings: {}, changes: [], alternatives: [], obstacles, notes: [], mnemonic };
   }
 
   const reducers = problem.pins.has("reducers") ? problem.job.shuffle.partitions : mnemonic.reducers;
   const job = changeDataflow(inSlot(problem, problem.nodes[mnemonic.nodes.indexOf(smallest)]!), { reducers });
-  const count: Assignment = { tunable: "reducers", property: JOB.reducers, value: String(reducers) };
-  const assignments = withoutFinal(problem, [count, ...taskAssignments(problem, job, "reduce")]);
+  const assignments = withoutFinal(problem, [
+    ...reducerAssignments(problem, reducers),
+    ...taskAssignments(problem, job, "reduce"),
+  ]);
   const share = `${inMB(smallest.memoryMB)} shared by ${smallest.slots} slots`;
   const reasonFor = (tunable: string): string =>
     tunable === "reducers"
@@ -154,7 +155,7 @@ export function mnemonicAdvice(problem: TuningProblem, sharedWith: RecommendSett
         ? "The largest heap that is safe in the slot's container."
         : `${share}${job.cluster.hadoop > 1 ? ", as YARN grants it" : ""}.`;
   return {
-    plan: { ...baselinePlan(problem), job },
+    plans: [{ ...baselinePlan(problem), job }],
     settings: toProperties(problem, assignments),
     changes: listChanges(problem, assignments, reasonFor),
     alternatives: [],

@@ -7,14 +7,14 @@ import { HOT_KEY, listChanges, optimiserReasons } from "../changes.ts";
 import { forecastJob } from "../forecast.ts";
 import type { Pins } from "../pins.ts";
 import type { Plan, TuningProblem } from "../problem.ts";
-import { withSafetyMargins } from "../safety-margins.ts";
-import type { Alternative, Recommendation } from "../types.ts";
+import { withSafetyMargins, type SafetyMargins } from "../safety-margins.ts";
+import type { Alternative, Infeasibility, Recommendation } from "../types.ts";
 import { masterObstacles, taskObstacles } from "./infeasibility.ts";
-import { search } from "./search.ts";
+import { search, type Search } from "./search.ts";
 
-/** What a strategy decides. `plan` is null where it has nothing to advise. */
+/** What a strategy decides. `plans` has one for each stage, and is null where it has nothing to advise. */
 export interface Advice extends Pick<Recommendation, "settings" | "changes" | "alternatives" | "obstacles" | "notes"> {
-  plan: Plan | null;
+  plans: Plan[] | null;
   mnemonic?: Recommendation["mnemonic"];
 }
 
@@ -24,7 +24,7 @@ const LARGE = 0.75;
 const SETTLE_GROUP = "A sample run as `heapcast monitor` says would show whether they do.";
 
 /** The plan's settings on the job as the estimate sees it, without what the search allowed for. */
-function asEstimated({ job: { map, reduce } }: TuningProblem, { job, master }: Plan): Plan {
+export function asEstimated({ job: { map, reduce } }: TuningProblem, { job, master }: Plan): Plan {
   return {
     job: changeJob(job, { map: { processor: map.processor }, reduce: { processor: reduce.processor } }),
     master,
@@ -71,37 +71,48 @@ function savings(problem: TuningProblem, job: MapReduceJob, pins: Pins, cheapest
   ].filter((note) => note !== null);
 }
 
-export function optimise(problem: TuningProblem, goal: "cost" | "time"): Advice {
-  const { job, pins, notes } = withSafetyMargins(problem);
-  const safe = search(problem, job, pins);
+export const UNSEEN_GROUP: Infeasibility = {
+  task: "reduce",
+  causes: ["key-group-in-memory"],
+  why:
+    "These settings are safe if reducers stream each key's values. The sample does not show whether they do, and " +
+    "no heap that is allowed would hold the hot key's.",
+  help: [SETTLE_GROUP],
+  wontHelp: [HOT_KEY],
+};
+
+/** A search, with the job that it was of. `unseenGroup` is whether that leaves out a key group that no collection showed. */
+export interface SafeSearch extends SafetyMargins {
+  found: Search;
+  unseenGroup: boolean;
+}
+
+export function searchSafely(problem: TuningProblem): SafeSearch {
+  const margins = withSafetyMargins(problem);
+  const safe = search(problem, margins.job, margins.pins);
   // A key group that no collection showed may be too large to allow for. All that the sample did show still counts.
-  const unseenGroup = safe.nearest.reduce && allowsUnseenGroup(job);
-  const searched = unseenGroup ? withoutUnseenGroup(job) : job;
-  const found = unseenGroup ? search(problem, searched, pins) : safe;
+  if (!(safe.nearest.reduce && allowsUnseenGroup(margins.job))) return { ...margins, found: safe, unseenGroup: false };
+  const job = withoutUnseenGroup(margins.job);
+  return { ...margins, job, found: search(problem, job, margins.pins), unseenGroup: true };
+}
+
+export function optimise(problem: TuningProblem, goal: "cost" | "time"): Advice {
+  const { job, pins, notes, found, unseenGroup } = searchSafely(problem);
   const chosen = found.plans.at(goal === "cost" ? 0 : -1);
   if (!chosen) {
-    const obstacles = taskObstacles(problem, searched, pins, found);
-    return { plan: null, settings: {}, changes: [], alternatives: [], obstacles, notes };
+    const obstacles = taskObstacles(problem, job, pins, found);
+    return { plans: null, settings: {}, changes: [], alternatives: [], obstacles, notes };
   }
 
   const obstacles = masterObstacles(problem, chosen);
-  if (unseenGroup) {
-    obstacles.unshift({
-      task: "reduce",
-      causes: ["key-group-in-memory"],
-      why:
-        "These settings are safe if reducers stream each key's values. The sample does not show whether they do, and " +
-        "no heap that is allowed would hold the hot key's.",
-      help: [SETTLE_GROUP],
-      wontHelp: [HOT_KEY],
-    });
-  } else notes.push(...savings(problem, job, pins, found.plans[0]!));
+  if (unseenGroup) obstacles.unshift({ ...UNSEEN_GROUP });
+  else notes.push(...savings(problem, job, pins, found.plans[0]!));
   if (chosen.job.shuffle.partitions !== problem.job.shuffle.partitions) {
     notes.push("Each reducer writes a file. If the job or its readers need a fixed number, pin it with --reducers.");
   }
   const assignments = planAssignments(problem, chosen);
   return {
-    plan: asEstimated(problem, chosen),
+    plans: [asEstimated(problem, chosen)],
     settings: toProperties(problem, assignments),
     changes: listChanges(problem, assignments, optimiserReasons(problem, chosen.job)),
     alternatives: alternativesTo(problem, chosen, found.plans),
