@@ -52,8 +52,8 @@ function computeOutput(out: TaskOutput, inputBytes: f64): void {
   if (param(Field.combiner) != <f64>Combiner.none) {
     // The combiner runs on every spill, and once more in the final merge if there are enough of them.
     const last = records - (out.spills - 1) * perSpill;
-    out.spilledRecords = (out.spills - 1) * combined(perSpill) + combined(last);
-    const again = out.spills >= param(Field.minSpillsForCombine);
+    out.spilledRecords = combined(last) + (out.spills > 1 ? (out.spills - 1) * combined(perSpill) : 0);
+    const again = out.spills > 1 && out.spills >= param(Field.minSpillsForCombine);
     out.keptRecords = again ? min(out.spilledRecords, combined(records)) : out.spilledRecords;
   }
   out.rawBytes = out.keptRecords * param(Field.recordBytes);

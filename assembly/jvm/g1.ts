@@ -134,13 +134,14 @@ function collect(): void {
 
   const before = heap.committed;
   // Only start-up is followed by a shrink, so after it a full heap has no use for the count of its pauses.
-  if (run.starting || v128.any_true(above(jvm(Jvm.heapMB), before)))
-    expandForPauses(scale(pauseShare, run.growthFactor));
+  const weighted = scale(pauseShare, run.growthFactor);
+  if (run.starting || v128.any_true(above(jvm(Jvm.heapMB), before))) inline.always(expandForPauses(weighted));
   mark();
   if (v128.any_true(above(heap.committed, before))) {
     heap.moved = add(heap.moved, scale(min(sub(heap.committed, before), heap.youngPeak), tuning(Tuning.g1Moved)));
   }
-  resizeYoung(div(surviving, filled));
+  const survival = div(surviving, filled);
+  inline.always(resizeYoung(survival));
 }
 
 function collectIn(mask: v128): void {

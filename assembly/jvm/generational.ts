@@ -98,8 +98,10 @@ function collect(): void {
   heap.survivorPeak = max(heap.survivorPeak, staying);
   heap.edenUsed = heap.fresh = heap.arrays = heap.untouched = splat(0);
   inline.always(notePeaks());
-  if (isParallel()) parallelResizeYoung(surviving, sub(heap.oldUsed, before));
-  collectFully(above(add(heap.oldUsed, parallelPromotionRoom()), heap.old));
+  const promoted = sub(heap.oldUsed, before);
+  if (isParallel()) inline.always(parallelResizeYoung(surviving, promoted));
+  const full = above(add(heap.oldUsed, parallelPromotionRoom()), heap.old);
+  if (v128.any_true(full)) collectFully(full);
 }
 
 /** Fills eden and collects, over and over. What stays live is spread evenly over the amount. */

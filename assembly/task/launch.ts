@@ -11,7 +11,7 @@ import { computeGeometry, youngCapMB } from "../jvm/geometry";
 import { fullRssMB, nonHeapMB, virtualMB, virtualSpreadMB } from "../jvm/non-heap";
 import { field, set } from "../lanes";
 import { get, MB, put } from "../memory";
-import { containerMB, heapFillsContainer, isRequestRefused, xmxMB } from "../yarn/container";
+import { containerMB, heapFillsContainer, isRequestRefused, requestMB, xmxMB } from "../yarn/container";
 
 /** The `Geometry` of the JVM that was launched last. */
 export const GEOMETRY = memory.data(Geometry.COUNT * 8, 8);
@@ -40,8 +40,7 @@ function setSpaces(record: usize, xmsMB: f64): void {
   set(record, Jvm.fixedYoung, youngMB != 0 || newRatio != 0 ? 1 : 0);
 }
 
-function setContainer(record: usize): void {
-  const grantMB = containerMB();
+function setContainer(record: usize, grantMB: f64): void {
   const heapMB = sizeMB(Geometry.heap);
   set(record, Jvm.containerMB, grantMB);
   set(record, Jvm.rssFullMB, fullRssMB(heapMB, param(Field.nativeMB), param(Field.rangeScale)));
@@ -57,12 +56,13 @@ export function launch(record: usize): i32 {
   computeGeometry(GEOMETRY, maximumMB, xmsMB);
   set(record, Jvm.xmxMB, maximumMB);
   setSpaces(record, xmsMB);
-  setContainer(record);
+  const requestedMB = requestMB();
+  setContainer(record, containerMB(requestedMB));
   const maxMemory = get(GEOMETRY, Geometry.maxMemory);
   limitSortBuffer(record, maxMemory);
   // HotSpot does not start with -Xms above -Xmx.
   const refusals = bitIf(xmsMB > maximumMB, Refusal.xmsMB) | (isShuffled() ? grantShuffle(record, maxMemory) : 0);
-  const causes = bitIf(refusals != 0, Cause.invalidSetting) | bitIf(isRequestRefused(), Cause.requestAboveMaximum);
+  const causes = bitIf(refusals != 0, Cause.invalidSetting) | bitIf(isRequestRefused(requestedMB), Cause.requestAboveMaximum);
   store<i32>(record, causes, Jvm.refused * 4);
   return refusals;
 }

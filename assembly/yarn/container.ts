@@ -23,18 +23,19 @@ export function xmxMB(): f64 {
 }
 
 /** JobConf.getMemoryRequired: an unset container is the heap over the ratio. A changed heap is treated alike. */
-function requestMB(): f64 {
+export function requestMB(): f64 {
   const configuredMB = configuredRequestMB();
-  const derives = xmxMB() != configuredHeapMB() || (configuredMB == 0 && param(Field.configuredXmxMB) != 0);
+  const heapMB = xmxMB();
+  const derives = heapMB != configuredHeapMB() || (configuredMB == 0 && param(Field.configuredXmxMB) != 0);
   if (!derives || param(Field.containerMB) != 0) return or(configuredMB, DEFAULT_CONTAINER_MB);
-  return ceil(<f64>(<f32>xmxMB() / <f32>param(Field.heapRatio)));
+  return ceil(<f64>(<f32>heapMB / <f32>param(Field.heapRatio)));
 }
 
 /** The container as granted. Hadoop 1 has slots instead: 0. */
-export function containerMB(): f64 {
+export function containerMB(requestedMB: f64): f64 {
   if (param(Field.hadoop) == 1) return 0;
   return grantedMB(
-    requestMB(),
+    requestedMB,
     param(Field.minAllocationMB),
     param(Field.maxAllocationMB),
     param(Field.allocationStepMB),
@@ -42,8 +43,8 @@ export function containerMB(): f64 {
   );
 }
 
-export function isRequestRefused(): bool {
-  return param(Field.hadoop) > 1 && isTooLarge(requestMB(), param(Field.maxAllocationMB), param(Field.nodeManagerMB));
+export function isRequestRefused(requestedMB: f64): bool {
+  return param(Field.hadoop) > 1 && isTooLarge(requestedMB, param(Field.maxAllocationMB), param(Field.nodeManagerMB));
 }
 
 /** Whether a full heap and an ordinary JVM are enough to explain a kill. If not, native code or a child is to blame. */
