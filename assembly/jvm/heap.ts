@@ -80,6 +80,7 @@ class Run {
   phases: usize;
 }
 
+export const HEAP_BYTES: usize = offsetof<Heap>();
 export const heap = changetype<Heap>(memory.data(offsetof<Heap>(), 16));
 export const phasePeaks = changetype<PhasePeaks>(memory.data(offsetof<PhasePeaks>(), 16));
 export const run = changetype<Run>(memory.data(offsetof<Run>(), 8));

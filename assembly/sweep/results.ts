@@ -3,6 +3,7 @@
 import { BATCH } from "../abi/axes";
 import { Jvm } from "../abi/records";
 import { Column, Output, TABLE_LENGTH, Verdict } from "../abi/results";
+import { forgetStarted, selectStarted } from "../jvm/started";
 import { field, gather, JVM_BYTES, LOAD_BYTES } from "../lanes";
 import { estimateTasks } from "../task/estimate";
 
@@ -145,17 +146,22 @@ export class Results {
     return reinterpret<i32>(this.figure(row, Column.verdict));
   }
 
-  /** Estimates what is queued, four at a time. Its vertex must be selected. `estimateTasks` explains the arguments. */
-  simulate(needs: i32, costBound: f32): void {
+  /**
+   * Estimates what is queued, four at a time. Its vertex must be selected. `sharesJvms` says that its loads come under
+   * the same JVMs, and `estimateTasks` explains the other arguments.
+   */
+  simulate(needs: i32, costBound: f32, sharesJvms: bool): void {
     const out = this.table + ((<usize>(this.kept - this.queued)) << 2);
     const last = (<usize>(this.queued - 1)) << 2;
     // A vector that is not full repeats its last task.
     while (this.queued & 3) this.push(load<usize>(this.jvms + last), load<usize>(this.loads + last));
     for (let at: usize = 0; at < (<usize>this.queued) << 2; at += 16) {
       gather(this.jvms + at, this.loads + at);
+      if (sharesJvms) selectStarted(v128.load(this.jvms + at), (load<usize>(this.jvms + at) - this.records) / JVM_BYTES);
       estimateTasks(out + at, needs, costBound);
     }
     this.queued = 0;
+    forgetStarted();
   }
 
   output(): usize {

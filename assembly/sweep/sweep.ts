@@ -28,9 +28,9 @@ export function forgetGraph(): void {
   knownGraph = 0;
 }
 
-function simulateVertex(index: i32): void {
+function simulateVertex(index: i32, sharesJvms: bool): void {
   selectVertex(index);
-  resultsAt(index).simulate(needs, costBound);
+  resultsAt(index).simulate(needs, costBound, sharesJvms);
 }
 
 /**
@@ -84,7 +84,7 @@ function sweepByLoad(loadAxes: i32, period: i32, first: i64, count: i32): void {
       if (isWanted(index, results.rows, rows, results.jvmAt(slot), load)) results.addRows(period, load, slot, rows);
       else results.passOver(rows);
     }
-    simulateVertex(index);
+    simulateVertex(index, true);
   }
 }
 
@@ -105,10 +105,10 @@ function sweepByRow(paired: bool, first: i64, count: i32): void {
       if (changed != Stage.jvm) runDataflow(outdatedStages(changed), results.jvmAt(row), results.loadAt(loads));
       results.addRow(results.jvmAt(row), results.loadAt(loads));
       // The lanes of a vector share the fields that the simulation reads, so these rows cannot wait for each other.
-      if (stages & Stage.simulation) results.simulate(needs, costBound);
+      if (stages & Stage.simulation) results.simulate(needs, costBound, false);
     }
   }
-  for (let index = 0; index < vertexCount; index++) simulateVertex(index);
+  for (let index = 0; index < vertexCount; index++) simulateVertex(index, false);
 }
 
 function dataflowFollowsJvm(): bool {

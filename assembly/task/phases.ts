@@ -16,6 +16,7 @@ import {
 } from "../jvm/collector";
 import { heap, inScenarios, notePeaks, phasePeaks, run, selectScenario } from "../jvm/heap";
 import { nonHeapMB } from "../jvm/non-heap";
+import { keepStarted, restoreStarted } from "../jvm/started";
 import { work } from "../lanes";
 import { put } from "../memory";
 import { above, add, div, max, min, mul, positive, scale, select, splat, sub } from "../simd";
@@ -38,12 +39,15 @@ function endPhase(kind: PhaseKind, bufferMB: v128, retainedMB: v128): void {
   notePeaks();
 }
 
+/** It must read nothing of the load, since its outcome is kept for other loads. */
 function startUp(): void {
   startHeap();
+  if (restoreStarted()) return;
   run.starting = true;
   allocate(splat(param(Field.startupMB)), splat(param(Field.frameworkMB)));
   run.starting = false;
   if (param(Field.startupCollects) != 0) collectForMetaspace();
+  keepStarted();
 }
 
 function fetchAndMerge(task: TaskRun): void {

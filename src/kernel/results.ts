@@ -161,14 +161,14 @@ function putPlaces(into: Int32Array, row: number, places: Int32Array, shift: num
   for (let at = 0; at < places.length; at++) into[row + at] = places[at]! + shift;
 }
 
-/** Copies a batch out of the kernel, as the rows from `row` on. Every batch of its run must be, in turn. */
+/** Copies a batch's columns out of the kernel, as the rows from `row` on. Every batch of its run must be, in turn. */
 export function putBatch(into: VertexResults, row: number, batch: BatchResults): void {
   const first = countPlaces(into.blocks);
   const length = batch.kept - batch.earlier;
   putPlaces(into.places, row, batch.places, first - batch.earlier);
   if (length === 0) return;
   const words = new Uint32Array(length * Column.COUNT);
-  for (let column = 0; column < Column.COUNT; column++) {
+  for (const column of batch.columns.map((name) => Column[name])) {
     words.set(placedWords(batch.blocks, column).subarray(batch.earlier, batch.kept), column * length);
   }
   into.blocks.push({ first, words });

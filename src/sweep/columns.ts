@@ -4,16 +4,10 @@ import { sweepIndex, type SweepPart } from "./part.ts";
 import { computeStrides, graphFinder, type Dimension, type GraphDefaults, type SweepPlan } from "./plan.ts";
 import type { SweepColumns, TaskColumns } from "./types.ts";
 
-/** Columns that a sweep's result does not have for each task. */
-const INNER: ColumnName[] = [
-  "costGBHours",
-  "rssFullMB",
-  "childMB",
-  "childHighMB",
-  "seconds",
-  "worstSeconds",
-  "collector",
-];
+/** Columns that no row reads, and all those that a sweep's result does not have for each task. */
+const UNREAD: ColumnName[] = ["rssFullMB", "childMB", "childHighMB", "seconds", "worstSeconds"];
+const INNER: ColumnName[] = [...UNREAD, "costGBHours", "collector"];
+export const KEPT_COLUMNS = ALL_COLUMNS.filter((name) => !UNREAD.includes(name));
 /** In the columns, this stands for an -Xms of "xmx". */
 const FOLLOWS_XMX = -1;
 

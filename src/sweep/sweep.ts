@@ -5,6 +5,7 @@ import type { SweepSettings } from "../model/settings.ts";
 import { TASK_KINDS } from "../model/tasks.ts";
 import { HeapcastError } from "../util/errors.ts";
 import { Cheapest } from "./cheapest.ts";
+import { KEPT_COLUMNS } from "./columns.ts";
 import { emptyPart, type SweepPart } from "./part.ts";
 import { planSweep, type SweepPlan } from "./plan.ts";
 import { partResult } from "./rows.ts";
@@ -29,7 +30,7 @@ function worstOfEachKind({ vertices }: Batch): BatchResults[] {
 
 function runAll(plan: SweepPlan, start: number, count: number): SweepPart {
   const part = emptyPart(start, count, TASK_KINDS.length);
-  runGrid(plan.grid, { first: start, count, columns: ALL_COLUMNS }, (batch) => {
+  runGrid(plan.grid, { first: start, count, columns: KEPT_COLUMNS }, (batch) => {
     worstOfEachKind(batch).forEach((results, vertex) => putBatch(part.vertices[vertex]!, batch.start - start, results));
   });
   return part;
