@@ -1,4 +1,4 @@
-import { KERNEL_BASE64 } from "../../build/kernel-bytes.ts";
+import { KERNEL_HEX } from "../../build/kernel-bytes.ts";
 import { HeapcastError } from "../util/errors.ts";
 
 type Formula = (...numbers: number[]) => number;
@@ -29,16 +29,25 @@ interface Kernel {
   grantedWithinMB: Formula;
 }
 
+/** The bytes of lower-case hexadecimal text. A digit's code ends in its value, and a letter's in 9 less. */
+function decodeHex(text: string): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(text.length / 2);
+  for (let at = 0; at < bytes.length; at++) {
+    const codes = (text.charCodeAt(2 * at) << 8) | text.charCodeAt(2 * at + 1);
+    const digits = (codes & 0x0f0f) + 9 * ((codes >> 6) & 0x0101);
+    bytes[at] = (digits >> 4) | (digits & 0x0f);
+  }
+  return bytes;
+}
+
 let instance: Kernel | undefined;
 
 /** The kernel, instantiated on first use. */
 export function kernel(): Kernel {
   if (!instance) {
-    const text = atob(KERNEL_BASE64);
-    const bytes = new Uint8Array(text.length);
-    for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-    const math = { pow: Math.pow, exp: Math.exp, log: Math.log };
-    instance = new WebAssembly.Instance(new WebAssembly.Module(bytes), { math }).exports as unknown as Kernel;
+    const module = new WebAssembly.Module(decodeHex(KERNEL_HEX));
+    instance = new WebAssembly.Instance(module, { math: { pow: Math.pow, exp: Math.exp, log: Math.log } })
+      .exports as unknown as Kernel;
   }
   return instance;
 }
