@@ -54,7 +54,7 @@ try {
     return { histories, sizeMB, jobs: jobs.length, seconds, msEach: (1000 * seconds) / histories, peakMB };
   });
   printTable(
-    ["Histories", "Their MB", "Jobs", "Seconds", "ms a history", "Peak memory, MB"],
+    ["Histories", "Their MB", "Jobs", "CPU seconds", "ms a history", "Peak memory, MB"],
     [small!, large!].map(Object.values),
   );
   const ratio = large!.msEach / small!.msEach;

@@ -57,7 +57,7 @@ function longSweeps(saved: string): void {
     const { seconds, peakMB } = measured(["sweep", saved, ...GRID_FLAGS, "--reducers", "1..5000", ...flags], true);
     return [`\`${flags.join(" ")}\``, seconds, peakMB];
   });
-  printTable(["100 million configurations", "Seconds", "Peak memory, MB"], rows);
+  printTable(["100 million configurations", "CPU seconds", "Peak memory, MB"], rows);
 }
 
 const present = loadBuild(".");

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { readProfile } from "../../src/index.ts";
 import { loadFiles } from "../../src/node/files.ts";
 import { readFiles } from "../../src/read/index.ts";
-import { inTurns, measured, printTable } from "./timing.ts";
+import { cpuInTurns, measured, printTable } from "./timing.ts";
 
 const MB = 2 ** 20;
 const FORMATS = { "Binary history": /\.jhist$/, "Job XML": /_conf\.xml$/, "Task logs and GC logs": /container_/ };
@@ -39,7 +39,7 @@ export async function readingSpeed(scratch: string): Promise<void> {
   const rows = [];
   for (const [format, pattern] of Object.entries(FORMATS)) {
     const own = files.filter(({ name }) => pattern.test(name));
-    const [seconds] = await inTurns(5, () => Array.from({ length: COPIES }, () => readFiles(own)));
+    const [seconds] = await cpuInTurns(5, () => Array.from({ length: COPIES }, () => readFiles(own)));
     rows.push([format, (COPIES * own.reduce((bytes, file) => bytes + file.bytes.length, 0)) / MB / seconds!]);
   }
   printTable(["Reading", "MB/s"], rows);
@@ -51,5 +51,5 @@ export async function readingSpeed(scratch: string): Promise<void> {
     const { seconds, peakMB } = measured(["estimate", path, "--json"]);
     return [maps, statSync(path).size / MB, seconds, statSync(path).size / MB / seconds, peakMB];
   });
-  printTable(["`estimate` on a JSON history: tasks", "Its MB", "Seconds", "MB/s", "Peak memory, MB"], sizes);
+  printTable(["`estimate` on a JSON history: tasks", "Its MB", "CPU seconds", "MB/s", "Peak memory, MB"], sizes);
 }

@@ -2,10 +2,13 @@ import { spawnSync } from "node:child_process";
 import { median } from "simple-statistics";
 
 // On Linux, maxRSS starts from the size of the parent that forked the process. VmHWM is the process's own.
-const REPORT_PEAK = `data:text/javascript,${encodeURIComponent(`
+const REPORT_USAGE = `data:text/javascript,${encodeURIComponent(`
   const { readFileSync } = process.getBuiltinModule("node:fs");
   const ownKB = () => /VmHWM:\\s*(\\d+)/.exec(readFileSync("/proc/self/status", "utf8"))[1];
-  process.on("exit", () => console.error(process.platform === "linux" ? ownKB() : process.resourceUsage().maxRSS));
+  process.on("exit", () => {
+    const { maxRSS, userCPUTime, systemCPUTime } = process.resourceUsage();
+    console.error([process.platform === "linux" ? ownKB() : maxRSS, userCPUTime + systemCPUTime].join(" "));
+  });
 `)}`;
 // With this set, Node takes several times as long to start, which would flatter every ratio to `node -e 0`.
 const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
@@ -49,15 +52,11 @@ export function node(args: string[], discard = false): { stdout: string; stderr:
   return result;
 }
 
-/** One whole process of the command, with its workers. */
+/** One whole process of the command, with its workers: its CPU time, its peak memory and its output. */
 export function measured(args: string[], discard = false): { seconds: number; peakMB: number; stdout: string } {
-  const startMs = performance.now();
-  const { stdout, stderr } = node(["--import", REPORT_PEAK, CLI, ...args], discard);
-  return {
-    seconds: (performance.now() - startMs) / 1000,
-    peakMB: Number(stderr.trim().split("\n").at(-1)) / 1024,
-    stdout,
-  };
+  const { stdout, stderr } = node(["--import", REPORT_USAGE, CLI, ...args], discard);
+  const [peakKB, microseconds] = stderr.trim().split("\n").at(-1)!.split(" ").map(Number);
+  return { seconds: microseconds! / 1e6, peakMB: peakKB! / 1024, stdout };
 }
 
 export function printTable(head: string[], rows: (string | number)[][]): void {
