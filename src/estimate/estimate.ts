@@ -11,6 +11,7 @@ import {
   type PreparedStage,
   type Workload,
 } from "../engines/mapreduce/workload.ts";
+import { stageLabel } from "../fit/stage-graph.ts";
 import type { Profile } from "../fit/types.ts";
 import type { VertexDescription } from "../kernel/describe.ts";
 import { severity, VERDICTS, worstVerdict } from "../model/causes.ts";
@@ -72,7 +73,7 @@ function listStages({ graph }: Workload, described: Described[]): StageEstimate[
     const { id, lineage } = stage.run;
     const one = described.find((each) => each.stage === stage);
     return {
-      name: stage.name || (lineage?.stage ?? id),
+      name: stageLabel(stage),
       job: id,
       features: lineage?.features ?? [],
       status: gaps.some((gap) => gap.stage === stage) ? "failed" : "sampled",

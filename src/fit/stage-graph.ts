@@ -44,6 +44,9 @@ export const isStage = (from: Source | Stage): from is Stage => "run" in from;
 export const findChildren = (stages: Stage[], parent: Source | Stage): Stage[] =>
   stages.filter(({ reads, sideData }) => [...reads, ...sideData].some(({ from }) => from === parent));
 
+/** The only stage of a workload has no name in its vertices, and goes by its engine's name or its job's id. */
+export const stageLabel = ({ name, run }: Stage): string => name || (run.lineage?.stage ?? run.id);
+
 export const vertexName = (stage: Stage, kind: string): string => `${stage.name} ${kind}`.trim();
 
 /** Without fits no map finished, and the splits of those that began give the size. */

@@ -1,7 +1,7 @@
 import { PIG } from "../config/properties.ts";
 import { withoutSamplingFlags } from "../config/sampling-flags.ts";
 import { maskNotes } from "../config/secrets.ts";
-import { findGaps } from "../engines/mapreduce/gaps.ts";
+import { findGaps, type Gap } from "../engines/mapreduce/gaps.ts";
 import type { Workload } from "../engines/mapreduce/workload.ts";
 import { estimate } from "../estimate/estimate.ts";
 import type { Profile } from "../fit/types.ts";
@@ -15,7 +15,7 @@ import { optimise, type Advice } from "./optimiser/optimiser.ts";
 import { optimiseScript } from "./optimiser/script.ts";
 import { baselinePlan, defineProblems, type TuningProblem } from "./problem.ts";
 import { findScaleLimit } from "./scale-limit.ts";
-import type { JobForecast, Recommendation, RecommendSettings } from "./types.ts";
+import type { Infeasibility, JobForecast, Recommendation, RecommendSettings } from "./types.ts";
 
 /** The advice goes in as a user would paste it. Pins that it does not state stay as they were given. */
 function withAdvice({ settings }: TuningProblem, advised: Properties, whole: boolean): Settings {
@@ -43,11 +43,28 @@ function notesOnOptions({ sample, settings }: TuningProblem, advised: Properties
   ];
 }
 
+/** Settings reach every stage, so none are safe while a stage of several is unknown. */
+function withhold(gaps: Gap[]): Advice {
+  const obstacles = gaps.map(({ name, kind }): Infeasibility => ({
+    task: "map",
+    causes: ["unknown"],
+    why: `The stage ${name} ${kind === "failed" ? "failed in the sample" : "is not among the sources"}, so nothing shows what it needs.`,
+    help: [
+      kind === "failed" ? "Run `heapcast diagnose` on it, and sample again." : "Add that job's files.",
+      "Or choose one job with --job.",
+    ],
+    wontHelp: [],
+  }));
+  return { plans: null, settings: {}, changes: [], alternatives: [], obstacles, notes: [] };
+}
+
 function advise(
   workload: Workload,
   problems: TuningProblem[],
   { strategy, goal = "cost", sharedWith }: RecommendSettings,
 ): Advice {
+  const gaps = findGaps(workload.graph);
+  if (gaps.some(({ kind }) => kind === "missing" || workload.graph.stages.length > 1)) return withhold(gaps);
   if (strategy !== "mnemonic")
     return problems[1] ? optimiseScript(workload, problems, goal) : optimise(problems[0]!, goal);
   if (problems[1])

@@ -43,7 +43,11 @@ function createStages(): Panel {
     ];
     const figures = table(["Vertex", "Tasks", "Resident, MB", "Smallest heap, MB", "Verdict"], rows);
     const messages = risks.map(({ message }) => message);
-    element.hidden = stages.length === 1 && risks.length === 0 && (am?.verdict ?? "fits") === "fits";
+    element.hidden =
+      stages.length === 1 &&
+      stages[0]!.status === "sampled" &&
+      risks.length === 0 &&
+      (am?.verdict ?? "fits") === "fits";
     fill(
       element,
       !element.hidden && card("stages", "The whole workload", badge(verdict), figures, bullets("Risks", messages)),

@@ -69,6 +69,7 @@ test.each([
   ["Pig's parent", fitProfile(pig.runs.slice(1)), "scope-40", "missing"],
   ["Hive's child", fitProfile(hive.runs.slice(0, 1)), "after Stage-1", "missing"],
   ["Hive's parent", fitProfile(hive.runs.slice(1)), "before Stage-2", "missing"],
+  ["a query that ended with its first job", edited(hiveJoin, 0, { status: "FAILED" }), "Stage-2", "failed"],
   ["a failed join", edited(pigJoin, 1, { status: "FAILED", tasks: [], counters: {} }), "scope-44", "failed"],
   ["a failed group", edited(hive, 1, { status: "FAILED", tasks: hive.runs[1].tasks.slice(0, 1) }), "Stage-2", "failed"],
 ])("%s is named, and keeps the script from fitting", (_, profile, name, status) => {
@@ -76,7 +77,9 @@ test.each([
   expect(result.verdict).toBe("at-risk");
   expect(result.stages).toContainEqual(expect.objectContaining({ name, status }));
   expect(result.assumptions[0]).toContain(name);
-  expect(recommend(profile).after.verdict).toBe("at-risk");
+  const { after, settings } = recommend(profile);
+  expect(after.verdict).toBe("at-risk");
+  expect(Object.keys(settings).length > 0).toBe(result.stages.length === 1);
 });
 
 describe("sources", () => {

@@ -52,7 +52,7 @@ const STAGE_STATUS = { failed: "failed in the sample", missing: "missing" };
 /** A script's verdict comes first, and then each vertex that does not fit. */
 function verdicts({ verdict: whole, map, reduce, am, stages, vertices }: Estimate): string {
   const ofTasks =
-    stages.length > 1
+    stages.length > 1 || stages[0]!.status !== "sampled"
       ? [
           `The script ${SCRIPT_VERDICTS[whole]}.`,
           ...stages.flatMap(({ name, status }) =>

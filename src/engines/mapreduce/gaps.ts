@@ -1,5 +1,5 @@
 // The stages of a script that an estimate cannot vouch for.
-import { findChildren, isStage, type Stage, type StageGraph } from "../../fit/stage-graph.ts";
+import { findChildren, isStage, stageLabel, type Stage, type StageGraph } from "../../fit/stage-graph.ts";
 import { hasFailed } from "../../profile/select.ts";
 
 export interface Gap {
@@ -14,7 +14,7 @@ function findUnlinked(stages: Stage[], stage: Stage): string[] {
   const { engine, lineage } = stage.run;
   if (engine !== "hive" || !lineage) return [];
   const parents = stage.reads.filter(({ from }) => isStage(from)).length;
-  const name = stage.name || (lineage.stage ?? stage.run.id);
+  const name = stageLabel(stage);
   return [
     ...(lineage.reads.filter(({ temporary }) => temporary).length > parents ? [`before ${name}`] : []),
     ...(lineage.writes.filter(({ temporary }) => temporary).length > findChildren(stages, stage).length
@@ -30,9 +30,11 @@ export function findGaps({ stages }: StageGraph): Gap[] {
     ...[...listed].filter((name) => !given.includes(name)),
     ...stages.flatMap((stage) => findUnlinked(stages, stage)),
   ];
-  const failed = stages.filter(({ name, profile }) => name && (!profile.fits || profile.runs.every(hasFailed)));
+  const failed = stages.filter(
+    ({ name, run, profile }) => (name || run.lineage) && (!profile.fits || profile.runs.every(hasFailed)),
+  );
   return [
-    ...failed.map((stage): Gap => ({ name: stage.name, kind: "failed", stage })),
+    ...failed.map((stage): Gap => ({ name: stageLabel(stage), kind: "failed", stage })),
     ...missing.map((name): Gap => ({ name, kind: "missing" })),
   ];
 }
