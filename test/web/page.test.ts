@@ -52,6 +52,18 @@ describeInChromium("the page", () => {
     await expect.poll(shown, WAIT).toEqual(wanted);
   }
 
+  test("a script's report lists its vertices, and shows the worst of each kind", async () => {
+    const saved = join(ROOT, "test/fixtures/profile-v2.json");
+    const path = join(scratch(), "script.html");
+    heapcast(["report", saved, "--input", "2GB", "-o", path]);
+    const page = await open(path);
+    await page.waitForSelector("text=scope-49 reduce");
+    await expectFigures(
+      page,
+      estimate(await readProfile([{ name: saved, bytes: readFileSync(saved) }]), { input: "2GB" }),
+    );
+  });
+
   test("a dropped history gives the figures that Node gives, and they follow the controls", async () => {
     const name = readdirSync(EXAMPLE).find((each) => each.endsWith(".jhist"));
     const bytes = readFileSync(join(EXAMPLE, name));
