@@ -26,6 +26,7 @@ describe("openFile", () => {
   it.each([
     ["Windows-1252", (text) => Buffer.from(text, "latin1")],
     ["Windows-1252 with no-break spaces", (text) => Buffer.from(text.replaceAll(" ", "\u00a0"), "latin1")],
+    ["Windows-1252, indented as on a web page,", (text) => Buffer.from(text.replaceAll("\t", "\u00a0 "), "latin1")],
     ["UTF-16LE with no byte order mark", utf16],
     ["UTF-16BE with no byte order mark", (text) => utf16(text).swap16()],
   ])("gives a log in %s the same figures", (_, encode) => {

@@ -30,6 +30,15 @@ describe("readListing", () => {
     ["1.5g", 1.5 * 2 ** 30],
   ])("reads the size %s", (size, bytes) => expect(read(row("/a", size))[0].bytes).toBe(bytes));
 
+  it("takes Windows-1252's no-break spaces for separators, and keeps a lost letter in a path", () => {
+    const lines = [` ${row("/in/a.gz", "1.5 G")} `, row("/in/café/b", 7)];
+    const bytes = Buffer.from(lines.join("\r\n").replaceAll(" ", "\u00a0"), "latin1");
+    expect(readListing({ name: "listing.txt", bytes })).toEqual([
+      { path: "/in/a.gz", bytes: 1.5 * 2 ** 30 },
+      { path: "/in/caf\ufffd/b", bytes: 7 },
+    ]);
+  });
+
   it("skips what is hidden below the listed folder, but not above it", () => {
     const paths = ["_SUCCESS", ".part-0.crc", "_temporary/0/part-1", "day/_logs/history", "day/part-0"];
     expect(read(...paths.map((path) => row(`/_staging/in/${path}`)))).toEqual([

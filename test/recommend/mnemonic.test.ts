@@ -89,6 +89,17 @@ test.each([
   ]);
 });
 
+test.each(["a 64 GB 8 \n  b 1.5g 2 # café", "nom; mémoire; slots\na; 64g; 8\nb; 1,5 g; 2"])(
+  "the cluster file %j is read in Windows-1252 with no-break spaces",
+  (text) => {
+    const bytes = Buffer.from(text.replaceAll(" ", "\u00a0"), "latin1");
+    expect(readCluster({ name: "nodes.txt", bytes })).toEqual([
+      { name: "a", memoryMB: 65_536, slots: 8 },
+      { name: "b", memoryMB: 1536, slots: 2 },
+    ]);
+  },
+);
+
 test.each([
   ["# none", /lists no node/],
   ["a 64g 8\n../b 64g 8", /line 2 has a name/],

@@ -2,7 +2,7 @@
 
 import type { InputFile, ListedFile } from "../../model/files.ts";
 import { HeapcastError } from "../../util/errors.ts";
-import { openFile, splitLines } from "../io/content.ts";
+import { blankUndecoded, openFile, splitLines } from "../io/content.ts";
 import { sizeBytes } from "../io/numbers.ts";
 import { parentFolders, sharedDepth } from "../names.ts";
 
@@ -23,12 +23,15 @@ export function readListing(file: InputFile): ListedFile[] {
   let lineNumber = 0;
   for (const line of splitLines(text)) {
     lineNumber++;
-    const type = PERMISSIONS.exec(line)?.[1];
+    const fields = blankUndecoded(line).trimEnd();
+    const type = PERMISSIONS.exec(fields)?.[1];
     if (!type) continue;
-    const [, size, path] = SIZE_AND_PATH.exec(line.trimEnd()) ?? [];
-    if (!size || !path) {
+    const [, size, blankedPath] = SIZE_AND_PATH.exec(fields) ?? [];
+    if (!size || !blankedPath) {
       throw new HeapcastError("malformed-input", `${name}: line ${lineNumber} has no size, date and path. ${CURE}`);
     }
+    // Within a path, U+FFFD is more likely a letter than a space, so it stays.
+    const path = line.slice(fields.length - blankedPath.length, fields.length);
     const folder = parentFolders(path);
     root = folder.slice(0, sharedDepth(root ?? folder, folder));
     if (type === "-") files.push({ path, bytes: sizeBytes(size) });

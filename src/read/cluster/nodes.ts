@@ -3,7 +3,7 @@
 import { NODE_NAME, type ClusterNode, type InputFile } from "../../model/files.ts";
 import { HeapcastError } from "../../util/errors.ts";
 import { MB, unitBytes } from "../../util/units.ts";
-import { openFile } from "../io/content.ts";
+import { blankUndecoded, openFile } from "../io/content.ts";
 
 const CURE = "Write one line a node, with its name, memory and slots, as in: worker-1 64g 8";
 
@@ -20,7 +20,7 @@ export function readCluster(file: InputFile): ClusterNode[] {
   if (cutShort) throw refuse("is cut short, so nodes are missing. Copy it again.");
 
   const nodes = new Map<string, ClusterNode>();
-  for (const [index, line] of text.split("\n").entries()) {
+  for (const [index, line] of blankUndecoded(text).split("\n").entries()) {
     const cells = splitCells(line.replace(/#.*/, ""));
     const [name = "", memory = "", slots = "", share = "1"] = cells;
     const isHeader = nodes.size === 0 && (/^sep=/.test(name) || (cells.length > 1 && !/\d/.test(line)));

@@ -24,6 +24,9 @@ export function readContent(stream: ByteStream): Content {
   return { name: stream.name, text: tidy(legacyHookDecode(bytes)), cutShort: stream.cutShort };
 }
 
+/** The text with a space for each U+FFFD, for splitting into fields: Windows-1252's no-break space decodes to that. */
+export const blankUndecoded = (text: string): string => text.replaceAll("\ufffd", " ");
+
 /** The lines of a text, one at a time, without an array of them all. */
 export function* splitLines(text: string): Generator<string> {
   for (let start = 0; start < text.length;) {

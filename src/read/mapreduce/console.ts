@@ -1,6 +1,6 @@
 // What `hadoop jar` prints: for each job its id, its failed attempts, its end and its counters.
 
-import { splitLines } from "../io/content.ts";
+import { blankUndecoded, splitLines } from "../io/content.ts";
 import { ATTEMPT_ID, jobIdIn } from "../names.ts";
 import type { Status } from "../types.ts";
 import { versionHint } from "../version-hints.ts";
@@ -116,7 +116,7 @@ function noteProgress(history: History, line: string, whole: string): void {
 
 export function readConsole(text: string): History[] {
   const reader = new ConsoleReader();
-  const lines = [...splitLines(text)];
+  const lines = [...splitLines(blankUndecoded(text))];
   for (const [at, line] of lines.entries()) reader.read(line, () => errorBelow(lines, at));
   return reader.jobs.map(finish).filter(({ jobId, totalCounters }) => jobId !== null || totalCounters !== null);
 }
