@@ -22,17 +22,20 @@ export function loadBuild(root: string): Build {
 export function buildRelease(): string {
   const folder = join(tmpdir(), `heapcast-release-${RELEASE}`);
   if (existsSync(folder)) return folder;
-  const draft = mkdtempSync(`${folder}-`);
+  const staging = mkdtempSync(`${folder}-`);
   try {
     console.error(`Building release ${RELEASE} in ${folder}`);
-    execFileSync("git", ["archive", "--output", join(draft, "source.tar"), RELEASE]);
-    execFileSync("tar", ["-xf", "source.tar"], { cwd: draft });
-    execSync("npm ci --ignore-scripts --no-audit --no-fund && npm run build", { cwd: draft, stdio: ["ignore", 2, 2] });
+    execFileSync("git", ["archive", "--output", join(staging, "source.tar"), RELEASE]);
+    execFileSync("tar", ["-xf", "source.tar"], { cwd: staging });
+    execSync("npm ci --ignore-scripts --no-audit --no-fund && npm run build", {
+      cwd: staging,
+      stdio: ["ignore", 2, 2],
+    });
     // The bundles need no dependency.
-    rmSync(join(draft, "node_modules"), { recursive: true });
-    renameSync(draft, folder);
+    rmSync(join(staging, "node_modules"), { recursive: true });
+    renameSync(staging, folder);
   } finally {
-    rmSync(draft, { recursive: true, force: true });
+    rmSync(staging, { recursive: true, force: true });
   }
   return folder;
 }

@@ -13,7 +13,7 @@ import { derivesHeap, resolveJvm, roleRssMB, safeContainerMB, safeHeapMB } from 
 export type PropertyChanges = [property: Property, value: string | number][];
 
 /** A finding changes no more properties than this. */
-export const MOST_CHANGES = 3;
+export const MAX_CHANGES = 3;
 
 export function heapChange(context: DiagnosisContext, role: JvmRole, xmxMB: number): PropertyChanges {
   const options = configuredOptions(context, role) ?? "";

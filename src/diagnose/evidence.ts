@@ -7,7 +7,7 @@ import type { InputFile, PropertyRecord } from "../model/files.ts";
 import type { HadoopVersion } from "../model/platform.ts";
 import { selectJob } from "../profile/select.ts";
 import type { RunProfile } from "../profile/types.ts";
-import type { Engine } from "../read/failures/engines.ts";
+import type { OtherEngine } from "../read/failures/engines.ts";
 import type { Incident } from "../read/failures/incidents.ts";
 import type { InlineSettings } from "../read/failures/inline-settings.ts";
 import { bestHint } from "../read/version-hints.ts";
@@ -24,7 +24,7 @@ export interface Evidence extends InlineFacts {
   run: RunProfile | null;
   runs: RunProfile[];
   incidents: Incident[];
-  engine: Engine | null;
+  engine: OtherEngine | null;
   /** From the site's files to the user's flags, with secrets masked. */
   layers: PropertyRecord[][];
   /** Whether any file or flag gives the job's configuration. */
@@ -43,11 +43,15 @@ const hasFailure = (run: RunProfile): boolean => run.status === "FAILED" || run.
 
 /** The job that was asked for, or else the last with a failure. A paste can name a job of which there is no run. */
 function chooseJob(runs: RunProfile[], incidents: Incident[], job: string | undefined): ChosenJob {
-  const asked = job?.replace(/^application_/, "job_");
-  const reported = asked ?? incidents.findLast(({ jobId }) => jobId !== null)?.jobId;
+  const requestedJob = job?.replace(/^application_/, "job_");
+  const reported = requestedJob ?? incidents.findLast(({ jobId }) => jobId !== null)?.jobId;
   const named = runs.filter(({ id }) => id === reported);
-  const candidates = !asked ? runs : incidents.some(({ jobId }) => jobId === asked) ? named : selectJob(runs, asked);
-  const run = candidates.findLast(hasFailure) ?? (reported && !asked ? named : candidates).at(-1) ?? null;
+  const candidates = !requestedJob
+    ? runs
+    : incidents.some(({ jobId }) => jobId === requestedJob)
+      ? named
+      : selectJob(runs, requestedJob);
+  const run = candidates.findLast(hasFailure) ?? (reported && !requestedJob ? named : candidates).at(-1) ?? null;
   return { run, jobId: (run?.id === "job_unknown" ? null : run?.id) ?? reported ?? null };
 }
 

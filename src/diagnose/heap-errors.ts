@@ -13,7 +13,7 @@ import type { Counters, FailurePhase } from "../read/types.ts";
 import { startupHeapMB } from "../sizing/buffers.ts";
 import { inMB } from "../util/units.ts";
 import type { DiagnosisContext } from "./context.ts";
-import { largerHeap, MOST_CHANGES } from "./cures.ts";
+import { largerHeap, MAX_CHANGES } from "./cures.ts";
 import { describeRole, FETCH, type FindingInput } from "./finding.ts";
 import { resolveJvm } from "./jvms.ts";
 import { estimateFromSample, type SampledHeap } from "./sample.ts";
@@ -110,7 +110,7 @@ export function prescribeMoreHeap(
     task: kind,
     certainty,
     evidence: `${error.evidence}${heapKnown ? ` Its heap is ${inMB(xmxMB)}.` : ""} ${detail}`,
-    changes: changes.slice(0, MOST_CHANGES),
+    changes: changes.slice(0, MAX_CHANGES),
     fetch: heapKnown ? [] : [`${FETCH.configuration} The heap that failed is assumed to be ${inMB(xmxMB)}.`],
   };
 }

@@ -5,7 +5,7 @@ import type { Incident } from "../read/failures/incidents.ts";
 import { roundRequestMB } from "../sizing/unsampled.ts";
 import { inMB } from "../util/units.ts";
 import type { DiagnosisContext } from "./context.ts";
-import { containerChange, heapChange, MOST_CHANGES, type PropertyChanges } from "./cures.ts";
+import { containerChange, heapChange, MAX_CHANGES, type PropertyChanges } from "./cures.ts";
 import { describeRole } from "./finding.ts";
 import { derivesHeap, resolveJvm, safeContainerMB } from "./jvms.ts";
 
@@ -19,7 +19,7 @@ export const killedKind = ({ role }: Incident): TaskKind => (role === "reduce" ?
 /** One cure for each suspect JVM. If that is too many settings, only the containers change. */
 export function changeSuspects(incident: Incident, cure: (role: JvmRole) => PropertyChanges): PropertyChanges {
   const changes = [...new Map(suspectRoles(incident).flatMap(cure))];
-  return changes.length > MOST_CHANGES ? changes.filter(([property]) => !property.jvmOptions) : changes;
+  return changes.length > MAX_CHANGES ? changes.filter(([property]) => !property.jvmOptions) : changes;
 }
 
 export const describeUsage = (usedMB?: number | null, limitMB?: number | null): string =>

@@ -1,7 +1,7 @@
 // Reads the files once, for their runs and for what each log or paste says.
 import type { InputFile } from "../model/files.ts";
 import { errorFor, warningsFor } from "../read/assemble/problems.ts";
-import { engineIn, type Engine } from "../read/failures/engines.ts";
+import { engineIn, type OtherEngine } from "../read/failures/engines.ts";
 import { readIncidents, type Incident } from "../read/failures/incidents.ts";
 import { readInlineSettings, type InlineSettings } from "../read/failures/inline-settings.ts";
 import { readFiles, type LogText } from "../read/index.ts";
@@ -10,7 +10,7 @@ import type { RunRecord } from "../read/types.ts";
 export interface ScannedFiles extends ReturnType<typeof readFiles> {
   incidents: Incident[];
   inlineSettings: InlineSettings[];
-  engine: Engine | null;
+  engine: OtherEngine | null;
   /** The names of the texts that are not empty, and of those with a failure, a property or an engine's mark. */
   texts: Set<string>;
   recognisedTexts: Set<string>;
@@ -19,7 +19,7 @@ export interface ScannedFiles extends ReturnType<typeof readFiles> {
 }
 
 /** A job's last failures are the ones that ended it. */
-const MOST_DIAGNOSTICS = 1000;
+const MAX_DIAGNOSTICS = 1000;
 
 /** The incidents with their attempts and kinds of task, which a container's id leads to through the history or the logs. */
 function withAttempts(incidents: Incident[], records: readonly RunRecord[]): Incident[] {
@@ -37,7 +37,7 @@ export function scanFiles(files: readonly InputFile[]): ScannedFiles {
   const inlineSettings: InlineSettings[] = [];
   const texts = new Set<string>();
   const recognisedTexts = new Set<string>();
-  let engine: Engine | null = null;
+  let engine: OtherEngine | null = null;
   const scanText = ({ name, text }: LogText): void => {
     const found = readIncidents(name, text);
     const settings = readInlineSettings(name, text);
@@ -50,7 +50,7 @@ export function scanFiles(files: readonly InputFile[]): ScannedFiles {
   };
   const read = readFiles(files, scanText);
   for (const run of read.runs) {
-    for (const [name, text] of [...run.diagnostics].slice(-MOST_DIAGNOSTICS)) scanText({ name, text });
+    for (const [name, text] of [...run.diagnostics].slice(-MAX_DIAGNOSTICS)) scanText({ name, text });
   }
   const emptyConfiguration = read.problems.some((problem) => problem.emptyConfiguration);
   return {

@@ -51,12 +51,12 @@ const escapeOwn = (text: string, { isUnicode }: Site): string =>
  * The escaped value to write. JVM options change only in their heap: the node's other flags stay, its secrets too, and
  * none of the job's come in.
  */
-function mergeValue(site: Site, name: string, wanted: string, present: string): string {
+function mergeValue(site: Site, name: string, wanted: string, existing: string): string {
   const xmxMB = propertyNamed(name)?.jvmOptions ? parseJvmOptions(wanted, name).xmxMB.value : null;
   if (xmxMB === null) return escapeNew(wanted);
-  if (UNRESOLVED_ENTITY.test(present)) throw site.refuse("its JVM options use an entity from another file");
-  const xmsMB = present.includes("${") ? null : parseJvmOptions(present, name).xmsMB.value;
-  return escapeOwn(withHeap(present, { xmxMB, xmsMB: xmsMB && Math.min(xmxMB, Math.ceil(xmsMB)) }), site);
+  if (UNRESOLVED_ENTITY.test(existing)) throw site.refuse("its JVM options use an entity from another file");
+  const xmsMB = existing.includes("${") ? null : parseJvmOptions(existing, name).xmsMB.value;
+  return escapeOwn(withHeap(existing, { xmxMB, xmsMB: xmsMB && Math.min(xmxMB, Math.ceil(xmsMB)) }), site);
 }
 
 /** Adds markup at the end of an element, which may be written `<name/>`. */

@@ -23,18 +23,18 @@ const JOB_PROPERTY =
 export const isConfigurationXml = (text: string): boolean => /^\s*</.test(text) && /<configuration[\s/>]/.test(text);
 
 /** A prompt or a question may stand around a pasted file. A log that prints some XML is no paste. */
-const MOST_AROUND = 50_000;
+const MAX_SURROUNDING_CHARACTERS = 50_000;
 
 /** The XML, with its line numbers kept, and the text around it; null if there is none. */
 export function splitPaste(content: Content): [xml: Content, around: Content] | null {
   const { name, text } = content;
-  const root = text.slice(0, MOST_AROUND).search(/<configuration[\s>]/);
+  const root = text.slice(0, MAX_SURROUNDING_CHARACTERS).search(/<configuration[\s>]/);
   const close = root < 0 ? -1 : text.lastIndexOf("</configuration>");
   if (close < root || root < 0) return null;
   const start = /^\s*</.test(text) ? 0 : text.search(/<\?xml|<configuration[\s>]/);
   const end = close + "</configuration>".length;
   const around = text.slice(0, start) + text.slice(end).replace(/^\s*<!--[^]*-->/, "");
-  if (around.trim() === "" || around.length > MOST_AROUND || /^\s*[{<]/.test(around)) return null;
+  if (around.trim() === "" || around.length > MAX_SURROUNDING_CHARACTERS || /^\s*[{<]/.test(around)) return null;
   const xml = text.slice(0, start).replace(/[^\n]/g, "") + text.slice(start, end);
   return [
     { ...content, text: xml },

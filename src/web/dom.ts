@@ -4,7 +4,7 @@ import { HeapcastError } from "../util/errors.ts";
 
 export type Child = Node | string | null | undefined | false;
 
-const present = (children: Child[]): (Node | string)[] =>
+const dropEmpty = (children: Child[]): (Node | string)[] =>
   children.filter((child): child is Node | string => Boolean(child));
 
 export function h<Tag extends keyof HTMLElementTagNameMap>(
@@ -13,11 +13,11 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
   ...children: Child[]
 ): HTMLElementTagNameMap[Tag] {
   const element = Object.assign(document.createElement(tag), properties);
-  element.append(...present(children));
+  element.append(...dropEmpty(children));
   return element;
 }
 
-export const fill = (parent: Element, ...children: Child[]): void => parent.replaceChildren(...present(children));
+export const fill = (parent: Element, ...children: Child[]): void => parent.replaceChildren(...dropEmpty(children));
 export const byId = <T extends HTMLElement>(id: string): T => document.getElementById(id) as T;
 
 export const card = (id: string, title: string, ...children: Child[]): HTMLElement =>

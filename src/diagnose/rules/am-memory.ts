@@ -25,7 +25,7 @@ const hasTooManyTasks = (context: DiagnosisContext): boolean =>
   masterHeapMB(countTasks(context)) > resolveJvm(context, "am").xmxMB;
 
 /** A heap for the job's tasks, of at least `leastMB`. */
-function prescribeHeap(context: DiagnosisContext, support: Support, leastMB = 0): FindingInput {
+function prescribeHeap(context: DiagnosisContext, support: Support, minMB = 0): FindingInput {
   const { xmxMB } = resolveJvm(context, "am");
   const tasks = countTasks(context);
   const needMB = masterHeapMB(tasks);
@@ -36,7 +36,7 @@ function prescribeHeap(context: DiagnosisContext, support: Support, leastMB = 0)
   return {
     ...IN_MASTER,
     ...addEvidence(support, why),
-    changes: largerHeap(context, "am", Math.max(needMB, leastMB)),
+    changes: largerHeap(context, "am", Math.max(needMB, minMB)),
     steps: ["Or make fewer maps, with larger splits or CombineFileInputFormat."],
   };
 }
@@ -54,8 +54,8 @@ export const masterMemory: DiagnosisRule = {
   explain({ context, incident, heapError }) {
     if (incident.role !== "am") return null;
     if (!heapError) return incident.limit === "physical" ? explainKill(context, incident) : null;
-    const leastMB = GROWTH_AFTER_FAILURE * resolveJvm(context, "am").xmxMB;
-    return prescribeHeap(context, { certainty: "certain", evidence: heapError.evidence }, leastMB);
+    const minMB = GROWTH_AFTER_FAILURE * resolveJvm(context, "am").xmxMB;
+    return prescribeHeap(context, { certainty: "certain", evidence: heapError.evidence }, minMB);
   },
 
   foreseeInJvm(context, role) {

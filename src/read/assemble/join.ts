@@ -31,10 +31,10 @@ export function joinRuns(parsedFiles: readonly ParsedFile[], containers: readonl
   adoptUnnamed(trees);
 
   const runs = [...groupBy(trees, (tree) => tree.jobId)].flatMap(([jobId, ofJob]) => {
-    const own = jobId === null ? [] : (configurationsByJob.get(jobId) ?? []);
-    for (const tree of ofJob) noteConfigurations(tree, own);
+    const jobConfigurations = jobId === null ? [] : (configurationsByJob.get(jobId) ?? []);
+    for (const tree of ofJob) noteConfigurations(tree, jobConfigurations);
     const joined = joinTrees(ofJob);
-    for (const run of joined) run.configuration = maxBy(own, (parsed) => closeness(run, parsed.file));
+    for (const run of joined) run.configuration = maxBy(jobConfigurations, (parsed) => closeness(run, parsed.file));
     return joined;
   });
 

@@ -172,6 +172,6 @@ function nameIn(parsed: ParsedFile<"configuration"> | undefined): string | null 
 
 function inTaskOrder(a: AttemptRecord, b: AttemptRecord): number {
   if (a.kind !== b.kind) return a.kind === "map" ? -1 : 1;
-  const indexOf = (attempt: AttemptRecord): number => attempt.taskIndex ?? Number.MAX_SAFE_INTEGER;
-  return indexOf(a) - indexOf(b) || a.id.length - b.id.length || (a.id < b.id ? -1 : 1);
+  const rank = (attempt: AttemptRecord): number => attempt.taskIndex ?? Number.MAX_SAFE_INTEGER;
+  return rank(a) - rank(b) || a.id.length - b.id.length || (a.id < b.id ? -1 : 1);
 }

@@ -1,8 +1,8 @@
 // Other engines that run on YARN. Their containers die with the same words as MapReduce's, but are sized otherwise.
 
-export type Engine = "Tez" | "Spark";
+export type OtherEngine = "Tez" | "Spark";
 
-const MARKS: [Engine, RegExp][] = [
+const MARKS: [OtherEngine, RegExp][] = [
   // Vertex failed, vertexName=Map 1, vertexId=vertex_1700000000000_0042_1_00, diagnostics=[…
   ["Tez", /\borg\.apache\.tez\.|\bexec\.tez\.\w|\bVertex failed\b|\bvertex_\d{13}_|\|tez\.\w+\||\bTez(?:Child|Task)\b/],
   // WARN TaskSetManager: Lost task 3.0 in stage 1.0: ExecutorLostFailure (executor 2 exited …
@@ -12,4 +12,4 @@ const MARKS: [Engine, RegExp][] = [
   ],
 ];
 
-export const engineIn = (text: string): Engine | null => MARKS.find(([, mark]) => mark.test(text))?.[0] ?? null;
+export const engineIn = (text: string): OtherEngine | null => MARKS.find(([, mark]) => mark.test(text))?.[0] ?? null;

@@ -2,9 +2,9 @@
 // taken from it, since the rest can hold a secret.
 
 import { ATTEMPT_ID, attemptIdIn, containerIdIn, jobIdIn } from "../names.ts";
-import { readKill, readRequest, type Kill, type Request } from "../yarn/refusals.ts";
+import { readKill, readRequest, type Kill, type ResourceRequest } from "../yarn/refusals.ts";
 import { parseDetails, type IncidentDetails } from "./details.ts";
-import { engineIn, type Engine } from "./engines.ts";
+import { engineIn, type OtherEngine } from "./engines.ts";
 import { FAILURE_PATTERNS, unescapeLog, type IncidentKind } from "./patterns.ts";
 import { inferRoleFromFrames, inferRoleFromId, inferRoleFromLog, type Role } from "./roles.ts";
 
@@ -21,8 +21,8 @@ export interface Incident extends IncidentDetails {
   /** `package.Class.method`, innermost first. */
   frames: string[];
   kill: Kill | null;
-  request: Request | null;
-  engine: Engine | null;
+  request: ResourceRequest | null;
+  engine: OtherEngine | null;
 }
 
 /** A log, and what it says as a whole. */
@@ -30,7 +30,7 @@ interface Log {
   name: string;
   text: string;
   role: Role | null;
-  engine: Engine | null;
+  engine: OtherEngine | null;
   /** From its name. */
   attemptId: string | null;
 }
@@ -46,7 +46,7 @@ interface Surroundings {
 }
 
 /** A job that fails reports the same few things over and over. */
-const MOST_OF_A_KIND = 200;
+const MAX_INCIDENTS_PER_KIND = 200;
 const WINDOW = 16_000;
 const LOG_LEVEL = / (?:INFO|WARN|ERROR|FATAL) /g;
 /** `at org.apache.hadoop.mapred.MapTask.run(MapTask.java:347)`, or with a module: `at java.base/java.util.…` */
@@ -140,7 +140,7 @@ function findIncidents(log: Log, kind: IncidentKind): Incident[] {
   for (const { 0: words, index } of log.text.matchAll(FAILURE_PATTERNS[kind])) {
     const incident = readIncident(log, kind, words, index);
     if (incident) incidents.push(incident);
-    if (incidents.length >= MOST_OF_A_KIND || ++tried >= 10 * MOST_OF_A_KIND) break;
+    if (incidents.length >= MAX_INCIDENTS_PER_KIND || ++tried >= 10 * MAX_INCIDENTS_PER_KIND) break;
   }
   return incidents;
 }

@@ -12,7 +12,7 @@ export interface Content {
 }
 
 /** Just under the longest string that V8 can hold. */
-const MOST_MB = 500;
+const MAX_MB = 500;
 const ESCAPE = "\u001b";
 const COLOUR_CODE = new RegExp(String.raw`${ESCAPE}\[[\d;]{0,20}[mK]`, "g");
 
@@ -20,7 +20,7 @@ export const openFile = (file: InputFile): Content => readContent(new ByteStream
 
 /** Decodes as the WHATWG Encoding Standard does: UTF-8, or UTF-16 by its byte order mark. Other bytes become U+FFFD. */
 export function readContent(stream: ByteStream): Content {
-  const bytes = joined([...stream.chunks(MOST_MB)]);
+  const bytes = joined([...stream.chunks(MAX_MB)]);
   return { name: stream.name, text: tidy(legacyHookDecode(bytes)), cutShort: stream.cutShort };
 }
 

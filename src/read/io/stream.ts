@@ -13,9 +13,9 @@ export interface LargeFile extends InputFile {
 /** fflate yields nothing from a chunk in which it fails, so small chunks save more of a damaged file. */
 const GZIP_CHUNK_BYTES = 16 * 1024;
 /** A browser or a log shipper can compress a `.gz` again. */
-const MOST_LAYERS = 3;
+const MAX_LAYERS = 3;
 /** No log shrinks this much, once it is large. */
-const MOST_RATIO = 400;
+const MAX_RATIO = 400;
 const RATIO_FROM_BYTES = 32 * MB;
 const SMALLEST_GZIP_BYTES = 20;
 const HEAD_BYTES = 16;
@@ -44,7 +44,7 @@ export class ByteStream {
     this.name = file.name;
     this.#rest = ("chunks" in file ? file.chunks() : [file.bytes])[Symbol.iterator]();
     this.#peek();
-    for (let layer = 0; layer < MOST_LAYERS && this.head[0] === 0x1f && this.head[1] === 0x8b; layer++) {
+    for (let layer = 0; layer < MAX_LAYERS && this.head[0] === 0x1f && this.head[1] === 0x8b; layer++) {
       this.#rest = this.#inflate(this.#all(this.head, this.#rest), layer === 0);
       this.#peek();
     }
@@ -100,8 +100,8 @@ export class ByteStream {
       if (stored) this.#storedBytes = inBytes;
       if (!push(chunk, false)) return yield* ready;
       outBytes += ready.reduce((length, chunk) => length + chunk.length, 0);
-      if (outBytes > Math.max(RATIO_FROM_BYTES, MOST_RATIO * this.#storedBytes)) {
-        throw this.tooLarge(`unpacks to over ${MOST_RATIO} times its size, which no log does`);
+      if (outBytes > Math.max(RATIO_FROM_BYTES, MAX_RATIO * this.#storedBytes)) {
+        throw this.tooLarge(`unpacks to over ${MAX_RATIO} times its size, which no log does`);
       }
       yield* ready.splice(0);
     }

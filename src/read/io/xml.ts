@@ -29,7 +29,7 @@ type Parser = sax.SAXParser & { state: number; c: string; bufferCheckPosition: n
 const { STATE } = sax as unknown as { STATE: Record<string, number> };
 
 /** A job's whole configuration is under 1 MB, and its tree takes many times its size in memory. */
-const MOST_XML_MB = 32;
+const MAX_XML_MB = 32;
 const PREDEFINED = Object.entries({ amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" });
 /** `<!ENTITY heap "2g">` */
 const ENTITY_DECLARATION = /<!ENTITY\s+([\w.-]+)\s+(["'])([^<]{0,256}?)\2/g;
@@ -66,8 +66,8 @@ const withoutRules = (text: string): string =>
 
 /** The root element, which is not closed if the text is cut short. Null if none begins. Throws if it is malformed. */
 export function parseXml(file: string, text: string): XmlElement | null {
-  if (text.length > MOST_XML_MB * MB) {
-    throw new HeapcastError("too-large", `${file}: holds more than ${MOST_XML_MB} MB of XML. Leave it out.`);
+  if (text.length > MAX_XML_MB * MB) {
+    throw new HeapcastError("too-large", `${file}: holds more than ${MAX_XML_MB} MB of XML. Leave it out.`);
   }
   const parser = createParser();
   const open: XmlElement[] = [];

@@ -37,8 +37,8 @@ const COUNTERS_HEADING = /^Counters: (\d+)/;
 const TASK_COUNTERS_HEADING = "Final Counters for ";
 /** `Map output records=6626110` */
 const COUNTER = /^[\w :()/-]+= ?[\d,]+$/;
-const MOST_ERROR_LINES = 80;
-const MOST_JOBS_AT_ONCE = 100;
+const MAX_ERROR_LINES = 80;
+const MAX_JOBS_AT_ONCE = 100;
 
 /** A task's own log has counters too, under another heading. */
 export const isConsole = (text: string): boolean =>
@@ -91,7 +91,7 @@ class ConsoleReader {
   #selectNamedJob(line: string, failedAttempt: string | undefined): PrintedJob | null {
     const jobId = jobIdIn(failedAttempt ?? (CLIENT.test(line) ? /job_\w*/.exec(line)![0] : ""));
     if (!jobId) return null;
-    const earlier = line.startsWith("Running") ? [] : this.jobs.slice(-MOST_JOBS_AT_ONCE);
+    const earlier = line.startsWith("Running") ? [] : this.jobs.slice(-MAX_JOBS_AT_ONCE);
     const job = earlier.findLast(({ history }) => history.jobId === jobId) ?? this.#begin(jobId);
     job.history.maps ??= this.#pendingSplits;
     this.#pendingSplits = null;
@@ -122,7 +122,7 @@ export function readConsole(text: string): History[] {
 }
 
 function errorBelow(lines: readonly string[], at: number): string {
-  const below = lines.slice(at + 1, at + MOST_ERROR_LINES);
+  const below = lines.slice(at + 1, at + MAX_ERROR_LINES);
   const next = below.findIndex((line) => / INFO |Task Id ?:/.test(line));
   return below.slice(0, next < 0 ? undefined : next).join("\n");
 }

@@ -24,11 +24,11 @@ export const isPlainJhist = ({ head }: ByteStream): boolean =>
   /^Avro-(?:Json|Binary)\r?\n/.test(new TextDecoder().decode(head.subarray(0, 16)));
 
 /** The history of 100,000 tasks is about 1 GB as JSON, and each attempt takes some 4 KB of memory. */
-const MOST_MB = 4096;
-const MOST_ATTEMPTS = 400_000;
+const MAX_MB = 4096;
+const MAX_ATTEMPTS = 400_000;
 const LONGEST_LINE = 32 * 2 ** 20;
 /** After this many lines in a row with no event, the rest is not a history. */
-const MOST_BAD_LINES = 1000;
+const MAX_BAD_LINES = 1000;
 
 export function readJhist(stream: ByteStream): History & { events: number } {
   const binary = stream.head[5] === "B".charCodeAt(0);
@@ -38,12 +38,12 @@ export function readJhist(stream: ByteStream): History & { events: number } {
       ? versionHint("hadoop", 3, "likely", "the binary history file, Hadoop 3's default")
       : versionHint("hadoop", 2, "possible", "the JSON history file, Hadoop 2's default"),
   );
-  for (const value of (binary ? binaryEvents : jsonEvents)(stream.slices(MOST_MB))) {
+  for (const value of (binary ? binaryEvents : jsonEvents)(stream.slices(MAX_MB))) {
     const { type, event } = asFields(value);
     if (typeof type === "string") applyEvent(history, type, unwrap(event));
     else history.damaged = true;
     history.events++;
-    if (history.attempts.size > MOST_ATTEMPTS) throw stream.tooLarge(`holds more than ${MOST_ATTEMPTS} attempts`);
+    if (history.attempts.size > MAX_ATTEMPTS) throw stream.tooLarge(`holds more than ${MAX_ATTEMPTS} attempts`);
   }
   return history;
 }
@@ -80,7 +80,7 @@ function* jsonEvents(chunks: Iterable<Uint8Array>): Generator<unknown> {
   let headerLines = 2;
   let badLines = 0;
   for (const line of linesIn(chunks)) {
-    if (++badLines > MOST_BAD_LINES) return yield null;
+    if (++badLines > MAX_BAD_LINES) return yield null;
     if (line.trim() === "" || headerLines-- > 0) continue;
     try {
       yield JSON.parse(line);

@@ -135,10 +135,10 @@ export function readReplies(file: string, text: string): Replies {
 /** One history for each job. The more specific a reply, the later it is applied. */
 export function buildHistories(replies: readonly Reply[]): History[] {
   const order = Object.keys(APPLY);
-  return [...groupBy(replies, (reply) => reply.jobId)].map(([jobId, own]) => {
+  return [...groupBy(replies, (reply) => reply.jobId)].map(([jobId, jobReplies]) => {
     const history = emptyHistory(jobId);
-    own.sort((a, b) => order.indexOf(a.about) - order.indexOf(b.about));
-    for (const { about, fields } of own) APPLY[about](history, fields);
+    jobReplies.sort((a, b) => order.indexOf(a.about) - order.indexOf(b.about));
+    for (const { about, fields } of jobReplies) APPLY[about](history, fields);
     // A job that fails records no totals of its maps' work.
     history.status ??= history.totalCounters?.MAP_INPUT_RECORDS ? "SUCCEEDED" : null;
     if (history.totalCounters) countTasks(history);

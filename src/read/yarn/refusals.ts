@@ -18,7 +18,7 @@ export interface Kill {
   children: { name: string; rssMB: number }[];
 }
 
-export interface Request {
+export interface ResourceRequest {
   role: "map" | "reduce" | null;
   /** Null where it was cores that were refused, or where the message is cut. */
   requestedMB: number | null;
@@ -34,11 +34,11 @@ const sizeMB = (text: string | undefined): number | null => (text === undefined 
 
 /** `text` starts at the words of the kill. */
 export function readKill(text: string): Kill {
-  const own = text.split(/\sContainer \[pid=/, 1)[0]!;
-  const [, rss, limit, vmem, vmemLimit] = new RegExp(USAGE, "i").exec(own) ?? [];
+  const firstKill = text.split(/\sContainer \[pid=/, 1)[0]!;
+  const [, rss, limit, vmem, vmemLimit] = new RegExp(USAGE, "i").exec(firstKill) ?? [];
   // A TaskTracker counts only virtual memory.
-  const [, taskBytes, taskLimitBytes] = /Current usage ?: (\d+)bytes\. Limit ?: (\d+)bytes/.exec(own) ?? [];
-  const processes = [...own.matchAll(PROCESS)].map(([, name = "", pages, command = ""]) => ({
+  const [, taskBytes, taskLimitBytes] = /Current usage ?: (\d+)bytes\. Limit ?: (\d+)bytes/.exec(firstKill) ?? [];
+  const processes = [...firstKill.matchAll(PROCESS)].map(([, name = "", pages, command = ""]) => ({
     name,
     rssMB: Number(pages) * PAGE_MB,
     command,
@@ -66,7 +66,7 @@ const REQUESTED = /(?:requestedMemory=|Requested resource=<memory:|ResourceReq(?
 /** `maximum allowed allocation=<memory:8192, vCores:4>` or `maxMemory=8192` */
 const LARGEST = /(?:maxMemory=|maximum allowed allocation=<memory:|maxContainerCapability:\s*(?:<memory:)?)\s*(\d+)/;
 
-export function readRequest(text: string): Request {
+export function readRequest(text: string): ResourceRequest {
   const requestedMB = Number(REQUESTED.exec(text)?.[1]) || null;
   const largestMB = Number(LARGEST.exec(text)?.[1]) || null;
   const kind = /\b(MAP|REDUCE)\s+capability/.exec(text)?.[1];

@@ -18,8 +18,8 @@ const EPOCH_FLOOR_MS = 1e11;
 
 /** A line with no decorators, as in the older logs, comes back whole. */
 export function undecorate(line: string): GcLine {
-  const own = line.startsWith("[") ? line : line.slice(Math.max(0, line.search(FIRST_DECORATOR)));
-  const decorators = DECORATORS.exec(own)?.[0] ?? "";
+  const gcLine = line.startsWith("[") ? line : line.slice(Math.max(0, line.search(FIRST_DECORATOR)));
+  const decorators = DECORATORS.exec(gcLine)?.[0] ?? "";
   let uptimeSeconds: number | null = null;
   let nanoSeconds: number | null = null;
   let wallMs: number | null = null;
@@ -32,5 +32,5 @@ export function undecorate(line: string): GcLine {
     else if (decimal(amount) > EPOCH_FLOOR_MS) wallMs ??= decimal(amount);
     else uptimeSeconds ??= decimal(amount) / 1000;
   }
-  return { message: own.slice(decorators.length), uptimeSeconds: uptimeSeconds ?? nanoSeconds, wallMs };
+  return { message: gcLine.slice(decorators.length), uptimeSeconds: uptimeSeconds ?? nanoSeconds, wallMs };
 }

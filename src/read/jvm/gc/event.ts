@@ -4,7 +4,7 @@ import type { GcEvent, GcKind } from "../types.ts";
 export const SIZE = String.raw`\d{1,15}(?:[.,]\d{1,3})?[BKMGT]`;
 
 /** A space's use on both sides of a pause, and its capacity after it. */
-export interface Change {
+export interface Occupancy {
   beforeBytes: number;
   afterBytes: number;
   capacityBytes: number | null;
@@ -14,12 +14,12 @@ export type Pause = Pick<GcEvent, "kind" | "uptimeSeconds" | "wallMs" | "cause" 
 
 /** The spaces that a log printed for one pause. */
 export interface Spaces {
-  heap: Change;
-  young?: Change;
-  old?: Change;
-  eden?: Change;
-  survivor?: Change;
-  humongous?: Change;
+  heap: Occupancy;
+  young?: Occupancy;
+  old?: Occupancy;
+  eden?: Occupancy;
+  survivor?: Occupancy;
+  humongous?: Occupancy;
 }
 
 /** Words in brackets that say what sort of pause it was, or how it went, but not why it ran. */
@@ -57,7 +57,7 @@ export function makeEvent(pause: Pause, { heap, young, old, eden, survivor, humo
   };
 }
 
-function g1Young(eden: Change, survivor: Change): Change {
+function g1Young(eden: Occupancy, survivor: Occupancy): Occupancy {
   return {
     beforeBytes: eden.beforeBytes + survivor.beforeBytes,
     afterBytes: eden.afterBytes + survivor.afterBytes,
@@ -69,7 +69,7 @@ function g1Young(eden: Change, survivor: Change): Change {
 const ROUNDING_BYTES = 2 ** 20;
 
 /** When Serial or CMS goes on to collect old within a young pause, young's printed figure is from halfway. */
-function youngAfter(kind: GcKind, heap: Change, young?: Change, old?: Change): number | null {
+function youngAfter(kind: GcKind, heap: Occupancy, young?: Occupancy, old?: Occupancy): number | null {
   const derived = remainder(heap.afterBytes, old?.afterBytes);
   if (!young) return derived;
   return kind === "young" && derived !== null && young.afterBytes > derived + ROUNDING_BYTES

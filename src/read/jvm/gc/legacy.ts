@@ -4,7 +4,7 @@
 import { clockMs } from "../../io/clock.ts";
 import { decimal, sizeBytes } from "../../io/numbers.ts";
 import type { GcEvent, GcKind } from "../types.ts";
-import { causeIn, makeEvent, SIZE, type Change, type Spaces } from "./event.ts";
+import { causeIn, makeEvent, SIZE, type Occupancy, type Spaces } from "./event.ts";
 
 /** `1.204: [GC (Allocation Failure) [PSYoungGen: …` */
 const OPENING = /\[(?:Full GC|GC)(?![A-Za-z]| (?:concurrent|Worker|ref-proc))/g;
@@ -67,7 +67,7 @@ interface Sizes {
 
 const durationsIn = (text: string): string[] => Array.from(text.matchAll(DURATION), (match) => match[1] ?? "");
 
-function change(before = "", after = "", capacity?: string): Change {
+function parseOccupancy(before = "", after = "", capacity?: string): Occupancy {
   return {
     beforeBytes: sizeBytes(before),
     afterBytes: sizeBytes(after),
@@ -80,9 +80,9 @@ function g1Sizes(text: string): Sizes | null {
   if (!match) return null;
   return {
     spaces: {
-      eden: change(match[1], match[2], match[3]),
-      survivor: change(match[4], match[5]),
-      heap: change(match[6], match[7], match[8]),
+      eden: parseOccupancy(match[1], match[2], match[3]),
+      survivor: parseOccupancy(match[4], match[5]),
+      heap: parseOccupancy(match[6], match[7], match[8]),
     },
     duration: durationsIn(text.slice(0, match.index)).at(-1),
   };
@@ -97,10 +97,10 @@ function generationSizes(text: string): Sizes | null {
     if (before === undefined) {
       space = young ? "young" : old ? "old" : null;
     } else if (!colon) {
-      const heap = change(before, after, capacity);
+      const heap = parseOccupancy(before, after, capacity);
       return { spaces: { ...generations, heap }, duration: durationsIn(text.slice(match.index))[0] };
     } else if (space) {
-      generations[space] = change(before, after, capacity);
+      generations[space] = parseOccupancy(before, after, capacity);
     }
   }
   return null;

@@ -3,7 +3,7 @@
 import { decimal, sizeBytes } from "../../io/numbers.ts";
 import type { GcEvent, GcKind } from "../types.ts";
 import type { GcLine } from "./decorators.ts";
-import { causeIn, makeEvent, SIZE, type Change, type Pause, type Spaces } from "./event.ts";
+import { causeIn, makeEvent, SIZE, type Occupancy, type Pause, type Spaces } from "./event.ts";
 
 /** Counts of G1 regions before and after a pause, and the number allowed next. */
 type RegionCounts = [before: number, after: number, next: number | null];
@@ -16,7 +16,7 @@ interface OpenPause {
 
 interface FinishedPause extends OpenPause {
   pause: Pause;
-  heap: Change;
+  heap: Occupancy;
 }
 
 /** `Pause Young (Normal) (G1 Evacuation Pause) 24M->4M(256M) 3.512ms` */
@@ -60,24 +60,24 @@ export class UnifiedEvents {
     } else {
       for (const [, name, before, after, capacity] of message.matchAll(SPACE)) {
         const space = SPACE_NAMES.get(name);
-        if (space) open.spaces[space] = change(before, after, capacity);
+        if (space) open.spaces[space] = parseOccupancy(before, after, capacity);
       }
     }
   }
 
   /** For a log with no header: the power of two that makes the fullest pause's regions hold its heap. */
   impliedRegionBytes(): number | null {
-    let most = { regions: 0, bytes: 0 };
+    let fullest = { regions: 0, bytes: 0 };
     for (const { regions, heap } of this.finished) {
       const count = [...regions.values()].reduce((sum, [before]) => sum + before, 0);
-      if (count > most.regions) most = { regions: count, bytes: heap.beforeBytes };
+      if (count > fullest.regions) fullest = { regions: count, bytes: heap.beforeBytes };
     }
-    return most.regions > 0 ? 2 ** Math.max(20, Math.round(Math.log2(most.bytes / most.regions))) : null;
+    return fullest.regions > 0 ? 2 ** Math.max(20, Math.round(Math.log2(fullest.bytes / fullest.regions))) : null;
   }
 
   events(regionBytes: number | null): GcEvent[] {
     return this.finished.map(({ pause, heap, spaces, regions }) => {
-      const inBytes = (name: string): Change | undefined => {
+      const inBytes = (name: string): Occupancy | undefined => {
         const counts = regions.get(name);
         if (!counts || regionBytes === null) return undefined;
         const [before, after, next] = counts;
@@ -98,7 +98,7 @@ export class UnifiedEvents {
       wallMs: end.wallMs === null ? null : Math.round(end.wallMs - pauseSeconds * 1000),
     };
     const pause = { kind, uptimeSeconds, wallMs, cause: causeIn(title), pauseSeconds };
-    this.finished.push({ ...open, pause, heap: change(before, after, capacity) });
+    this.finished.push({ ...open, pause, heap: parseOccupancy(before, after, capacity) });
   }
 }
 
@@ -111,6 +111,6 @@ function classifyPause(title: string): GcKind | null {
   return title.startsWith("Pause Cleanup") ? "cleanup" : null;
 }
 
-function change(before = "", after = "", capacity = ""): Change {
+function parseOccupancy(before = "", after = "", capacity = ""): Occupancy {
   return { beforeBytes: sizeBytes(before), afterBytes: sizeBytes(after), capacityBytes: sizeBytes(capacity) };
 }
