@@ -3,10 +3,15 @@ import { JOB, MAP, nameIn, propertyNamed, REDUCE } from "../config/properties.ts
 import { SAMPLE_YOUNG_FLAG } from "../config/sampling-flags.ts";
 import { maskNotes } from "../config/secrets.ts";
 import { guessHadoopVersion } from "../config/version.ts";
+import { SAMPLE_PROGRESS_MS, SAMPLE_TASK_MB } from "../constants/judged.ts";
+import { observeConfiguredOperators } from "../diagnose/configured-operators.ts";
 import { shellQuote, type SettingsFormat } from "../export/formats.ts";
 import { FROM_FLAG, type PropertyRecord } from "../model/files.ts";
+import type { Operators } from "../model/operators.ts";
 import type { HadoopVersion } from "../model/platform.ts";
 import type { Settings } from "../model/settings.ts";
+import type { TaskKind } from "../model/tasks.ts";
+import { observeOperators } from "../profile/operators.ts";
 import { readRuns } from "../read/index.ts";
 import { HeapcastError, invalid } from "../util/errors.ts";
 import { addSamplingFlags } from "./gc-flags.ts";
@@ -27,9 +32,11 @@ interface Job {
   jdk: number | null;
   properties: PropertyRecord[];
   saved: boolean;
+  /** Whether its configuration or its logs show that a task starts a process. */
+  hasChild: boolean;
 }
 
-const NO_JOB: Job = { id: "", name: null, hadoop: null, jdk: null, properties: [], saved: false };
+const NO_JOB: Job = { id: "", name: null, hadoop: null, jdk: null, properties: [], saved: false, hasChild: false };
 const TASK_OPTIONS = [MAP.options, REDUCE.options];
 const OPTIONS = [...TASK_OPTIONS, JOB.childOptions];
 const PLACES: Record<SettingsFormat, string> = {
@@ -52,14 +59,19 @@ const setsOptions = ({ name, value }: PropertyRecord): boolean =>
 const flagRecords = (properties: Record<string, string>): PropertyRecord[] =>
   Object.entries(properties).map(([name, value]) => ({ name, value, origin: FROM_FLAG }));
 
+const showsChild = (operators?: Record<TaskKind, Operators> | null): boolean =>
+  Object.values(operators ?? {}).some(({ child }) => child);
+
 async function readJobs(sources: readonly string[]): Promise<{ jobs: Job[]; site: PropertyRecord[] }> {
   if (sources.length === 0) return { jobs: [], site: [] };
   const { files, warnings } = await readSources(sources);
   const { runs, siteProperties, savedProfiles, warnings: readWarnings } = readRuns(files);
   [...warnings, ...readWarnings].forEach(warn);
 
-  const jobs = runs.map(({ id, name, hadoop, jdk, properties }): Job => {
-    return { id, name, hadoop: hadoop?.value ?? null, jdk: jdk?.value ?? null, properties, saved: false };
+  const jobs = runs.map((run): Job => {
+    const { id, name, hadoop, jdk, properties } = run;
+    const hasChild = showsChild(observeOperators(run, false));
+    return { id, name, hadoop: hadoop?.value ?? null, jdk: jdk?.value ?? null, properties, saved: false, hasChild };
   });
   if (savedProfiles.length > 0) {
     const { readProfile } = await import("../index.ts");
@@ -68,10 +80,27 @@ async function readJobs(sources: readonly string[]): Promise<{ jobs: Job[]; site
       const { id, name, platform } = run;
       const properties = [...run.siteProperties, ...run.properties];
       if (jobs.some((job) => job.id === id && job.properties.length > 0)) continue;
-      jobs.push({ id, name, hadoop: platform.hadoop, jdk: platform.jdk, properties, saved: true });
+      jobs.push({
+        id,
+        name,
+        hadoop: platform.hadoop,
+        jdk: platform.jdk,
+        properties,
+        saved: true,
+        hasChild: showsChild(run.operators),
+      });
     }
   }
   return { jobs, site: siteProperties };
+}
+
+/** A task's peak counter, which covers its whole process tree, is read only at a progress report. */
+function explainProgressReports({ hasChild }: Job): string {
+  const { name } = JOB.progressIntervalMs;
+  return hasChild
+    ? `${name} is for the sample only too. The tasks start a child process, whose memory is read only at each progress report.`
+    : "If the tasks start a child process, as in Streaming, Hive's TRANSFORM or Pig's STREAM, also set " +
+        `${name}=${SAMPLE_PROGRESS_MS} for the sample. A child's memory is read only at each progress report.`;
 }
 
 function settingsFor(job: Job, site: PropertyRecord[], given: Settings, format: SettingsFormat): MonitorSettings {
@@ -107,6 +136,7 @@ function settingsFor(job: Job, site: PropertyRecord[], given: Settings, format: 
     notes.push(...maskNotes(edited.options));
   }
   if (hadoop > 1) settings[JOB.uber.name] = "false";
+  if (hadoop > 1 && job.hasChild) settings[JOB.progressIntervalMs.name] = String(SAMPLE_PROGRESS_MS);
 
   if (!records.flat().some(setsOptions)) {
     notes.push(
@@ -121,6 +151,8 @@ function settingsFor(job: Job, site: PropertyRecord[], given: Settings, format: 
   notes.push(
     `These are for the sample only: ${SAMPLE_YOUNG_FLAG} makes collections frequent, which shows what tasks retain` +
       `${hadoop > 1 ? ", and without uber mode each task has its own JVM" : ""}.`,
+    ...(hadoop > 1 ? [explainProgressReports(job)] : []),
+    `Let each task of the sample read at least about ${SAMPLE_TASK_MB} MB, in two or more maps and two or more reducers.`,
     `${PLACES[format]} Each task then logs to ${hadoop > 1 ? "gc.log beside its syslog" : "its stdout file"}.`,
   );
   return { settings, notes: [...new Set(notes)] };
@@ -143,7 +175,12 @@ export async function monitorSettings(
     );
   }
 
-  const answers = (chosen.length > 0 ? chosen : [NO_JOB]).map((job) => settingsFor(job, site, given, format));
+  // The stages of a script share their settings, so one child decides for all.
+  const configured = [site, ...(given.conf ?? []), flagRecords(given.properties ?? {})].flat();
+  const hasChild = chosen.some((job) => job.hasChild) || showsChild(observeConfiguredOperators(configured));
+  const answers = (chosen.length > 0 ? chosen : [NO_JOB]).map((job) =>
+    settingsFor({ ...job, hasChild }, site, given, format),
+  );
   if (new Set(answers.map((answer) => JSON.stringify(answer.settings))).size > 1) {
     throw new HeapcastError("ambiguous-job", `The runs have different JVM options. Choose one with --job: ${known}.`);
   }

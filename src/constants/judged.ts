@@ -165,6 +165,10 @@ export const CHILD_NOISE_MB: number = 1;
 export const CHILD_EXPANSION: number = 12;
 /** A task's process tree must be read this often for its child to count as measured. */
 export const MIN_CHILD_READINGS: number = 10;
+/** The time between a sample task's progress reports, at each of which its process tree is read. */
+export const SAMPLE_PROGRESS_MS: number = 200;
+/** The heap that advice prefers beside a child that may outgrow it. */
+export const HEAP_BESIDE_CHILD_MB: number = 256;
 
 // Replaying a sample.
 
@@ -281,6 +285,8 @@ export const HIDDEN_GROUP_MB: number = 0.5;
 /** Collections are frequent if there are so many, and usually no more than this is allocated between two. */
 export const MIN_FREQUENT_COLLECTIONS: number = 12;
 export const FREQUENT_GAP_MB: number = 16;
+/** A sample's task should read about this much. In a quarter of it, what is retained is mostly lost in noise. */
+export const SAMPLE_TASK_MB: number = 8;
 /** A stair has levelled off where it rises by less than this share of its steepest. */
 export const STAIR_SLOPE_SHARE: number = 0.25;
 /** Retained data has stopped growing once it is at this share of its most. */

@@ -11,6 +11,7 @@ import type { OtherEngine } from "../read/failures/engines.ts";
 import type { Incident } from "../read/failures/incidents.ts";
 import type { InlineSettings } from "../read/failures/inline-settings.ts";
 import { bestHint } from "../read/version-hints.ts";
+import { observeConfiguredOperators } from "./configured-operators.ts";
 import { checkScanned, scanFiles, warnOfFiles } from "./scan.ts";
 import type { DiagnoseOptions } from "./types.ts";
 
@@ -23,6 +24,8 @@ export interface Evidence extends InlineFacts {
   /** The job's run, and every run in the files. */
   run: RunProfile | null;
   runs: RunProfile[];
+  /** The run's, or else those that the configuration shows. */
+  operators: RunProfile["operators"] | null;
   incidents: Incident[];
   engine: OtherEngine | null;
   /** From the site's files to the user's flags, with secrets masked. */
@@ -115,6 +118,7 @@ export function gatherEvidence(files: readonly InputFile[], options: DiagnoseOpt
     runs,
     incidents: selectIncidents(incidents, { run, jobId }),
     engine: scanned.engine,
+    operators: run?.operators ?? observeConfiguredOperators(configuration),
     layers: [run?.siteProperties ?? siteProperties, stated, run?.properties ?? [], ...given].map(keepModelProperties),
     configured: configuration.length > 0 || hasUserSettings || scanned.emptyConfiguration,
     listsDefaults: guessHadoopVersion(configuration) !== null || configuration.some(isListedDefault),

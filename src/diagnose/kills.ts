@@ -28,8 +28,8 @@ export const describeUsage = (usedMB?: number | null, limitMB?: number | null): 
 export const describePhysicalKill = ({ role, kill }: Incident): string =>
   `${describeRole(role)} was killed for its physical memory${describeUsage(kill?.rssMB, kill?.containerMB)}.`;
 
-/** A container with twice the room that the task was seen to take outside its heap. */
-export function roomOutsideHeap(context: DiagnosisContext, incident: Incident): PropertyChanges {
+/** A container with twice the room that the task was seen to take outside its heap, and at least `leastMB`. */
+export function roomOutsideHeap(context: DiagnosisContext, incident: Incident, leastMB = 0): PropertyChanges {
   const { cluster } = context.job;
   const childrenMB = incident.kill?.children.reduce((sum, child) => sum + child.rssMB, 0) ?? 0;
   return changeSuspects(incident, (role) => {
@@ -37,7 +37,10 @@ export function roomOutsideHeap(context: DiagnosisContext, incident: Incident): 
     if (!heapKnown) return containerChange(context, role, roundRequestMB(cluster, GROWTH_AFTER_FAILURE * containerMB));
     // The NodeManager kills at the first reading over the limit, so what the task was heading for is unknown.
     const outsideMB = GROWTH_AFTER_FAILURE * Math.max(childrenMB, (incident.kill?.rssMB ?? containerMB) - xmxMB);
-    const wantedMB = Math.max(safeContainerMB(context, role, xmxMB, outsideMB), MIN_CONTAINER_GROWTH * containerMB);
+    const wantedMB = Math.max(
+      safeContainerMB(context, role, xmxMB, Math.max(outsideMB, leastMB)),
+      MIN_CONTAINER_GROWTH * containerMB,
+    );
     // Hadoop 3 would give a larger container a larger heap, and so little more room beside it.
     const pinned = derivesHeap(context, role) ? heapChange(context, role, xmxMB) : [];
     return [...containerChange(context, role, roundRequestMB(cluster, wantedMB)), ...pinned];

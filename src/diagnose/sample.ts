@@ -1,10 +1,13 @@
 // What the job's finished tasks, or a sample run beside it, show of what its code retains.
+import { RETAINED_FLOOR_MB } from "../constants/judged.ts";
 import { oneFile } from "../engines/mapreduce/input.ts";
 import { changeJob, changeProcess, describeJob } from "../engines/mapreduce/job.ts";
 import { prepare } from "../engines/mapreduce/prepare.ts";
 import { jobTotal, splitBytes } from "../fit/dataflow.ts";
 import { fitProfile } from "../fit/runs.ts";
 import { isSameStage } from "../fit/stages.ts";
+import type { Fits, Profile } from "../fit/types.ts";
+import type { VertexDescription } from "../kernel/describe.ts";
 import type { Cause } from "../model/causes.ts";
 import type { TaskKind } from "../model/tasks.ts";
 import { isOneApplication } from "../profile/select.ts";
@@ -20,22 +23,41 @@ export interface SampledHeap {
   cause: Cause | null;
 }
 
-/** Null unless GC evidence shows retained data. */
-export function estimateFromSample(context: DiagnosisContext, kind: TaskKind): SampledHeap | null {
-  const { run, runs, options } = context.evidence;
+/** The runs of the job's own application and stage. Null if no map of them finished. */
+function fitOwnRuns({ evidence: { run, runs } }: DiagnosisContext): (Profile & { fits: Fits }) | null {
   const profile = fitProfile(
     runs.filter((other) => !run || (isOneApplication([run, other]) && isSameStage(run, other))),
   );
-  if (profile.stages || profile.fits?.evidence !== "gc") return null;
-  if (profile.fits[kind].held.value === 0 && (kind === "map" || profile.fits.hotKeyHeld === 0)) return null;
+  return profile.stages || !profile.fits ? null : { ...profile, fits: profile.fits };
+}
 
+/** The sample's program on the diagnosed job's input, under that job's settings. */
+function sizeAsDiagnosed(context: DiagnosisContext, profile: Profile, kind: TaskKind): VertexDescription {
+  const { run, options } = context.evidence;
   const { job } = prepare(profile, { hadoop: context.hadoop, jdk: options.jdk, gc: options.gc }, context.config);
   const fromSplits = (run?.maps ?? 0) * describeJob(job).map.dataflow.splitBytes;
   const inputBytes = (run && jobTotal(run, "map", splitBytes)) || fromSplits;
   const sized = inputBytes > 0 ? changeJob(job, { map: { input: oneFile(inputBytes) } }) : job;
-  const result = describeJob(changeProcess(sized, kind, { xmxMB: resolveJvm(context, kind).xmxMB }))[kind];
+  return describeJob(changeProcess(sized, kind, { xmxMB: resolveJvm(context, kind).xmxMB }))[kind];
+}
+
+/** Null unless GC evidence shows retained data. */
+export function estimateFromSample(context: DiagnosisContext, kind: TaskKind): SampledHeap | null {
+  const profile = fitOwnRuns(context);
+  if (profile?.fits.evidence !== "gc") return null;
+  const { held, setupMB } = profile.fits[kind];
+  const retains = held.value > 0 || setupMB >= RETAINED_FLOOR_MB || (kind === "reduce" && profile.fits.hotKeyHeld > 0);
+  if (!retains) return null;
+  const result = sizeAsDiagnosed(context, profile, kind);
   return {
     heapMB: result.minHeapHighMB,
     cause: result.causes.find((cause) => RETAINING_CAUSES.includes(cause)) ?? null,
   };
+}
+
+/** The top of the range of the worst task's child process. Null unless a sample measured it and saw it grow. */
+export function estimateChildMB(context: DiagnosisContext, kind: TaskKind): number | null {
+  const profile = fitOwnRuns(context);
+  const child = profile?.fits[kind].child;
+  return child?.measured && child.grown.value > 0 ? sizeAsDiagnosed(context, profile!, kind).childHighMB : null;
 }

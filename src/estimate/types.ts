@@ -68,12 +68,26 @@ export interface ReduceDataflow {
   outputRecords: number;
 }
 
+/** The process that a task starts, as a Streaming task does. Its memory is part of the task's `rssMB`. */
+export interface ChildEstimate {
+  /** Its command and script, such as `python3 mapper.py`, without their folders or any other argument. */
+  name: string;
+  /** Whether the sample showed its memory. If not, the sizes are guesses, and the task never fits. */
+  measured: boolean;
+  rssMB: number;
+  /** The top of its range. */
+  highMB: number;
+}
+
 export interface MapEstimate extends MapSummary {
+  /** Absent if the task starts no process. */
+  child?: ChildEstimate;
   phases: PhaseEstimate[];
   dataflow: MapDataflow;
 }
 
 export interface ReduceEstimate extends TaskSummary {
+  child?: ChildEstimate;
   phases: PhaseEstimate[];
   dataflow: ReduceDataflow;
 }
@@ -82,6 +96,7 @@ export interface ReduceEstimate extends TaskSummary {
 export interface VertexEstimate extends MapSummary {
   /** `map` and `reduce` in a single job, and as in `Stage-1 map` in a script. */
   name: string;
+  child?: ChildEstimate;
   phases: PhaseEstimate[];
   /** A reducer's keys where it is shuffled to, and a map's where it sorts its output or reads files. */
   dataflow: Partial<MapDataflow & ReduceDataflow>;

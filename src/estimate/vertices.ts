@@ -1,9 +1,9 @@
 // A vertex's description as an estimate shows it.
 import type { PhaseFigures, VertexDescription } from "../kernel/describe.ts";
-import type { Vertex } from "../model/dag.ts";
+import type { ChildProcess, Vertex } from "../model/dag.ts";
 import type { PhaseName } from "../model/tasks.ts";
 import { summarize } from "./summary.ts";
-import type { MapDataflow, PhaseEstimate, ReduceDataflow, VertexEstimate } from "./types.ts";
+import type { ChildEstimate, MapDataflow, PhaseEstimate, ReduceDataflow, VertexEstimate } from "./types.ts";
 
 export function rounded<T extends Record<string, number>>(figures: T): T {
   return Object.fromEntries(Object.entries(figures).map(([key, value]) => [key, Math.round(value)])) as T;
@@ -46,6 +46,10 @@ function shuffleDataflow({ output }: Vertex, { dataflow }: VertexDescription): R
   };
 }
 
+function estimateChild({ name, measured }: ChildProcess, { childMB, childHighMB }: VertexDescription): ChildEstimate {
+  return { name, measured, ...rounded({ rssMB: childMB, highMB: childHighMB }) };
+}
+
 export function estimateVertex(vertex: Vertex, description: VertexDescription): VertexEstimate {
   const { tasks, ...summary } = summarize(description);
   const dataflow = {
@@ -53,5 +57,6 @@ export function estimateVertex(vertex: Vertex, description: VertexDescription): 
     ...(vertex.input.kind === "shuffle" && shuffleDataflow(vertex, description)),
   };
   const phases = listPhases(vertex, description);
-  return { name: vertex.name, tasks, spills: description.spills, ...summary, phases, dataflow };
+  const child = vertex.processor.child && { child: estimateChild(vertex.processor.child, description) };
+  return { name: vertex.name, tasks, spills: description.spills, ...summary, ...child, phases, dataflow };
 }

@@ -17,9 +17,18 @@ export interface Operators {
 const PLAIN_NAME = /^[\w.+-]{1,60}$/;
 const SCRIPT = /\.(?:py|R|r|pl|rb|sh|js|php|awk|jl|lua)$/;
 
+/** An assignment or a URL, plain or URL-encoded. What follows its last slash may be the end of a secret. */
+const NOT_A_PATH = /[=:@]|%(?:3D|3A|40)/i;
+const UNNAMED = "a child process";
+
+const baseName = (word: string): string => (NOT_A_PATH.test(word) ? "" : word.slice(word.lastIndexOf("/") + 1));
+
 /** A command's name, and its script's. The other words are left out, since they may hold a secret. */
 export function childName(words: readonly string[]): string {
-  const [command = "", argument = ""] = words.slice(0, 2).map((word) => word.slice(word.lastIndexOf("/") + 1));
-  if (!PLAIN_NAME.test(command)) return "a child process";
+  const [command = "", argument = ""] = words.slice(0, 2).map(baseName);
+  if (!PLAIN_NAME.test(command)) return UNNAMED;
   return PLAIN_NAME.test(argument) && SCRIPT.test(argument) ? `${command} ${argument}` : command;
 }
+
+/** A child's name as it follows "the" or "its" in a sentence. */
+export const describeChild = (name: string): string => (name === UNNAMED ? "child process" : `child process (${name})`);

@@ -7,6 +7,7 @@ import { masterHeapMB } from "../engines/mapreduce/master.ts";
 import type { JvmRole, TaskKind } from "../model/tasks.ts";
 import { inMB, MB } from "../util/units.ts";
 import type { Assignment } from "./assignments.ts";
+import { describeChildNeed } from "./children.ts";
 import { describePin, type Tunable } from "./pins.ts";
 import type { TuningProblem } from "./problem.ts";
 import type { Change } from "./types.ts";
@@ -61,18 +62,21 @@ function heapReason(job: MapReduceJob, result: JobDescription, kind: TaskKind): 
   const needs = `The worst ${TASK_NAMES[kind]} needs a heap of up to ${inMB(result[kind].minHeapHighMB)}`;
   const withoutGroup = describeJob(changeProcessor(job, kind, { hotKeyRetained: 0, hotKeyRetainedHigh: 0 }))[kind]
     .minHeapHighMB;
-  const rest =
-    job.cluster.hadoop > 1
-      ? "This is the largest that is safe in its container."
-      : "This is the cheapest that is safe.";
+  const child = describeChildNeed(job, kind);
+  const inContainer = child
+    ? `The rest of its container is left free, since ${child}.`
+    : "This is the largest that is safe in its container.";
+  const rest = job.cluster.hadoop > 1 ? inContainer : "This is the cheapest that is safe.";
   if (withoutGroup > result[kind].minHeapHighMB / 2) return `${needs}. ${rest}`;
   return `${needs}, most of it ${job.reduce.processor.hotKeyRetained > 0 ? "for" : "in case it keeps"} the hot key's values. ${HOT_KEY} ${rest}`;
 }
 
 function containerReason(job: MapReduceJob, result: JobDescription, kind: TaskKind): string {
-  const { rssFullMB, vmemHighMB, containerMB } = result[kind];
-  const needs = `A full heap and the JVM around it take up to ${inMB(rssFullMB)}`;
+  const { rssFullMB, childHighMB, vmemHighMB, containerMB } = result[kind];
+  const child = describeChildNeed(job, kind);
+  const needs = `A full heap and the JVM around it take up to ${inMB(rssFullMB - childHighMB)}${child ? `, and ${child} beside them` : ""}`;
   const virtualBinds = job.cluster.virtualCheck && vmemHighMB / job.cluster.virtualRatio > rssFullMB;
+  if (job[kind].processor.child?.hotKeyGrown) return `${needs}, for the hot key's values. ${HOT_KEY}`;
   if (virtualBinds) return `${needs}, but the virtual-memory check counts ${inMB(vmemHighMB)} of address space.`;
   return containerMB <= job.cluster.minAllocationMB ? `${needs}, and YARN grants no less.` : `${needs}.`;
 }

@@ -1,6 +1,6 @@
 // The heap and container that a run's tasks need on its own input, with its splits, buffers and reducers as they are.
 import { NEAR_FULL } from "../constants/judged.ts";
-import { changeProcess, describeJob, type MapReduceJob } from "../engines/mapreduce/job.ts";
+import { changeProcess, type MapReduceJob } from "../engines/mapreduce/job.ts";
 import type { Profile } from "../fit/types.ts";
 import { grantedMB } from "../kernel/formulas.ts";
 import type { Process } from "../model/dag.ts";
@@ -8,7 +8,7 @@ import { TASK_KINDS, type TaskKind } from "../model/tasks.ts";
 import { finishedTasks, largestPeakMB } from "../profile/select.ts";
 import { largestContainerMB, neededMB } from "../sizing/containers.ts";
 import { taskAssignments, withoutFinal, type Assignment } from "./assignments.ts";
-import { jvmsToTry } from "./candidate-jvms.ts";
+import { isSafeJvm, jvmsToTry } from "./candidate-jvms.ts";
 import { listChanges } from "./changes.ts";
 import { defineProblems, type TuningProblem } from "./problem.ts";
 import { withSafetyMargins, type SafetyMargins } from "./safety-margins.ts";
@@ -33,21 +33,20 @@ function sized(problem: TuningProblem, { job, pins }: SafetyMargins, kind: TaskK
   const present = { xmxMB: Math.round(own.xmxMB), reservedMB: own.containerMB || Math.round(own.xmxMB) };
   const peakMB = largestPeakMB(finishedTasks(problem.sample.run, kind), "rssMB");
   const withJvm = (jvm: Partial<Process>): MapReduceJob => changeProcess(job, kind, jvm);
-  const isSafe = (jvm: { xmxMB: number }): boolean => {
-    const { verdict, minHeapHighMB } = describeJob(withJvm(jvm))[kind];
-    return verdict === "fits" && minHeapHighMB <= jvm.xmxMB;
-  };
-  const smaller = jvmsToTry(problem, job, pins, kind)
+  const smaller = jvmsToTry(problem, job, pins, kind, [own.childHighMB])
     .filter(({ xmxMB, containerMB }) => (containerMB || xmxMB) < present.reservedMB)
     .sort((a, b) => a.containerMB - b.containerMB || a.xmxMB - b.xmxMB);
   // The run has shown that its heap is enough, whatever the model allows for.
-  const [fullMB = 0] = neededMB(job.cluster, job[kind].process, [own.xmxMB]);
+  const [fullMB = 0] = neededMB(job.cluster, job[kind].process, [own.xmxMB], own.childHighMB);
   const nearFull = own.containerMB > 0 && (peakMB ?? 0) >= NEAR_FULL * own.containerMB;
   const wantedMB = Math.ceil(Math.max(fullMB, nearFull ? peakMB! / NEAR_FULL + 1 : 0));
   const containerMB = grantedMB(job.cluster, Math.min(wantedMB, largestContainerMB(job.cluster)));
-  const sameHeap =
-    !pins.has(`${kind}Container`) && (nearFull ? containerMB > own.containerMB : containerMB < own.containerMB);
-  const jvm = (nearFull ? null : smaller.find(isSafe)) ?? (sameHeap ? { xmxMB: own.xmxMB, containerMB } : null);
+  // A child that the run's counters missed may need all the room that it had.
+  const canShrink = containerMB < own.containerMB && job[kind].processor.child?.measured !== false;
+  const sameHeap = !pins.has(`${kind}Container`) && (nearFull ? containerMB > own.containerMB : canShrink);
+  const jvm =
+    (nearFull ? null : smaller.find((each) => isSafeJvm(job, kind, each))) ??
+    (sameHeap ? { xmxMB: own.xmxMB, containerMB } : null);
   if (!jvm || peakMB === null) return { kind, present, advised: present, peakMB, assignments: [] };
 
   const all = withoutFinal(problem, taskAssignments(problem, withJvm(jvm), kind));

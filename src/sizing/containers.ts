@@ -15,11 +15,11 @@ export function largestContainerMB(cluster: Cluster): number {
 
 /**
  * The container that each heap needs if the JVM touches all of it. Collectors size by timing, so no peak under that
- * is certain enough to stake a job on.
+ * is certain enough to stake a job on. `childMB` is for the task's child processes, which YARN counts with it.
  */
-export function neededMB(cluster: Cluster, process: Process, heapsMB: readonly number[]): number[] {
+export function neededMB(cluster: Cluster, process: Process, heapsMB: readonly number[], childMB = 0): number[] {
   return sizeJvms(cluster, process, heapsMB).map(({ rssFullMB, vmemHighMB }) =>
-    Math.max(rssFullMB, cluster.virtualCheck ? vmemHighMB / cluster.virtualRatio : 0),
+    Math.max(rssFullMB + childMB, cluster.virtualCheck ? (vmemHighMB + childMB) / cluster.virtualRatio : 0),
   );
 }
 
@@ -37,8 +37,13 @@ export function heapSteps(lastMB: number, ratio = 1.01): number[] {
 }
 
 /** The largest safe heap for each container, or null where none is. */
-export function largestHeapsMB(cluster: Cluster, process: Process, containersMB: readonly number[]): (number | null)[] {
+export function largestHeapsMB(
+  cluster: Cluster,
+  process: Process,
+  containersMB: readonly number[],
+  childMB = 0,
+): (number | null)[] {
   const heapsMB = heapSteps(Math.max(...containersMB));
-  const needs = neededMB(cluster, process, heapsMB);
+  const needs = neededMB(cluster, process, heapsMB, childMB);
   return containersMB.map((containerMB) => heapsMB.findLast((_, at) => needs[at]! <= containerMB) ?? null);
 }

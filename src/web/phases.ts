@@ -2,6 +2,7 @@
 import { barX, dot, plot, ruleX, ruleY, text } from "@observablehq/plot";
 import type { Figures, MapEstimate, ReduceEstimate } from "../estimate/types.ts";
 import type { TaskKind } from "../model/tasks.ts";
+import { childText } from "../text/child.ts";
 import { formatCount, plural } from "../text/format.ts";
 import { CAUSE_TITLES, phaseLabel, SYMPTOM_WORDS } from "../text/words.ts";
 import { badge, chartBox, fill, h } from "./dom.ts";
@@ -13,6 +14,9 @@ const FIGURES = { rssMB: "Resident", heapMB: "Heap in use", minHeapMB: "Smallest
   Record<keyof Figures, string>
 >;
 const RANGES = { heapMB: "peak heap", rssMB: "peak resident" };
+
+const nameParts = ({ child }: Task): typeof PARTS =>
+  child ? { ...PARTS, outside: `child process, ${PARTS.outside}` } : PARTS;
 
 function chart(kind: TaskKind, task: Task, width: number): Element {
   const bars = task.phases.flatMap(({ name, heapMB, rssMB, bufferMB, heldMB }) => {
@@ -57,7 +61,7 @@ function chart(kind: TaskKind, task: Task, width: number): Element {
         x: "sizeMB",
         y: "row",
         fill: ({ part }: (typeof bars)[0]) => `var(--${part})`,
-        title: ({ part, sizeMB }: (typeof bars)[0]) => `${PARTS[part]}: ${formatCount(sizeMB)} MB`,
+        title: ({ part, sizeMB }: (typeof bars)[0]) => `${nameParts(task)[part]}: ${formatCount(sizeMB)} MB`,
       }),
       ruleY(ranges, {
         y: "row",
@@ -101,10 +105,11 @@ function figure(task: Task, key: keyof typeof FIGURES): HTMLElement {
 export function createTaskCard(kind: TaskKind): { element: HTMLElement; show(task: Task | null): void } {
   const summary = h("div", { ariaLive: "polite" });
   const box = chartBox();
+  const outsideKey = h("span");
   const keys = Object.entries(PARTS).map(([part, label]) => {
     const swatch = h("i");
     swatch.style.background = `var(--${part})`;
-    return h("span", {}, swatch, label);
+    return h("span", {}, swatch, part === "outside" ? outsideKey : label);
   });
   const legend = h("div", { className: "legend" }, ...keys, h("span", {}, "Lines hold 90% of real runs."));
   const element = h("section", { id: kind, className: "card" }, summary, box.element, legend);
@@ -113,6 +118,7 @@ export function createTaskCard(kind: TaskKind): { element: HTMLElement; show(tas
     show(task) {
       element.hidden = task === null;
       if (!task) return;
+      outsideKey.textContent = nameParts(task).outside;
       const risk =
         task.symptom && `${task.verdict === "fails" ? "Expect" : "There may be"} ${SYMPTOM_WORDS[task.symptom]}.`;
       fill(
@@ -123,6 +129,7 @@ export function createTaskCard(kind: TaskKind): { element: HTMLElement; show(tas
           { className: "figures" },
           ...(Object.keys(FIGURES) as (keyof typeof FIGURES)[]).map((key) => figure(task, key)),
         ),
+        task.child && h("p", { className: "child" }, childText(task.child)),
         risk &&
           h(
             "p",

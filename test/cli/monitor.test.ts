@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { addSamplingFlags } from "../../src/cli/gc-flags.ts";
 import { JDK17, JDK8, scratch } from "../node/scratch.ts";
-import { heapcast, json, refusal, xml } from "./heapcast.ts";
+import { editedRun, heapcast, json, refusal, xml } from "./heapcast.ts";
 
 const MAP = "mapreduce.map.java.opts";
 const REDUCE = "mapreduce.reduce.java.opts";
@@ -19,6 +19,24 @@ test("the JDK and the present options come from the run", () => {
   });
   expect(json(["monitor", JDK17]).settings[MAP]).toBe(`-Xmx1000m ${NEW}`);
   expect(json(["monitor", JDK8, "--jdk", "11"]).settings[MAP]).toBe(`-Xmx1000m ${NEW}`);
+});
+
+test("a job with a child process gets frequent progress reports, and any other is told of them", () => {
+  const INTERVAL = "mapreduce.task.progress-report.interval";
+  const streaming = editedRun((text) =>
+    text.replace(
+      "</configuration>",
+      "<property><name>stream.map.streamprocessor</name><value>cat</value></property>$&",
+    ),
+  );
+  expect(json(["monitor", streaming]).settings[INTERVAL]).toBe("200");
+  const alone = site({ "stream.reduce.streamprocessor": "cat" });
+  expect(json(["monitor", alone, "--jdk", "17"]).settings[INTERVAL]).toBe("200");
+  expect(json(["monitor", streaming, "--hadoop", "1"]).settings).not.toHaveProperty([INTERVAL]);
+  const { stdout, stderr } = heapcast(["monitor", "--jdk", "17"]);
+  expect(stdout).not.toContain(INTERVAL);
+  expect(stderr).toContain(`${INTERVAL}=200`);
+  expect(stderr).toContain("at least about 8 MB");
 });
 
 test("an unknown JDK is asked for", () => {

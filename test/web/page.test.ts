@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { estimate, formatSettings, readProfile, recommend } from "../../src/index.ts";
 import { describeInChromium, launch } from "../chromium.ts";
 import { editedRun, heapcast } from "../cli/heapcast.ts";
+import { readSample } from "../fixtures/programs.ts";
 import { example, EXAMPLE } from "../fixtures/samples.ts";
 import { ROOT, scratch } from "../node/scratch.ts";
 
@@ -62,6 +63,15 @@ describeInChromium("the page", () => {
       page,
       estimate(await readProfile([{ name: saved, bytes: readFileSync(saved) }]), { input: "2GB" }),
     );
+  });
+
+  test("a child process is named, as text", async () => {
+    const { runs, ...profile } = await readSample("streaming-dict-sample-16MB-jdk8-parallel");
+    const operators = { ...runs[0].operators, map: { child: "<b>tally</b>" } };
+    const folder = scratch({ "job.json": JSON.stringify({ ...profile, runs: [{ ...runs[0], operators }] }) });
+    heapcast(["report", join(folder, "job.json"), "-o", join(folder, "job.html")]);
+    const page = await open(join(folder, "job.html"));
+    expect(await page.textContent("#map .child")).toMatch(/\(<b>tally<\/b>\) takes \d+ MB/);
   });
 
   test("a dropped history gives the figures that Node gives, and they follow the controls", async () => {

@@ -7,8 +7,9 @@ import type {
   TaskSummary,
 } from "../../estimate/types.ts";
 import type { Profile } from "../../fit/types.ts";
-import type { Verdict } from "../../model/causes.ts";
+import type { Cause, Verdict } from "../../model/causes.ts";
 import type { TaskKind } from "../../model/tasks.ts";
+import { childCauseText, childText } from "../../text/child.ts";
 import {
   bullets,
   formatBytes,
@@ -95,9 +96,11 @@ function stageTable({ stages, vertices, worst }: Estimate): string | null {
   return `${table(head, rows, "lrrrrrrl")}\n${paragraph(below)}`;
 }
 
-function verdict(tasks: string, { verdict, symptom, causes }: TaskSummary): string {
+function verdict(tasks: string, { verdict, symptom, causes, child }: TaskSummary & Pick<MapEstimate, "child">): string {
   const sign = symptom ? ` You ${verdict === "fails" ? "would" : "may"} see ${SYMPTOM_WORDS[symptom]}.` : "";
-  const reasons = causes.map((cause) => paragraph(`${cause}: ${CAUSE_WORDS[cause]}`, "  - "));
+  const explain = (cause: Cause): string =>
+    child && cause === "non-heap-exceeds-container" ? childCauseText(child) : CAUSE_WORDS[cause];
+  const reasons = causes.map((cause) => paragraph(`${cause}: ${explain(cause)}`, "  - "));
   return [paragraph(`${tasks} ${VERDICT_WORDS[verdict]}.${sign}`), ...reasons].join("\n");
 }
 
@@ -112,6 +115,13 @@ function figures({ map, reduce }: Estimate): string {
   const head = ["Peak memory, MB", "worst map", "90% range", ...(reduce ? ["worst reducer", "90% range"] : [])];
   const rows = FIGURES.map(([label, key]) => [label, ...tasks.flatMap((task) => figureCells(task, key))]);
   return table(head, rows, "lrlrl");
+}
+
+function children({ vertices }: Estimate): string | null {
+  return bullets(
+    "Child processes",
+    vertices.flatMap(({ name, child }) => (child ? `${name}: ${childText(child)}` : [])),
+  );
 }
 
 function phases({ map, reduce }: Estimate): string {
@@ -181,6 +191,7 @@ export function estimateReport(estimate: Estimate, profile: Profile): string {
     ),
     stageTable(estimate),
     figures(estimate),
+    children(estimate),
     phases(estimate),
     dataflow(estimate),
     settings(estimate),

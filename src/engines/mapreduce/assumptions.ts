@@ -4,6 +4,7 @@ import { TASK_KINDS } from "../../model/tasks.ts";
 import { finishedTasks } from "../../profile/select.ts";
 import { MB } from "../../util/units.ts";
 import type { Prepared } from "./prepare.ts";
+import { listProgramAssumptions } from "./program-assumptions.ts";
 
 type Notes = (string | false | null | undefined | 0)[];
 
@@ -63,10 +64,6 @@ function aboutEvidence({ sample: { run, fits }, job, calibration }: Prepared): N
     job.shuffle.partitions > 0 &&
       !reducersRan &&
       "No reducer finished in the sample, so reducers are assumed to be typical. Give a run in which one did.",
-    job.shuffle.partitions > 0 &&
-      fits.hotKeyHeld === 0 &&
-      fits.hotKeyHeldHigh > 0.01 &&
-      "Reducers were not seen to keep a key's values, but the top of their ranges allows for it, since that can pass between two collections. A sample run as `heapcast monitor` says would show it.",
     job.shuffle.partitions > 1 &&
       run.reduces === 1 &&
       "Skew is guessed from the number of keys, since the sample had one reducer. Run it with several.",
@@ -121,6 +118,7 @@ export function listAssumptions(prepared: Prepared, heapChanged: boolean): strin
     derived,
     aboutSamplingFlags(prepared),
     ...aboutPlatform(prepared),
+    ...listProgramAssumptions(prepared),
     ...aboutEvidence(prepared),
     ...targetConfig.notes,
   ];

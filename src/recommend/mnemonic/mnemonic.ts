@@ -4,19 +4,25 @@ import { changeDataflow } from "../../engines/mapreduce/dataflow-settings.ts";
 import { changeProcess, describeJob, type MapReduceJob } from "../../engines/mapreduce/job.ts";
 import { prepare, type Prepared } from "../../engines/mapreduce/prepare.ts";
 import { grantedWithinMB } from "../../kernel/formulas.ts";
+import { describeChild } from "../../model/operators.ts";
 import { checkSettings } from "../../model/setting-rules.ts";
 import { largestHeapsMB } from "../../sizing/containers.ts";
+import { geometricSteps } from "../../util/collections.ts";
 import { HeapcastError } from "../../util/errors.ts";
 import { inMB } from "../../util/units.ts";
 import { reducerAssignments, taskAssignments, toProperties, withoutFinal } from "../assignments.ts";
 import { xmsWithin } from "../candidate-jvms.ts";
 import { HOT_KEY, listChanges } from "../changes.ts";
+import { describeChildNeed, unmeasuredChildren } from "../children.ts";
 import type { NodeGroup } from "../cluster.ts";
 import type { Advice } from "../optimiser/optimiser.ts";
 import { describePin } from "../pins.ts";
 import { baselinePlan, type TuningProblem } from "../problem.ts";
 import type { Infeasibility, Mnemonic, MnemonicNode, RecommendSettings } from "../types.ts";
 import { fitIntermediate } from "./intermediate.ts";
+
+/** The waves of reducers for which a child's room is tried, most first. */
+const WAVES = geometricSteps(1, 2 ** 16, 1.1).reverse();
 
 /** Mnemonic never runs fewer reducers than there are slots, and with more, each one holds no more. */
 function reduceDemand({ job, sample }: Prepared, slots: number): Pick<Mnemonic, "demandMB" | "demandOf"> {
@@ -27,9 +33,9 @@ function reduceDemand({ job, sample }: Prepared, slots: number): Pick<Mnemonic, 
 
 /**
  * In Hadoop 1 the slot's memory is the heap, as in the paper. YARN counts the whole JVM, so there it is the container,
- * rounded down to one that YARN grants.
+ * rounded down to one that YARN grants. Either way `childMB` of it is left for a child process.
  */
-function inSlot({ job, pins, baseline }: TuningProblem, node: NodeGroup): MapReduceJob {
+function inSlot({ job, pins, baseline }: TuningProblem, node: NodeGroup, childMB: number): MapReduceJob {
   const shareMB = Math.floor(node.memoryMB / node.slots);
   const {
     cluster,
@@ -41,20 +47,28 @@ function inSlot({ job, pins, baseline }: TuningProblem, node: NodeGroup): MapRed
   );
   const containerMB =
     job.cluster.hadoop === 1 ? 0 : pins.has("reduceContainer") ? baseline.reduce.containerMB : grantedMB;
-  const heapMB = job.cluster.hadoop === 1 ? shareMB : (largestHeapsMB(cluster, process, [containerMB])[0] ?? 0);
+  const heapMB =
+    job.cluster.hadoop === 1
+      ? Math.max(0, Math.floor(shareMB - childMB))
+      : (largestHeapsMB(cluster, process, [containerMB], childMB)[0] ?? 0);
   const xmxMB = pins.has("reduceXmx") ? baseline.reduce.xmxMB : heapMB;
   const xmsMB = pins.has("reduceXms") ? process.xmsMB : xmsWithin(process.xmsMB, xmxMB);
   return changeProcess(job, "reduce", { containerMB, xmxMB, xmsMB });
 }
 
-function arithmetic(problem: TuningProblem, sharedWith: RecommendSettings["sharedWith"] = []): Mnemonic {
-  const { nodes, settings } = problem;
+function prepareOthers({ settings }: TuningProblem, sharedWith: RecommendSettings["sharedWith"] = []): Prepared[] {
   const { jdk, gc, hadoop, nodeMemoryMB, nodeCores } = settings;
-  const others = sharedWith.map(({ profile, input }) => {
+  return sharedWith.map(({ profile, input }) => {
     checkSettings({ input });
     return prepare(profile, { input, jdk, gc, hadoop, nodeMemoryMB, nodeCores });
   });
-  const slots = sum(nodes.map((node) => node.count * node.slots));
+}
+
+const countSlots = ({ nodes }: TuningProblem): number => sum(nodes.map((node) => node.count * node.slots));
+
+function arithmetic(problem: TuningProblem, others: Prepared[], childMB: number): Mnemonic {
+  const { nodes } = problem;
+  const slots = countSlots(problem);
   const demand = [problem, ...others]
     .map((prepared) => reduceDemand(prepared, slots))
     .reduce((a, b) => (b.demandMB > a.demandMB ? b : a));
@@ -62,7 +76,7 @@ function arithmetic(problem: TuningProblem, sharedWith: RecommendSettings["share
   const shares = sum(nodes.map((node) => node.count * node.inputShare));
 
   const sized = nodes.map((node): MnemonicNode => {
-    const job = inSlot(problem, node);
+    const job = inSlot(problem, node, childMB);
     const xmxMB = job.reduce.process.xmxMB!;
     const { containerMB } = job.reduce.process;
     const ownMB = Math.ceil((intermediateMB * node.inputShare) / shares);
@@ -93,18 +107,48 @@ function arithmetic(problem: TuningProblem, sharedWith: RecommendSettings["share
   };
 }
 
+/** The top of the range of the largest child among these jobs' reducers, if each job has so many. */
+function largestChildMB(jobs: Prepared[], reducers: number): number {
+  const withChild = jobs.filter(({ job }) => job.shuffle.partitions > 0 && job.reduce.processor.child);
+  return Math.max(0, ...withChild.map(({ job }) => describeJob(changeDataflow(job, { reducers })).reduce.childHighMB));
+}
+
+/**
+ * The room to leave in each slot for a child. More reducers make a child smaller, and more room for it makes more
+ * reducers, so this is the least room that leads to as many reducers as it supposes.
+ */
+function findChildRoomMB(problem: TuningProblem, others: Prepared[]): number {
+  const jobs = [problem, ...others];
+  if (problem.pins.has("reducers")) return largestChildMB(jobs, problem.job.shuffle.partitions);
+  for (const waves of WAVES) {
+    const supposed = waves * countSlots(problem);
+    const childMB = largestChildMB(jobs, supposed);
+    if (childMB === 0) return 0;
+    const { reducers } = arithmetic(problem, others, childMB);
+    if (reducers === 0 || reducers >= supposed) return childMB;
+  }
+  return largestChildMB(jobs, countSlots(problem));
+}
+
 function explainShortfall(
   { job }: TuningProblem,
   { demandMB, demandOf: owner }: Mnemonic,
   node: MnemonicNode,
+  childMB: number,
 ): Infeasibility {
-  const hotKey = job.reduce.processor.hotKeyRetained > 0;
+  const { hotKeyRetained, child } = job.reduce.processor;
+  const hotKey = hotKeyRetained > 0 || (child?.hotKeyGrownHigh ?? 0) > 0;
+  const ofHeap = hotKey ? "key-group-in-memory" : "node-overcommitted";
+  const beside =
+    childMB > 0
+      ? ` beside up to ${inMB(childMB)} for the ${child ? describeChild(child.name) : "child process of another job"}`
+      : "";
   return {
     task: "reduce",
-    causes: [hotKey ? "key-group-in-memory" : "node-overcommitted"],
+    causes: [childMB > demandMB ? "non-heap-exceeds-container" : ofHeap],
     why:
       `The reduce function of ${owner} needs a heap of ${inMB(demandMB)}, and a slot of ${node.name ?? "each node"} ` +
-      `has room for ${inMB(node.xmxMB)}.`,
+      `has room for ${inMB(node.xmxMB)}${beside}.`,
     help: ["Give the node fewer reduce slots, or more memory."],
     wontHelp: [hotKey ? HOT_KEY : "More reducers."],
   };
@@ -134,32 +178,37 @@ export function mnemonicAdvice(problem: TuningProblem, sharedWith: RecommendSett
   if (problem.job.shuffle.partitions === 0) {
     throw new HeapcastError("invalid-setting", "Mnemonic sizes reducers, and this job has none. Leave out --strategy.");
   }
-  const mnemonic = arithmetic(problem, sharedWith);
+  const others = prepareOthers(problem, sharedWith);
+  const childMB = findChildRoomMB(problem, others);
+  const mnemonic = arithmetic(problem, others, childMB);
+  const unmeasured = unmeasuredChildren(problem.job, ["reduce"]);
   const smallest = mnemonic.nodes.reduce((a, b) => (b.xmxMB < a.xmxMB ? b : a));
   if (smallest.reducers === 0) {
-    const obstacles = [explainShortfall(problem, mnemonic, smallest)];
+    const obstacles = [explainShortfall(problem, mnemonic, smallest, childMB), ...unmeasured];
     return { plans: null, settings: {}, changes: [], alternatives: [], obstacles, notes: [], mnemonic };
   }
 
   const reducers = problem.pins.has("reducers") ? problem.job.shuffle.partitions : mnemonic.reducers;
-  const job = changeDataflow(inSlot(problem, problem.nodes[mnemonic.nodes.indexOf(smallest)]!), { reducers });
+  const job = changeDataflow(inSlot(problem, problem.nodes[mnemonic.nodes.indexOf(smallest)]!, childMB), { reducers });
   const assignments = withoutFinal(problem, [
     ...reducerAssignments(problem, reducers),
     ...taskAssignments(problem, job, "reduce"),
   ]);
   const share = `${inMB(smallest.memoryMB)} shared by ${smallest.slots} slots`;
+  const child = describeChildNeed(job, "reduce");
+  const withChild = child ? ` Beside each reducer's JVM, ${child}.` : "";
   const reasonFor = (tunable: string): string =>
     tunable === "reducers"
       ? "Each node's intermediate data over a slot's accessible memory, rounded up to a multiple of its slots."
       : tunable === "reduceXmx" && job.cluster.hadoop > 1
-        ? "The largest heap that is safe in the slot's container."
-        : `${share}${job.cluster.hadoop > 1 ? ", as YARN grants it" : ""}.`;
+        ? `The largest heap that is safe in the slot's container.${withChild}`
+        : `${share}${job.cluster.hadoop > 1 ? ", as YARN grants it" : ""}.${tunable === "reduceXmx" ? withChild : ""}`;
   return {
     plans: [{ ...baselinePlan(problem), job }],
     settings: toProperties(problem, assignments),
     changes: listChanges(problem, assignments, reasonFor),
     alternatives: [],
-    obstacles: [],
+    obstacles: unmeasured,
     notes: notesOn(problem, mnemonic),
     mnemonic,
   };

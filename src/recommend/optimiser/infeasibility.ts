@@ -2,11 +2,14 @@
 import { CLUSTER } from "../../config/properties.ts";
 import { changeJob, changeProcess, describeJob, type MapReduceJob } from "../../engines/mapreduce/job.ts";
 import { masterHeapMB, masterVerdict } from "../../engines/mapreduce/master.ts";
+import { MEASURE_CHILD } from "../../engines/mapreduce/program-assumptions.ts";
 import type { Cause } from "../../model/causes.ts";
 import { TASK_KINDS, type TaskKind } from "../../model/tasks.ts";
 import { largestContainerMB } from "../../sizing/containers.ts";
 import { inMB } from "../../util/units.ts";
+import { childRoomMB } from "../candidate-jvms.ts";
 import { HOT_KEY, TASK_NAMES } from "../changes.ts";
+import { describeChildNeed } from "../children.ts";
 import { describePin, isSamePin, type Pin, type Pins } from "../pins.ts";
 import type { Plan, TuningProblem } from "../problem.ts";
 import type { Infeasibility } from "../types.ts";
@@ -27,13 +30,17 @@ function why(job: MapReduceJob, kind: TaskKind): Pick<Infeasibility, "causes" | 
   const result = describeJob(job)[kind];
   // A heap that is short only of the top of its range shows its cause in a smaller one.
   const tighter = (): MapReduceJob => changeProcess(job, kind, { xmxMB: 0.8 * result.xmxMB });
-  const { causes } = result.causes.length > 0 ? result : describeJob(tighter())[kind];
+  const jvm = { xmxMB: result.xmxMB, xmsMB: job[kind].process.xmsMB, containerMB: result.containerMB };
+  const ofChild: Cause[] = result.childHighMB > childRoomMB(job, kind, jvm) ? ["non-heap-exceeds-container"] : [];
+  const shown = [...new Set([...result.causes, ...ofChild])];
+  const causes = shown.length > 0 ? shown : describeJob(tighter())[kind].causes;
+  const child = describeChildNeed(job, kind);
   const container = job.cluster.hadoop > 1 ? ` in a container of ${inMB(result.containerMB)}` : "";
   const virtual = causes.includes("virtual-memory-limit") ? ` and ${inMB(result.vmemHighMB)} of address space` : "";
   return {
     causes,
     why:
-      `The worst ${TASK_NAMES[kind]} needs a heap of up to ${inMB(result.minHeapHighMB)}${virtual}. The nearest to ` +
+      `The worst ${TASK_NAMES[kind]} needs a heap of up to ${inMB(result.minHeapHighMB)}${virtual}${child ? `, and ${child}` : ""}. The nearest to ` +
       `safe is -Xmx${Math.ceil(result.xmxMB)}m${container}, where it takes up to ${inMB(result.rssHighMB)}.`,
   };
 }
@@ -61,6 +68,19 @@ function help(problem: TuningProblem, job: MapReduceJob, pins: Pins, kind: TaskK
   return cures;
 }
 
+/** What to do about a child that no container holds. */
+function childHelp(problem: TuningProblem, kind: TaskKind): Pick<Infeasibility, "help" | "wontHelp"> {
+  const { measured, hotKeyGrown } = problem.job[kind].processor.child!;
+  const wontHelp = ["A larger heap: the child's memory is outside it."];
+  if (!measured) return { help: [MEASURE_CHILD], wontHelp };
+  if (hotKeyGrown === 0)
+    return { help: ["Make the child write out what it keeps whenever that has grown large."], wontHelp };
+  return {
+    help: ["Make the child stream a key's values, or spread the hot key over several keys."],
+    wontHelp: [...wontHelp, HOT_KEY],
+  };
+}
+
 export function taskObstacles(
   problem: TuningProblem,
   job: MapReduceJob,
@@ -72,7 +92,14 @@ export function taskObstacles(
     const found = why(nearest[kind], kind);
     const inCode = found.causes.flatMap((cause) => IN_THE_CODE[cause as Cause] ?? []);
     const wontHelp = found.causes.includes("key-group-in-memory") ? [HOT_KEY] : [];
-    return { task: kind, ...found, help: [...help(problem, job, pins, kind), ...inCode], wontHelp };
+    const byChild = job[kind].processor.child && found.causes.includes("non-heap-exceeds-container");
+    const ofChild = byChild ? childHelp(problem, kind) : { help: [], wontHelp: [] };
+    return {
+      task: kind,
+      ...found,
+      help: [...help(problem, job, pins, kind), ...inCode, ...ofChild.help],
+      wontHelp: [...new Set([...wontHelp, ...ofChild.wontHelp])],
+    };
   });
 }
 

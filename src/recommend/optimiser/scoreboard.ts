@@ -9,6 +9,7 @@ export const SCORED_COLUMNS = [
   "causes",
   "minHeapHighMB",
   "xmxMB",
+  "childHighMB",
   "tasks",
   "spills",
   "costGBHours",
@@ -25,6 +26,8 @@ export interface Candidate {
   /** How many of its tasks run at once, and how many of its settings differ from the baseline's. */
   atOnce: number;
   changes: number;
+  /** What its container leaves for a child process. */
+  childRoomMB: number;
 }
 
 export class Scoreboard {
@@ -51,22 +54,31 @@ export class Scoreboard {
     return this.scores.every((score) => score === Infinity);
   }
 
-  /** Takes the rows from `start` on. A task is safe if it fits at the top of every range, that of its smallest heap too. */
+  /** Takes the rows from `start` on. A task is safe if it fits at the top of every range, its smallest heap's and its child's too. */
   add(start: number, results: VertexResults<ScoredColumn>, candidateAt: (row: number) => Candidate | null): void {
     const columns = Object.fromEntries(SCORED_COLUMNS.map((name) => [name, readColumn(results, name)])) as Columns;
     for (let at = 0; at < results.places.length; at++) {
       const candidate = candidateAt(start + at);
       if (!candidate) continue;
-      const safe = columns.verdict[at] === FITS && columns.minHeapHighMB[at]! <= columns.xmxMB[at]!;
+      const childOverMB = Math.max(0, columns.childHighMB[at]! - candidate.childRoomMB);
+      const safe =
+        columns.verdict[at] === FITS && columns.minHeapHighMB[at]! <= columns.xmxMB[at]! && childOverMB === 0;
       if (safe) this.score(start + at, candidate, columns, at);
-      else this.noteUnsafe(start + at, columns, at);
+      else this.noteUnsafe(start + at, childOverMB, columns, at);
     }
   }
 
-  private noteUnsafe(row: number, { causes, minHeapHighMB, xmxMB }: Columns, at: number): void {
-    const shortfall = minHeapHighMB[at]! / (minHeapHighMB[at]! + xmxMB[at]!);
+  private noteUnsafe(row: number, childOverMB: number, { causes, minHeapHighMB, xmxMB }: Columns, at: number): void {
+    const heapShare = minHeapHighMB[at]! / (minHeapHighMB[at]! + xmxMB[at]!);
+    // Beside a child that overruns its container, more heap than is needed brings a task no nearer.
+    const shortfall =
+      childOverMB > 0
+        ? Math.max(0.5, heapShare) + Math.log1p(childOverMB) / Math.log(Number.MAX_SAFE_INTEGER)
+        : heapShare;
     if (Number(causes[at] !== 0) + shortfall >= this.nearest.distance) return;
-    const distance = listCauses(causes[at]!).length + shortfall;
+    const listed = listCauses(causes[at]!);
+    const unlisted = childOverMB > 0 && !listed.includes("non-heap-exceeds-container");
+    const distance = listed.length + Number(unlisted) + shortfall;
     if (distance < this.nearest.distance) this.nearest = { row, distance };
   }
 

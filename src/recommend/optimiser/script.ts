@@ -9,15 +9,16 @@ import { TASK_KINDS, type TaskKind } from "../../model/tasks.ts";
 import { maxBy, omit, uniqueBy } from "../../util/collections.ts";
 import { inMB } from "../../util/units.ts";
 import { planAssignments, toProperties } from "../assignments.ts";
-import { jvmsToTry, type TaskJvm } from "../candidate-jvms.ts";
+import { isSafeJvm, jvmsToTry, type TaskJvm } from "../candidate-jvms.ts";
 import { listChanges, TASK_NAMES } from "../changes.ts";
+import { describeChildNeed, unmeasuredChildren } from "../children.ts";
 import { forecastScript } from "../forecast.ts";
 import type { Tunable } from "../pins.ts";
 import { baselinePlan, type Plan, type TuningProblem } from "../problem.ts";
 import type { Infeasibility } from "../types.ts";
 import { masterObstacles, taskObstacles } from "./infeasibility.ts";
 import { masterSizer } from "./master-sizes.ts";
-import { asEstimated, searchSafely, UNSEEN_GROUP, type Advice, type SafeSearch } from "./optimiser.ts";
+import { asEstimated, searchSafely, unseenGroupObstacle, type Advice, type SafeSearch } from "./optimiser.ts";
 
 type StageSearch = SafeSearch & { problem: TuningProblem };
 
@@ -44,14 +45,10 @@ function findSharedJvm(
   jobs: MapReduceJob[],
   kind: TaskKind,
 ): TaskJvm | undefined {
-  const isSafe = (jvm: TaskJvm): boolean =>
-    jobs.every((job) => {
-      const { tasks, verdict, minHeapHighMB } = describeJob(changeProcess(job, kind, jvm))[kind];
-      return tasks === 0 || (verdict === "fits" && minHeapHighMB <= jvm.xmxMB);
-    });
-  return jvmsToTry(problem, own, pins, kind)
+  const childMB = Math.max(...jobs.map((job) => describeJob(job)[kind].childHighMB));
+  return jvmsToTry(problem, own, pins, kind, [childMB])
     .sort((a, b) => (a.containerMB || a.xmxMB) - (b.containerMB || b.xmxMB))
-    .find(isSafe);
+    .find((jvm) => jobs.every((job) => isSafeJvm(job, kind, jvm)));
 }
 
 /** A plan for each stage, or the kind of task that no JVM suits. `lead` is the stage whose properties are printed. */
@@ -94,7 +91,9 @@ function explainChanges(plans: Plan[]): (tunable: Tunable) => string {
   const ofTasks = (kind: TaskKind): string => {
     const worst = maxBy(results.keys(), (at) => results[at]![kind].minHeapHighMB)!;
     const needs = `${plans[worst]!.job[kind].name} needs the most heap, up to ${inMB(results[worst]![kind].minHeapHighMB)}`;
-    return `Of all stages, ${needs}. This is the smallest size that is safe for every ${TASK_NAMES[kind]}.`;
+    const { job } = plans[maxBy(results.keys(), (at) => results[at]![kind].childHighMB)!]!;
+    const child = describeChildNeed(job, kind);
+    return `Of all stages, ${needs}.${child ? ` In ${job[kind].name}, ${child}.` : ""} This is the smallest size that is safe for every ${TASK_NAMES[kind]}.`;
   };
   const tasks = Math.max(...plans.map(({ job }) => countTasks(job)));
   return (tunable) => {
@@ -150,9 +149,11 @@ export function optimiseScript(workload: Workload, problems: TuningProblem[], go
     settings: toProperties(lead.problem, assignments),
     changes: listChanges(lead.problem, assignments, explainChanges(chosen)),
     obstacles: searches.flatMap((one, at) =>
-      [...(one.unseenGroup ? [UNSEEN_GROUP] : []), ...masterObstacles(one.problem, chosen[at]!)].map((each) =>
-        nameStage(one, each),
-      ),
+      [
+        ...(one.unseenGroup ? [unseenGroupObstacle(one.problem)] : []),
+        ...unmeasuredChildren(one.problem.job),
+        ...masterObstacles(one.problem, chosen[at]!),
+      ].map((each) => nameStage(one, each)),
     ),
   };
 }

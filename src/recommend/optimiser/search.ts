@@ -7,11 +7,11 @@ import {
   SHUFFLE_PERCENTS,
   type DataflowSetting,
 } from "../../engines/mapreduce/dataflow-settings.ts";
-import { changeJob, toDag, vertexIndex, type MapReduceJob } from "../../engines/mapreduce/job.ts";
+import { changeJob, describeJob, toDag, vertexIndex, type MapReduceJob } from "../../engines/mapreduce/job.ts";
 import { runGrid } from "../../kernel/grid.ts";
 import { packDag } from "../../kernel/pack.ts";
 import { TASK_KINDS, type TaskKind } from "../../model/tasks.ts";
-import { jvmsToTry, type TaskJvm } from "../candidate-jvms.ts";
+import { childRoomMB, jvmsToTry, type TaskJvm } from "../candidate-jvms.ts";
 import { concurrency } from "../forecast.ts";
 import type { Pins } from "../pins.ts";
 import { baselinePlan, type Plan, type TuningProblem } from "../problem.ts";
@@ -55,8 +55,11 @@ class Searcher {
     this.problem = problem;
     this.job = job;
     this.space = searchSpace(problem, job, pins);
-    const map = jvmsToTry(problem, job, pins, "map");
-    this.jvms = { map, reduce: reducers > 0 ? jvmsToTry(problem, job, pins, "reduce") : map };
+    const map = jvmsToTry(problem, job, pins, "map", this.childrenMB("map"));
+    this.jvms = {
+      map,
+      reduce: reducers > 0 ? jvmsToTry(problem, job, pins, "reduce", this.childrenMB("reduce")) : map,
+    };
     this.perJvm = size(DATAFLOW_SETTINGS);
     this.perCell = size(SHUFFLE_PERCENTS);
     this.sizeMaster = master && masterSizer(job, pins, master);
@@ -66,6 +69,13 @@ class Searcher {
     const secondMB = TIME_PRICES.map((price) => price * clusterMB + this.usualMasterMB);
     const cells = this.perJvm / this.perCell;
     this.boards = { map: new Scoreboard(cells, secondMB), reduce: new Scoreboard(cells, secondMB) };
+  }
+
+  /** The top of the child's range, for each value of the setting that sizes its task's input. */
+  private childrenMB(kind: TaskKind): number[] {
+    if (!this.job[kind].processor.child) return [];
+    const name = kind === "map" ? "splitBytes" : "reducers";
+    return this.space[name].map((value) => describeJob(changeDataflow(this.job, { [name]: value }))[kind].childHighMB);
   }
 
   /** A row's place in each setting's list. */
@@ -103,6 +113,7 @@ class Searcher {
     );
     const jvms = this.jvms[kind].map(({ xmxMB, xmsMB, containerMB }) => ({
       atOnce: concurrency(problem.nodes, job, kind, containerMB),
+      childRoomMB: job[kind].processor.child ? childRoomMB(job, kind, { xmxMB, xmsMB, containerMB }) : Infinity,
       changes: Number(xmxMB !== problem.baseline[kind].xmxMB) + Number(xmsMB !== job[kind].process.xmsMB),
     }));
     return (row) => {
@@ -110,7 +121,7 @@ class Searcher {
       // The shuffle's percentages do not change a map.
       if (!jvm || (kind === "map" && row % perCell !== 0)) return null;
       const changes = jvm.changes + dataflowChanges[row % perJvm]!;
-      return { cell: Math.floor((row % perJvm) / perCell), atOnce: jvm.atOnce, changes };
+      return { cell: Math.floor((row % perJvm) / perCell), atOnce: jvm.atOnce, changes, childRoomMB: jvm.childRoomMB };
     };
   }
 
