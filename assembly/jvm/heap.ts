@@ -1,6 +1,6 @@
 // The state of four heaps as the collectors' models step through a task. All sizes are MB.
 import { HEAP_GROWTH_SPREAD } from "../../src/constants/judged";
-import { Field, Tuning } from "../abi/graph";
+import { Collector, Field, Tuning } from "../abi/graph";
 import { Jvm } from "../abi/records";
 import { param, tuning } from "../graph";
 import { jvm } from "../lanes";
@@ -133,8 +133,13 @@ export function bringBack(running: v128): void {
   if (!i32x4.all_true(running)) blend(running, changetype<usize>(heap), SAVED, changetype<usize>(heap));
 }
 
+/** How much of `heap` the collector uses. G1's own fields come last. */
+export function usedHeapBytes(): usize {
+  return run.collector == Collector.g1 ? HEAP_BYTES : offsetof<Heap>("committed");
+}
+
 function blend(mask: v128, then: usize, otherwise: usize, out: usize): void {
-  for (let at: usize = 0; at < offsetof<Heap>(); at += 16) {
+  for (let at: usize = 0, end = usedHeapBytes(); at < end; at += 16) {
     v128.store(out + at, select(mask, v128.load(then + at), v128.load(otherwise + at)));
   }
 }

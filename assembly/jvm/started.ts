@@ -1,6 +1,6 @@
 // Heaps as they stand at a task's first record. Nothing before that depends on the load, so where a sweep runs many
 // loads under the same four JVMs, their start-up is simulated once for each scenario.
-import { heap, HEAP_BYTES, run } from "./heap";
+import { heap, HEAP_BYTES, run, usedHeapBytes } from "./heap";
 
 /** Followed in memory by a heap for each scenario. */
 @unmanaged
@@ -41,7 +41,7 @@ function keptHeap(): usize {
 }
 
 function copyHeap(to: usize, from: usize): void {
-  for (let at: usize = 0; at < HEAP_BYTES; at += 16) v128.store(to + at, v128.load(from + at));
+  for (let at: usize = 0, end = usedHeapBytes(); at < end; at += 16) v128.store(to + at, v128.load(from + at));
 }
 
 /** Sets the heap to where start-up leaves it, if that is known. Returns whether it is. */

@@ -40,9 +40,12 @@ function simulateVertex(index: i32, sharesJvms: bool): void {
 function isWanted(vertex: i32, row: i32, rows: i32, jvm: usize, load: usize): bool {
   if (costBound == <f32>EVERY_ROW || vertex == 0) return true;
   const seconds = splat(field(load, Load.seconds));
+  const first = resultsAt(0);
   for (; rows > 0; rows--, row++, jvm += JVM_BYTES) {
-    let cost: f32 = 0;
-    for (let earlier = 0; earlier < vertex && cost < costBound; earlier++) {
+    // The first vertex alone rules most rows out.
+    let cost = first.figure(row, Column.costGBHours);
+    if (cost >= costBound || first.verdict(row) != Verdict.fits) continue;
+    for (let earlier = 1; earlier < vertex && cost < costBound; earlier++) {
       const results = resultsAt(earlier);
       cost += results.verdict(row) == Verdict.fits ? results.figure(row, Column.costGBHours) : <f32>Infinity;
     }

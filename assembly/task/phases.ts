@@ -41,8 +41,8 @@ function endPhase(kind: PhaseKind, bufferMB: v128, retainedMB: v128): void {
 
 /** It must read nothing of the load, since its outcome is kept for other loads. */
 function startUp(): void {
-  startHeap();
   if (restoreStarted()) return;
+  startHeap();
   run.starting = true;
   allocate(splat(param(Field.startupMB)), splat(param(Field.frameworkMB)));
   run.starting = false;

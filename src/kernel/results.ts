@@ -144,12 +144,18 @@ export function readColumn<C extends ColumnName, Name extends C>(
 export function readSymptoms(results: VertexResults): Uint32Array {
   const collectors = placedColumn(results, "collector");
   const known = new Map<number, number>();
-  const symptoms = placedColumn(results, "causes").map((causes, place) => {
-    if (causes === 0) return 0;
-    const key = 4 * causes + collectors[place]!;
-    if (!known.has(key)) known.set(key, SYMPTOMS.indexOf(decodeSymptom(causes, collectors[place]!)));
-    return known.get(key)!;
-  });
+  const causes = placedColumn(results, "causes");
+  const symptoms = new Uint32Array(causes.length);
+  for (let place = 0; place < causes.length; place++) {
+    if (causes[place] === 0) continue;
+    const key = 4 * causes[place]! + collectors[place]!;
+    let symptom = known.get(key);
+    if (symptom === undefined) {
+      symptom = SYMPTOMS.indexOf(decodeSymptom(causes[place]!, collectors[place]!));
+      known.set(key, symptom);
+    }
+    symptoms[place] = symptom;
+  }
   return byRow(symptoms, results.places);
 }
 

@@ -27,6 +27,12 @@ function chooseCheapest(
   return { part, candidates: chosen.map(({ cost, index }, row) => ({ cost, index, part, row })) };
 }
 
+/** The first row from `row` on whose result fits, or the number of rows. Most rows are ruled out in this loop. */
+function nextFitting(places: Int32Array, verdicts: Uint32Array, row: number): number {
+  while (row < places.length && verdicts[places[row]!] !== FITS) row++;
+  return row;
+}
+
 /** Keeps the `top` cheapest rows that fit, among parts that come in the sweep's order. */
 export class Cheapest {
   readonly #top: number;
@@ -72,8 +78,7 @@ export class Cheapest {
     }));
     const { places, costs, verdicts } = last!;
     const found: Candidate[] = [];
-    for (let row = 0; row < part.length; row++) {
-      if (verdicts[places[row]!] !== FITS) continue;
+    for (let row = 0; (row = nextFitting(places, verdicts, row)) < places.length; row++) {
       let cost = costs[places[row]!]!;
       for (const vertex of earlier) {
         const place = vertex.places[row]!;
