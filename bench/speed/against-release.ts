@@ -4,7 +4,7 @@ import { RELEASE, type Build } from "./builds.ts";
 import { GRID, LIST, SAMPLES } from "./settings.ts";
 import { cpuInTurns, printTable } from "./timing.ts";
 
-const ROUNDS = 7;
+const ROUNDS = 11;
 
 /** A sweep builds a column when it is first read. */
 function readEveryColumn(result: SweepResult): SweepResult {

@@ -1,4 +1,4 @@
-import { KERNEL_HEX } from "../../build/kernel-bytes.ts";
+import { KERNEL_TEXT, RADIX, ZERO } from "../../build/kernel-bytes.ts";
 import { HeapcastError } from "../util/errors.ts";
 
 type Formula = (...numbers: number[]) => number;
@@ -29,15 +29,16 @@ interface Kernel {
   grantedWithinMB: Formula;
 }
 
-/** The bytes of lower-case hexadecimal text. A digit's code ends in its value, and a letter's in 9 less. */
-function decodeHex(text: string): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(text.length / 2);
-  for (let at = 0; at < bytes.length; at++) {
-    const codes = (text.charCodeAt(2 * at) << 8) | text.charCodeAt(2 * at + 1);
-    const digits = (codes & 0x0f0f) + 9 * ((codes >> 6) & 0x0101);
-    bytes[at] = (digits >> 4) | (digits & 0x0f);
+/** The kernel's bytes, from the text that assembly/embed.mjs wrote. */
+function decodeKernel(): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(KERNEL_TEXT.length);
+  let length = 0;
+  for (let at = 0; at < KERNEL_TEXT.length; at++) {
+    const digit = KERNEL_TEXT.charCodeAt(at) - ZERO;
+    if (digit < 0) bytes[length] = -digit * RADIX;
+    else bytes[length++]! += digit;
   }
-  return bytes;
+  return bytes.subarray(0, length);
 }
 
 let instance: Kernel | undefined;
@@ -45,7 +46,7 @@ let instance: Kernel | undefined;
 /** The kernel, instantiated on first use. */
 export function kernel(): Kernel {
   if (!instance) {
-    const module = new WebAssembly.Module(decodeHex(KERNEL_HEX));
+    const module = new WebAssembly.Module(decodeKernel());
     instance = new WebAssembly.Instance(module, { math: { pow: Math.pow, exp: Math.exp, log: Math.log } })
       .exports as unknown as Kernel;
   }
