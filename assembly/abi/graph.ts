@@ -49,6 +49,7 @@ export enum Field {
   hotKeyShareHigh,
   // Its processor.
   startupMB,
+  lateStartupMB,
   startupCollects,
   startWaste,
   exitWaste,
@@ -71,6 +72,7 @@ export enum Field {
   capMinShare,
   capMaxShare,
   capIncludesSetup,
+  capSpillable,
   childUnknown,
   childBaseMB,
   childMB,
@@ -117,19 +119,15 @@ export enum Field {
 
 /** The model's fitted constants. `src/constants/fitted.ts` holds their values and says what each one means. */
 export enum Tuning {
-  parallelFirstGrowth,
   parallelEquilibrium,
   parallelSurvivorPadding,
   parallelOldSlack,
-  parallelBufferCopies,
-  parallelSegmentCopies,
   parallelPromotionPadding,
   keptByOldGarbage,
   generationalTouched,
   g1CopyBudgetMB,
   g1FirstYoungMB,
   g1YoungGrowth,
-  g1StartupPauses,
   g1PauseMB,
   g1CopyCost,
   g1RemarkYoung,
@@ -143,7 +141,6 @@ export enum Tuning {
   threadMB,
   g1Headroom,
   parallelHeadroom,
-  serialHeadroom,
   rangeAbove,
   rangeBelow,
   g1RangeAbove,

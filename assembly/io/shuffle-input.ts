@@ -3,7 +3,7 @@ import { G1_FRAGMENTATION, SMALL_SEGMENT_SHARE, USUAL_EDEN_SHARE, WORST_EDEN_SHA
 import { MAX_SURVIVOR_SHARE } from "../../src/constants/upstream";
 import { Collector, Field, Tuning } from "../abi/graph";
 import { Jvm, Load } from "../abi/records";
-import { param } from "../graph";
+import { param, tuning } from "../graph";
 import { isG1 } from "../jvm/collector";
 import { footprintMB } from "../jvm/g1";
 import { chance, run, Scenario } from "../jvm/heap";
@@ -33,7 +33,7 @@ export function reservedPeakMB(oneMB: v128, totalMB: v128): v128 {
   const first = param(Field.hadoop) == 1;
   const threshold = jvm(Jvm.mergeThresholdMB);
   const highest = first ? jvm(Jvm.shuffleLimitMB) : add(jvm(Jvm.shuffleLimitMB), oneMB);
-  const peak = min(totalMB, add(threshold, scale(sub(highest, threshold), chance(Tuning.shuffleOvershoot))));
+  const peak = min(totalMB, add(threshold, scale(sub(highest, threshold), chance(tuning(Tuning.shuffleOvershoot)))));
   const count = param(Field.inMemoryMergeThreshold);
   return first && count > 0 ? min(peak, scale(oneMB, 2 * count)) : peak;
 }

@@ -1,4 +1,5 @@
 // What a task does to its heap, passed to the collector that it runs on.
+import { SERIAL_HEADROOM } from "../../src/constants/judged";
 import { Collector, Tuning } from "../abi/graph";
 import { Jvm } from "../abi/records";
 import { tuning } from "../graph";
@@ -29,10 +30,10 @@ export function gather(amountMB: v128, keptMB: v128, peakMB: v128): void {
   else generational.gather(amountMB, keptMB, peakMB);
 }
 
-/** Arrays of one size, of which at most `peakMB` are live at a time. `copies` is the chance that Parallel copies one twice. */
-export function allocateArrays(amountMB: v128, oneMB: v128, peakMB: v128, copies: Tuning): void {
+/** Arrays of one size, of which at most `peakMB` are live at a time. */
+export function allocateArrays(amountMB: v128, oneMB: v128, peakMB: v128): void {
   if (isG1()) g1.allocateArrays(amountMB, oneMB, peakMB);
-  else generational.allocateArrays(amountMB, oneMB, peakMB, copies);
+  else generational.allocateArrays(amountMB, oneMB, peakMB);
 }
 
 export function collectForMetaspace(): void {
@@ -62,5 +63,5 @@ export function heapFor(liveMB: v128): v128 {
 /** Old space for each MB of retained data: less than 1 where a full collection can leave some in eden without a crawl. */
 export function headroom(): f64 {
   if (isG1()) return tuning(Tuning.g1Headroom);
-  return tuning(run.collector == Collector.parallel ? Tuning.parallelHeadroom : Tuning.serialHeadroom);
+  return run.collector == Collector.parallel ? tuning(Tuning.parallelHeadroom) : SERIAL_HEADROOM;
 }

@@ -125,7 +125,8 @@ function collect(): void {
   );
   const surviving = add(heap.fresh, when(lingers, heap.survivorUsed));
   const pause = add(splat(tuning(Tuning.g1PauseMB)), scale(heap.fresh, tuning(Tuning.g1CopyCost)));
-  const pauseShare = run.starting ? splat(tuning(Tuning.g1StartupPauses)) : div(pause, add(pause, filled));
+  // Start-up spends its time loading classes, so its pauses stay under the goal and never expand the heap.
+  const pauseShare = run.starting ? splat(0) : div(pause, add(pause, filled));
   const staying = min(surviving, max(jvm(Jvm.regionMB), scale(heap.eden, G1_SURVIVOR_SHARE)));
   heap.oldUsed = add(heap.oldUsed, sub(sub(add(heap.fresh, heap.survivorUsed), staying), heap.deadArrays));
   heap.survivorUsed = staying;

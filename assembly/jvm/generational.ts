@@ -35,8 +35,6 @@ import { serialResize, serialSkipsEden, serialTenures } from "./serial";
 
 /** The size of one of the task's big arrays: its sort buffer, or a segment. */
 let arrayMB = f32x4.splat(0);
-/** The chance that such an array is copied twice. */
-let arrayCopies = Tuning.parallelBufferCopies;
 
 function isParallel(): bool {
   return run.collector == Collector.parallel;
@@ -75,12 +73,12 @@ function wholeArrays(roomMB: v128): v128 {
 
 /**
  * Several references lead to the sort buffer or the newest segment, so two of Parallel's threads race to copy it. The
- * loser's copy is dead weight in the old generation, unless both fit in a survivor space.
+ * copy takes so long that both nearly always do, and the loser's is dead weight in the old generation, unless both fit in a survivor space.
  */
 function copyArrayTwice(): void {
   const racing = above(scale(heap.arrays, 2), heap.survivor);
   if (!v128.any_true(racing)) return;
-  const copies = chance(arrayCopies);
+  const copies = chance(1);
   const fits = atLeast(sub(jvm(Jvm.oldMaxMB), heap.oldUsed), arrayMB);
   heap.oldUsed = add(heap.oldUsed, when(both(fits, racing), scale(min(arrayMB, heap.arrays), copies)));
 }
@@ -153,8 +151,7 @@ export function gather(amountMB: v128, keptMB: v128, peakMB: v128): void {
   fill(amountMB, keptMB, false, peakMB);
 }
 
-export function allocateArrays(amountMB: v128, oneMB: v128, peakMB: v128, copies: Tuning): void {
-  arrayCopies = copies;
+export function allocateArrays(amountMB: v128, oneMB: v128, peakMB: v128): void {
   arrayMB = select(above(oneMB, splat(0)), oneMB, splat(1));
   fill(amountMB, amountMB, true, peakMB);
 }
@@ -175,7 +172,7 @@ export function exit(): void {
 
 /** A young collection takes the whole old generation for live, so a dead list there keeps its young items. */
 export function release(liveMB: v128): void {
-  const kept = when(above(heap.oldUsed, add(liveMB, splat(1))), splat(chance(Tuning.keptByOldGarbage)));
+  const kept = when(above(heap.oldUsed, add(liveMB, splat(1))), splat(chance(tuning(Tuning.keptByOldGarbage))));
   heap.live = liveMB;
   heap.fresh = mul(heap.fresh, kept);
   heap.arrays = mul(heap.arrays, kept);

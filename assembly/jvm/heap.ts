@@ -1,8 +1,8 @@
 // The state of four heaps as the collectors' models step through a task. All sizes are MB.
 import { HEAP_GROWTH_SPREAD } from "../../src/constants/judged";
-import { Collector, Field, Tuning } from "../abi/graph";
+import { Collector, Field } from "../abi/graph";
 import { Jvm } from "../abi/records";
-import { param, tuning } from "../graph";
+import { param } from "../graph";
 import { jvm } from "../lanes";
 import { clear } from "../memory";
 import { add, max, min, select, unless } from "../simd";
@@ -92,8 +92,8 @@ export function inScenarios(spread: f64): f64 {
 }
 
 /** The share in which something uncertain happens: not in the low scenario, wholly in the high one, and usually in part. */
-export function chance(usual: Tuning): f64 {
-  return run.scenario == Scenario.usual ? tuning(usual) : run.scenario == Scenario.high ? 1 : 0;
+export function chance(usual: f64): f64 {
+  return run.scenario == Scenario.usual ? usual : run.scenario == Scenario.high ? 1 : 0;
 }
 
 export function selectScenario(scenario: Scenario): void {

@@ -12,7 +12,7 @@ import { Jvm } from "../abi/records";
 import { param, tuning } from "../graph";
 import { jvm } from "../lanes";
 import { above, add, atLeast, both, div, max, min, mul, scale, select, splat, sub } from "../simd";
-import { heap, run } from "./heap";
+import { heap, run, Scenario } from "./heap";
 
 export function parallelTenures(): v128 {
   return atLeast(heap.collections, splat(TENURING_AGE));
@@ -52,7 +52,8 @@ export function parallelResizeYoung(survivingMB: v128, promotedMB: v128): void {
   );
   heap.survivor = select(both(moves, above(count, splat(4))), padded, heap.survivor);
 
-  const first = Math.min(EARLY_EDEN_GROWTH, Math.max(1, tuning(Tuning.parallelFirstGrowth) + <f64>run.scenario));
+  // Start-up's pauses are nearly always long enough for the first resize to double eden.
+  const first: f64 = run.scenario == Scenario.low ? 1 : EARLY_EDEN_GROWTH;
   const growth = select(
     above(count, splat(8)),
     splat(LATER_EDEN_GROWTH),

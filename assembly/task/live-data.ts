@@ -101,7 +101,9 @@ export function assessLiveData(task: TaskRun): void {
   const margin = 1 + MIN_HEAP_SPREAD * <f64>task.scenario;
   task.minHeapMB = heapFor(add(baseMB, scale(add(task.retainedMB, task.groupMB), headroom())));
   if (isCapped()) {
-    const cappedMB = heapForCap(sub(baseMB, scale(setupInCapMB(task), headroom())));
+    // In the high scenario the spill comes too late.
+    const spills = param(Field.capSpillable) != 0 && task.scenario != Scenario.high;
+    const cappedMB = spills ? splat(0) : heapForCap(sub(baseMB, scale(setupInCapMB(task), headroom())));
     task.minHeapMB = min(task.minHeapMB, max(cappedMB, heapFor(baseMB)));
   }
   const overrun = above(scale(task.minHeapMB, margin), jvm(Jvm.heapMB));

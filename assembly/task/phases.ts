@@ -1,6 +1,6 @@
 // One run of a task, phase by phase, as what it allocates and what it keeps.
 import { MERGE_ALLOCATION_SHARE } from "../../src/constants/judged";
-import { Field, Tuning } from "../abi/graph";
+import { Field } from "../abi/graph";
 import { Load } from "../abi/records";
 import { Phase, PhaseKind } from "../abi/results";
 import { hasSortedOutput, isShuffled, param } from "../graph";
@@ -44,14 +44,15 @@ function startUp(): void {
   if (restoreStarted()) return;
   startHeap();
   run.starting = true;
-  allocate(splat(param(Field.startupMB)), splat(param(Field.frameworkMB)));
+  allocate(splat(param(Field.startupMB) - param(Field.lateStartupMB)), splat(param(Field.frameworkMB)));
   run.starting = false;
   if (param(Field.startupCollects) != 0) collectForMetaspace();
+  if (param(Field.lateStartupMB) > 0) allocate(splat(param(Field.lateStartupMB)), splat(0));
   keepStarted();
 }
 
 function fetchAndMerge(task: TaskRun): void {
-  allocateArrays(task.fetchedMB, task.segmentMB, task.reservedMB, Tuning.parallelSegmentCopies);
+  allocateArrays(task.fetchedMB, task.segmentMB, task.reservedMB);
   endPhase(PhaseKind.shuffle, task.reservedMB, splat(0));
   allocate(work(Load.inputStreamsMB), splat(0));
   endPhase(PhaseKind.inputMerge, task.reservedMB, splat(0));
@@ -59,7 +60,7 @@ function fetchAndMerge(task: TaskRun): void {
 }
 
 function loadSideTable(task: TaskRun): void {
-  if (param(Field.sideTableMB) + param(Field.sideTableHighMB) == 0) return;
+  if (param(Field.sideTableMB) + param(Field.sideTableHighMB) + param(Field.sideLoadMB) == 0) return;
   allocate(max(task.sideTableMB, splat(param(Field.sideLoadMB))), task.sideTableMB);
 }
 
@@ -99,7 +100,7 @@ export function simulate(task: TaskRun): void {
   startUp();
   if (isShuffled()) fetchAndMerge(task);
   // The sort buffer is allocated before the first record, and stays live through the final merge.
-  if (merges) allocateArrays(sortMB, sortMB, sortMB, Tuning.parallelBufferCopies);
+  if (merges) allocateArrays(sortMB, sortMB, sortMB);
   loadSideTable(task);
   if (isShuffled()) processGroups(task, scale(allocatedMB, share), buffersMB);
   else processRecords(task, scale(allocatedMB, share));

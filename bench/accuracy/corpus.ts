@@ -2,7 +2,15 @@
 import { fitProfile } from "../../src/fit/runs.ts";
 import { readProfile, type InputFile, type Profile, type Settings } from "../../src/index.ts";
 import { PLATFORMS, type AppName, type Platform } from "../lab/apps.ts";
-import { filesOf, readRecords, type JobRecord, type Kind, type Measured, type TaskRecord } from "../lab/records.ts";
+import {
+  filesOf,
+  KINDS,
+  readRecords,
+  type JobRecord,
+  type Kind,
+  type Measured,
+  type TaskRecord,
+} from "../lab/records.ts";
 import { configurationXml, javaOptions, jobProperties, type Spec } from "../lab/spec.ts";
 
 export const FIGURES = ["oldMB", "youngMB", "heapMB", "rssMB"] as const;
@@ -15,9 +23,10 @@ export interface Case {
   kind: Kind;
   /**
    * Single tasks; the same reducers from a sample in a small heap; whole jobs with their logs; or the same jobs with
-   * only the sample's history and configuration, or only the totals that its console prints; or the pilot's maps.
+   * only the sample's history and configuration, or only the totals that its console prints, or from a sample that
+   * was taken as `heapcast monitor` says; or the pilot's maps.
    */
-  source: "tasks" | "tight" | "jobs" | "history" | "totals" | "pilot";
+  source: "tasks" | "tight" | "jobs" | "history" | "totals" | "monitor" | "pilot";
   set: string;
   spec: Spec;
   profile: Profile;
@@ -119,6 +128,33 @@ async function jobCases(): Promise<Case[]> {
           });
         }
       }
+    }
+  }
+  return cases;
+}
+
+/** Whole jobs, and the single tasks of the searches for a smallest heap, from a job with a tiny young generation. */
+export async function monitorCases(): Promise<Case[]> {
+  const [jobs, tasks] = [readRecords("jobs"), readRecords("tasks")];
+  const cases: Case[] = [];
+  for (const sample of jobs.filter((record) => record.set === "monitor-sample")) {
+    const common = { source: "monitor" as const, profile: await readProfile(filesOf(sample.id)) };
+    for (const big of jobs.filter((record) => alike(record, sample) && record.set === "big")) {
+      const checks = { "yarn.nodemanager.vmem-check-enabled": String(big.virtualCheck ?? false) };
+      const settings = { ...settingsOf(big, checks), ...pretendedNode(sample) };
+      for (const kind of KINDS.filter((name) => big[name].length > 0)) {
+        cases.push({ ...labels(big), ...common, kind, settings, truth: worst(big[kind]), tasks: big[kind] });
+      }
+    }
+    for (const big of tasks.filter((record) => alike(record, sample) && record.set === "bisect")) {
+      cases.push({
+        ...labels(big),
+        ...common,
+        kind: big.kind,
+        settings: settingsOf(big, UNCHECKED),
+        truth: big,
+        tasks: [],
+      });
     }
   }
   return cases;

@@ -12,21 +12,17 @@ type Key = keyof Fitted;
 
 /** Where each search starts, and its bounds: what HotSpot's flags and policies make plausible. No fit starts from another. */
 const SEARCH: Record<Key, [start: number, low: number, high: number]> = {
-  parallelFirstGrowth: [1.5, 1, 1.99],
   parallelEquilibrium: [100, 50, 400],
   parallelSurvivorPadding: [2, 1, 6],
   parallelOldSlack: [0.6, 0.2, 2],
-  parallelBufferCopies: [0.5, 0.05, 1],
-  parallelSegmentCopies: [0.5, 0.05, 1],
   parallelPromotionPadding: [1, 0.2, 4],
   keptByOldGarbage: [0.5, 0.1, 1],
   generationalTouched: [1.02, 0.98, 1.06],
   g1CopyBudgetMB: [1, 0.2, 4],
   g1FirstYoungMB: [100, 30, 300],
   g1YoungGrowth: [4, 1.5, 10],
-  g1StartupPauses: [0.02, 0.005, 0.06],
-  g1PauseMB: [1, 0.2, 5],
-  g1CopyCost: [2, 0.5, 8],
+  g1PauseMB: [1, 0.05, 5],
+  g1CopyCost: [2, 0.5, 16],
   g1RemarkYoung: [0.2, 0.05, 1],
   g1Reserve: [0.1, 0.08, 0.16],
   g1DeadSegments: [0.15, 0.02, 0.5],
@@ -35,10 +31,9 @@ const SEARCH: Record<Key, [start: number, low: number, high: number]> = {
   shuffleOvershoot: [0.6, 0.2, 1],
   nonHeapMB: [70, 40, 100],
   g1NonHeapMB: [12, 4, 40],
-  threadMB: [2, 0.5, 5],
-  g1Headroom: [1, 0.9, 1.3],
+  threadMB: [0.5, 0.05, 5],
+  g1Headroom: [1, 0.7, 1.3],
   parallelHeadroom: [1, 0.85, 1.3],
-  serialHeadroom: [0.9, 0.9, 0.9],
   rangeAbove: [0.02, 0.02, 0.3],
   rangeBelow: [0.02, 0.02, 0.3],
   g1RangeAbove: [0.02, 0.02, 0.3],
@@ -48,7 +43,8 @@ const SEARCH: Record<Key, [start: number, low: number, high: number]> = {
 const WEIGHTS = { oldMB: 0.5, youngMB: 0.5, heapMB: 1, rssMB: 1 };
 /** The shares of real peaks that may lie above a range, and below it. Being above is what kills a container. */
 const [ABOVE, BELOW] = [0.055, 0.05];
-const TRIES = 1200;
+const TRIES = 1500;
+const RESTARTS = 3;
 const KEYS = Object.keys(SEARCH) as Key[];
 
 function peakLoss(cases: Case[], tuning: Fitted): number {
@@ -65,8 +61,9 @@ function heapLoss(cases: Case[], tuning: Fitted): number {
 }
 
 /** A seeded random search that moves a few constants at a time, in ever smaller steps. The loss has too many steps for a gradient. */
-function search(tuning: Fitted, keys: Key[], tries: number, loss: (tried: Fitted) => number): void {
-  const generator = xoroshiro128plus(1);
+function descend(start: Fitted, keys: Key[], tries: number, loss: (tried: Fitted) => number, seed: number): Fitted {
+  const tuning = { ...start };
+  const generator = xoroshiro128plus(seed);
   const random = (): number => uniformFloat64(generator);
   let best = loss(tuning);
   for (let turn = 0; turn < tries; turn++) {
@@ -83,6 +80,16 @@ function search(tuning: Fitted, keys: Key[], tries: number, loss: (tried: Fitted
     best = found;
     Object.assign(tuning, tried);
   }
+  return tuning;
+}
+
+/** One descent often ends in a local minimum, so the best of several is kept. */
+function search(tuning: Fitted, keys: Key[], tries: number, loss: (tried: Fitted) => number): void {
+  const found = Array.from({ length: RESTARTS }, (_, at) => descend(tuning, keys, tries, loss, at + 1));
+  Object.assign(
+    tuning,
+    found.reduce((best, each) => (loss(each) < loss(best) ? each : best)),
+  );
 }
 
 const endColumn = ([figure, end]: [Figure, "Low" | "High"]): FigureName =>

@@ -4,10 +4,12 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { FITTED, type Fitted } from "../../src/constants/fitted.ts";
 import { errorBars, predictedAgainstMeasured } from "./charts.ts";
-import { groupBy, loadCases, type Case } from "./corpus.ts";
+import { groupBy, loadCases, monitorCases, type Case } from "./corpus.ts";
 import { paperMatrix } from "./paper-matrix.ts";
 import { pilotCases } from "./pilot.ts";
 import { predict } from "./predict.ts";
+import { programTables } from "./program-tables.ts";
+import { loadPairs, loadSearches } from "./programs.ts";
 import { markdown, regressions, withTables, type Guarded } from "./report.ts";
 import { passed, withGc, type Scored } from "./scores.ts";
 import { detailTables } from "./tables.ts";
@@ -25,11 +27,12 @@ function score(cases: Case[], tuningFor: (app: string) => Fitted): Scored[] {
   );
 }
 
-const cases = [...(await loadCases()), ...(await pilotCases())];
+const cases = [...(await loadCases()), ...(await monitorCases()), ...(await pilotCases())];
 const scored = score(cases, (app) => folds[app] ?? FITTED);
 const matrix = await paperMatrix(folds.terasort!);
 const measured = targets(scored);
-const sections = [targetTable(measured), ...detailTables(scored, matrix)];
+const programs = programTables(await loadPairs(), await loadSearches());
+const sections = [...programs.sections, targetTable(measured), ...detailTables(scored, matrix)];
 console.log(sections.map(markdown).join("\n\n"));
 
 // The published figures leave each application out of its own fit, so the constants that ship are guarded besides.
@@ -39,6 +42,7 @@ const guarded: Guarded = Object.fromEntries(
     ...targets(score(cases, () => FITTED)).map(
       ({ name, badness }) => [`${name} (shipped constants)`, badness] as const,
     ),
+    ...Object.entries(programs.guarded),
     ...matrix.cells
       .filter((cell) => cell.method === "heapcast")
       .map((cell) => [`The paper's grid: ${cell.kind} ${cell.figure}`, cell.meanPercent] as const),

@@ -1,4 +1,5 @@
 // Programs whose memory-hungry code is not the lab's, as cases: each big run, estimated from each sample of its program.
+import { linkStages } from "../../src/fit/stage-graph.ts";
 import {
   estimate,
   readProfile,
@@ -20,6 +21,8 @@ export interface Pair {
   /** The run's main input over the sample's. */
   scaleUp: number;
   heldOut: boolean;
+  profile: Profile;
+  settings: Settings;
   estimate: Estimate;
 }
 
@@ -39,14 +42,24 @@ export interface HeapSearch extends Pair {
 
 const SPLIT_PROPERTIES = /split\.m..size$|CombinedSplitSize$|^default_parallel$|job\.reduces$/;
 
+/** Each as a multiple of the sample's. Hive ships a map join's table in an archive, which is then the source's name. */
+function otherInputs(run: ProgramRun, sample: ProgramRun, profile: Profile): Settings["inputs"] {
+  const { sources } = linkStages(profile);
+  const named = run.inputs.slice(1).map(({ name, bytes }, at) => {
+    const source = sources.find((each) => each.name === name) ?? sources.find(({ side }) => side)!;
+    return [source.name, `${bytes / sample.inputs[at + 1]!.bytes}x`];
+  });
+  return Object.fromEntries(named) as Settings["inputs"];
+}
+
 /** The run's inputs and properties. Where the engine chose the splits or the reducers, it is told what they came to. */
-function runSettings(run: ProgramRun): Settings {
+function runSettings(run: ProgramRun, sample: ProgramRun, profile: Profile): Settings {
   const [main, ...others] = run.inputs;
   const stage = run.stages.find(({ inputBytes }) => inputBytes >= main!.bytes) ?? run.stages[0]!;
   const properties = Object.entries(run.properties).filter(([name]) => !SPLIT_PROPERTIES.test(name));
   return {
     input: `${main!.bytes}b`,
-    ...(others.length > 0 && { inputs: Object.fromEntries(others.map(({ name, bytes }) => [name, `${bytes}b`])) }),
+    inputs: others.length > 0 ? otherInputs(run, sample, profile) : undefined,
     splitMB: run.splitMB ?? main!.bytes / 2 ** 20 / Math.max(1, stage.maps - others.filter(({ side }) => !side).length),
     reducers: PROGRAMS[run.program].mapOnly ? undefined : (run.reducers ?? stage.reducers),
     properties: Object.fromEntries(properties),
@@ -55,7 +68,7 @@ function runSettings(run: ProgramRun): Settings {
 
 const profiles = new Map<string, Profile>();
 
-async function pairWithSamples(run: ProgramRun, all: ProgramRun[], settings: Settings): Promise<Pair[]> {
+async function pairWithSamples(run: ProgramRun, all: ProgramRun[]): Promise<Pair[]> {
   const samples = all.filter(
     ({ set, program, platform }) => set === "sample" && program === run.program && platform === run.platform,
   );
@@ -65,32 +78,19 @@ async function pairWithSamples(run: ProgramRun, all: ProgramRun[], settings: Set
     const isOwn = sample.id === run.sample;
     if (!isOwn && (sample.sampleMB < FULL_SAMPLE_MB || scaleUp < 1.5)) continue;
     if (!profiles.has(sample.id)) profiles.set(sample.id, await readProfile(filesOf(sample.id)));
+    const profile = profiles.get(sample.id)!;
+    const settings = runSettings(run, sample, profile);
     const heldOut = PROGRAMS[run.program].heldOut ?? false;
-    try {
-      pairs.push({
-        sample,
-        run,
-        scaleUp,
-        heldOut,
-        estimate: estimate(profiles.get(sample.id)!, adapt(settings, sample, run)),
-      });
-    } catch (e) {
-      console.log(run.program, (e as Error).message);
-    }
+    pairs.push({ sample, run, scaleUp, heldOut, profile, settings, estimate: estimate(profile, settings) });
   }
   return pairs;
-}
-
-function adapt(settings: Settings, _sample: ProgramRun, _run: ProgramRun): Settings {
-  const { inputs: _, ...rest } = settings as Settings & { inputs?: unknown };
-  return rest;
 }
 
 export async function loadPairs(wanted: (run: ProgramRun) => boolean = () => true): Promise<Pair[]> {
   const all = readProgramRuns();
   const pairs: Pair[] = [];
   for (const run of all.filter((each) => each.set === "big" && wanted(each)))
-    pairs.push(...(await pairWithSamples(run, all, runSettings(run))));
+    pairs.push(...(await pairWithSamples(run, all)));
   return pairs;
 }
 
@@ -99,7 +99,7 @@ export async function loadSearches(wanted: (run: ProgramRun) => boolean = () => 
   const searches: HeapSearch[] = [];
   for (const { run, kind, failsMB, passesMB } of readSmallestHeaps()) {
     if (passesMB === null || !wanted(run)) continue;
-    const pairs = await pairWithSamples(run, all, runSettings(run));
+    const pairs = await pairWithSamples(run, all);
     searches.push(...pairs.map((pair) => ({ ...pair, kind, failsMB: failsMB ?? 0, passesMB })));
   }
   return searches;

@@ -43,6 +43,8 @@ function groups(cases: Scored[]): Section {
     ["Whole jobs on YARN", from(good, "jobs")],
     ["The same, from the history alone", from(cases, "history").filter(passed)],
     ["The same, from the console's totals alone", from(cases, "totals").filter(passed)],
+    ["Whole jobs' reducers", from(good, "jobs").filter((one) => one.kind === "reduce")],
+    ["Whole jobs, sampled as `monitor` says", from(cases, "monitor").filter((one) => passed(one) && one.set === "big")],
     ["The held-out applications", good.filter((one) => HELD_OUT.includes(one.app))],
     ["The pilot", from(cases, "pilot").filter(passed)],
   ];
@@ -61,9 +63,14 @@ function applications(cases: Scored[]): Section {
   return { name: "applications", head: ["Application", "Runs", ...HEADINGS, "Worst dataflow figure"], rows };
 }
 
+const SAMPLED: Partial<Record<Scored["source"], string>> = {
+  tight: ", sampled at -Xmx100m",
+  monitor: ", sampled as `monitor` says",
+};
+
 function heaps(cases: Scored[]): Section {
-  const searches = groupBy(smallestHeaps(from(cases, "tasks", "tight")), (one) => {
-    return `${one.app} ${one.kind === "map" ? "map" : "reducer"}${one.source === "tight" ? ", sampled at -Xmx100m" : ""}`;
+  const searches = groupBy(smallestHeaps(from(cases, "tasks", "tight", "monitor")), (one) => {
+    return `${one.app} ${one.kind === "map" ? "map" : "reducer"}${SAMPLED[one.source] ?? ""}`;
   });
   const cell = (one?: Scored): Cell[] => {
     if (!one) return [null, null];
@@ -82,6 +89,7 @@ function verdicts(cases: Scored[]): Section {
     "Whole jobs": from(cases, "jobs"),
     "Whole jobs, from the history alone": from(cases, "history"),
     "Whole jobs, from the totals alone": from(cases, "totals"),
+    "Sampled as `monitor` says": from(cases, "monitor"),
     "The pilot": from(cases, "pilot"),
   };
   const tally = (own: Scored[]): string =>

@@ -63,6 +63,11 @@ function heaps(cases: Scored[]): Target[] {
     target("Smallest heap, maps that hold data", "within 25%", holding("map")),
     target("Smallest heap, reducers that keep a key group", "within 25%", holding("reduce")),
     target("The same, sampled at -Xmx100m", "within 25%", smallestHeaps(from(cases, "tight")).filter(holdsData)),
+    target(
+      "Maps and reducers that hold data, sampled as `monitor` says",
+      "within 25%",
+      smallestHeaps(from(cases, "monitor")).filter(holdsData),
+    ),
   ];
 }
 
@@ -117,6 +122,14 @@ export function targets(cases: Scored[]): Target[] {
       badness: small.meanMB,
     },
     atMost("RSS from a history file alone", ownError(from(cases, "history").filter(passed), "rssMB")!, 20),
+    atMost(
+      "Heap, whole jobs' reducers",
+      ownError(
+        from(good, "jobs").filter((one) => one.kind === "reduce"),
+        "heapMB",
+      )!,
+      12,
+    ),
     ...heaps(cases),
     ...verdicts(withGc(cases), "with GC logs"),
     ...verdicts(from(cases, "history"), "from the history"),

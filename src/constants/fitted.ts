@@ -1,16 +1,11 @@
 /** Constants fitted to the corpus, by `npm run fit`: those that HotSpot's timing decides and no flag states. */
 export const FITTED = {
-  /** Parallel: how much eden grows at the second collection, where start-up's pauses make doubling uncertain. */
-  parallelFirstGrowth: 1.99,
   /** Parallel: eden stops growing at this many times the sample's GC pressure. A 1% GC goal would give 100. */
   parallelEquilibrium: 156,
   /** Parallel: a survivor space over the average that survived. */
   parallelSurvivorPadding: 3.42,
   /** Parallel: free old space after a full collection, as a share of live data. */
   parallelOldSlack: 0.397,
-  /** Parallel: the chance that racing GC threads leave a dead copy in the old generation, of the sort buffer or a segment. */
-  parallelBufferCopies: 1,
-  parallelSegmentCopies: 0.825,
   /** Parallel: a full collection follows when old space has less free than this many times the average promoted. */
   parallelPromotionPadding: 2.08,
   /** Serial and Parallel: the share of dead young data that a collection copies, since dead old objects point at it. */
@@ -22,8 +17,6 @@ export const FITTED = {
   /** G1: the young generation after the first cheap pause, and its growth with each further one. */
   g1FirstYoungMB: 153,
   g1YoungGrowth: 4,
-  /** G1: the share of start-up that pauses take. */
-  g1StartupPauses: 0.005,
   /** G1: a pause lasts as long as allocating this much, and this many MB more for each MB that it copies. */
   g1PauseMB: 1.3,
   g1CopyCost: 4.42,
@@ -46,7 +39,6 @@ export const FITTED = {
   /** Long-lived space that each MB of retained data needs if the task is not to crawl, by collector. */
   g1Headroom: 0.9,
   parallelHeadroom: 1.01,
-  serialHeadroom: 0.9,
   /** What a range adds, as a share, beyond the spread of a late, a usual and an early collector. */
   rangeAbove: 0.105,
   rangeBelow: 0.035,

@@ -28,6 +28,8 @@ export const CONTAINER_TOLERANCE: number = 1.02;
 
 /** After this many collections in one stretch of allocation the sizes have settled, and the rest is taken at once. */
 export const SIMULATED_COLLECTIONS = 10;
+/** Old space for each MB of retained data under Serial, which no search for a smallest heap has fitted. */
+export const SERIAL_HEADROOM: number = 0.9;
 /** G1 needs a few free regions to allocate in and to copy into. */
 export const G1_SPARE_REGIONS: number = 4;
 /** A pause in which more than this share of eden survives is dominated by copying. */
@@ -146,6 +148,8 @@ export const PRIOR_HIGH: number = 2;
 export const CAP_HIGH: number = 1.15;
 /** What classes that load after set-up leave live, with their caches. */
 export const CLASS_LOADING_MB: number = 1;
+/** The same for those that load during set-up. */
+export const SETUP_CLASSES_MB: number = 3;
 /** What a task allocates after set-up whatever its input: in a map's first records, and in opening and committing output. */
 export const FIRST_RECORDS_MB: number = 4;
 export const COMMIT_MB: number = 14;
@@ -163,6 +167,9 @@ export const PYTHON_BASE_MB: number = 7;
 export const CHILD_NOISE_MB: number = 1;
 /** The most that an interpreter keeps for each byte that it is given. */
 export const CHILD_EXPANSION: number = 12;
+/** What Streaming's own classes allocate for each record that they read from a child, and for each that they feed it. */
+export const PIPE_OUTPUT_BYTES: number = 100;
+export const PIPE_INPUT_BYTES: number = 8;
 /** A task's process tree must be read this often for its child to count as measured. */
 export const MIN_CHILD_READINGS: number = 10;
 /** The time between a sample task's progress reports, at each of which its process tree is read. */
@@ -170,8 +177,17 @@ export const SAMPLE_PROGRESS_MS: number = 200;
 /** The heap that advice prefers beside a child that may outgrow it. */
 export const HEAP_BESIDE_CHILD_MB: number = 256;
 
+// Failed runs.
+
+/** What a task that failed may have needed, over the least that explains its failure: in its heap, and in its child. */
+export const FAILED_HEAP_HIGH: number = 1.5;
+export const FAILED_CHILD_HIGH: number = 2;
+
 // Replaying a sample.
 
+/** A sample's resident memory counts as reproduced within this share. Otherwise its start-up is tried in such steps. */
+export const REPRODUCED_WITHIN: number = 0.18;
+export const STARTUP_SHIFTS_MB: number = 15;
 /** A worker node. */
 export const TYPICAL_RAM_MB: number = 65536;
 export const TYPICAL_CORES: number = 8;
@@ -284,7 +300,7 @@ export const MAX_GROUP_EXPANSION: number = 2;
 export const HIDDEN_GROUP_MB: number = 0.5;
 /** Collections are frequent if there are so many, and usually no more than this is allocated between two. */
 export const MIN_FREQUENT_COLLECTIONS: number = 12;
-export const FREQUENT_GAP_MB: number = 16;
+export const FREQUENT_GAP_MB: number = 10;
 /** A sample's task should read about this much. In a quarter of it, what is retained is mostly lost in noise. */
 export const SAMPLE_TASK_MB: number = 8;
 /** A stair has levelled off where it rises by less than this share of its steepest. */

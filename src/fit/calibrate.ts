@@ -1,5 +1,5 @@
 // What replaying a sample through the model tells of one vertex, beyond what its files state.
-import { sum } from "simple-statistics";
+import { mean, sum } from "simple-statistics";
 import {
   ALLOCATION_PRIOR_SPREAD,
   MIN_RESERVED_MB,
@@ -23,6 +23,7 @@ import { changeVertex, valueAt, type Dag, type Process, type Processor, type Ver
 import { largestPeakMB } from "../profile/select.ts";
 import type { TaskProfile } from "../profile/types.ts";
 import { MB } from "../util/units.ts";
+import { reproduceSample } from "./reproduce.ts";
 import type { MemoryFit } from "./types.ts";
 
 /** One vertex of the sample's own graph, with its tasks as they ran and what was fitted to them. */
@@ -70,22 +71,45 @@ export function allocationWeights({ dag, index, tasks }: Replay): number[] {
 const withAllocation = (vertex: Vertex, value: number): Vertex =>
   changeVertex(vertex, { processor: { allocated: { ...vertex.processor.allocated, value } } });
 
-/** With GC evidence the heap's part of resident memory is known, and the rest is the task's own. */
-function measureMemory({ dag, index, tasks }: Replay, streamsMB: number): Vertex {
-  const vertex = dag.vertices[index]!;
+/** A tiny young generation is touched whole, so the JVM's last reading less its heap is all that lies outside. */
+function nativeByStairs({ dag, index, tasks }: Replay): number | null {
+  const { process } = dag.vertices[index]!;
+  // G1 moves its young regions about, and touches more than it uses. There only a large set of classes counts.
+  const g1 = process.collector === "g1";
+  const outsideMB = tasks.flatMap(({ heap, peaks, counters: { PHYSICAL_MEMORY_BYTES: lastBytes } }) =>
+    heap?.stairs && (!g1 || heap.metaspaceCollected) && peaks.heapMB && lastBytes ? lastBytes / MB - peaks.heapMB : [],
+  );
+  if (outsideMB.length === 0) return null;
+  const { rssMB, childMB, heapMB } = describeDag(dag)[index]!;
+  const moreMB = mean(outsideMB) - (rssMB - childMB - heapMB);
+  return Math.max(0, process.nativeMB + (g1 ? Math.min(NATIVE_NOISE_MB, moreMB) : moreMB));
+}
+
+/** Otherwise the heap that was touched is known only roughly, so only much more than it explains is the task's own. */
+function nativeByPeaks({ dag, index, tasks }: Replay): number {
+  const { process, processor } = dag.vertices[index]!;
   const outsideMB = tasks.flatMap(({ peaks: { rssMB, oldMB, youngMB, heapMB }, counters }) => {
     const usedMB = Math.max(heapMB ?? 0, (oldMB ?? 0) + (youngMB ?? 0));
     const committedMB = (counters.COMMITTED_HEAP_BYTES ?? 0) / MB;
     const touchedMB = Math.max(TOUCHED_PER_USED * usedMB, Math.min(RESIZED_TOUCHED * usedMB, committedMB));
     return rssMB && heapMB ? [rssMB - touchedMB] : [];
   });
+  const childMB = processor.child ? describeDag(dag)[index]!.childMB : 0;
   const nativeMB =
-    outsideMB.reduce((a, b) => Math.min(a, b), Infinity) - sizeJvm(dag.cluster, vertex.process).nonHeapMB;
-  const notable = nativeMB > vertex.process.nativeMB + NATIVE_NOISE_MB && nativeMB < Infinity;
+    outsideMB.reduce((a, b) => Math.min(a, b), Infinity) - childMB - sizeJvm(dag.cluster, process).nonHeapMB;
+  return nativeMB > process.nativeMB + NATIVE_NOISE_MB && nativeMB < Infinity ? nativeMB : process.nativeMB;
+}
+
+/** With GC evidence the heap's part of resident memory is known, and the rest is the task's own. */
+function measureMemory(replay: Replay, streamsMB: number): Vertex {
+  const vertex = replay.dag.vertices[replay.index]!;
   // The model adds what Hadoop's streams allocate by itself, and the sample's logs counted that too.
   const loggedMB = vertex.processor.allocated.value;
   const own = withAllocation(vertex, Math.max(OWN_ALLOCATION_SHARE * loggedMB, loggedMB - streamsMB));
-  return notable ? changeVertex(own, { process: { nativeMB } }) : own;
+  const measured = changeVertex(own, { process: { nativeMB: nativeByStairs(replay) ?? nativeByPeaks(replay) } });
+  const { dag, index, tasks } = replay;
+  if (tasks.some(({ heap }) => heap?.stairs)) return measured;
+  return reproduceSample({ ...dag, vertices: dag.vertices.with(index, measured) }, index, tasks);
 }
 
 /** Without it, allocation explains what it can, and most of what is left over is taken to be native. */
@@ -130,6 +154,8 @@ export function calibrateVertex(replay: Replay): VertexCalibration {
   return {
     processor: {
       allocated: processor.allocated,
+      sideLoadMB: processor.sideLoadMB,
+      ...(processor.startupMB !== dag.vertices[index]!.processor.startupMB && { startupMB: processor.startupMB }),
       ...(unseen && { retainedHigh: unseenRetained(replay, vertex, phases.process.bufferMB) }),
     },
     process: {

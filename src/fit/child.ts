@@ -5,8 +5,11 @@ import {
   CHILD_EXPANSION,
   CHILD_NOISE_MB,
   MIN_CHILD_READINGS,
+  PIPE_INPUT_BYTES,
+  PIPE_OUTPUT_BYTES,
   PRIOR_EXPONENT_SPREAD,
   PYTHON_BASE_MB,
+  RETAINED_FLOOR_MB,
 } from "../constants/judged.ts";
 import type { TaskKind } from "../model/tasks.ts";
 import { runConfig } from "../profile/run.ts";
@@ -14,7 +17,7 @@ import type { RunProfile, TaskProfile } from "../profile/types.ts";
 import { MB } from "../util/units.ts";
 import { fitGrowth, NO_GROWTH } from "./growth.ts";
 import type { SizedTask } from "./memory.ts";
-import type { ChildFit } from "./types.ts";
+import type { ChildFit, MemoryFit } from "./types.ts";
 
 /**
  * The most that a task's children had. Its peak counter is the highest reading of the whole process tree, and its last
@@ -42,7 +45,10 @@ export function fitChild(run: RunProfile, kind: TaskKind, tasks: SizedTask[], ex
   const sizes = measured ? watched : tasks;
   const seenMB = max([0, ...sizes.map(({ task }) => childMB(task))]);
   const leastBaseMB = /^python|\.py$/.test(name) ? PYTHON_BASE_MB : 0;
-  const baseMB = measured ? Math.min(CHILD_BASE_MB, Math.max(leastBaseMB, seenMB)) : CHILD_BASE_MB;
+  const mostMB = ({ bytes }: SizedTask): number => (CHILD_EXPANSION * bytes) / MB;
+  // What no task's input could account for is a table that the child loads as it starts.
+  const loadedMB = max([0, ...sizes.map((sized) => childMB(sized.task) - mostMB(sized))]);
+  const baseMB = Math.max(loadedMB, measured ? Math.min(CHILD_BASE_MB, Math.max(leastBaseMB, seenMB)) : CHILD_BASE_MB);
   const fit = (valueMB: (sized: SizedTask) => number, prior: number): ChildFit["grown"] => ({
     ...fitGrowth(
       sizes.map((sized) => ({ bytes: sized.bytes, value: valueMB(sized) })),
@@ -51,14 +57,31 @@ export function fitChild(run: RunProfile, kind: TaskKind, tasks: SizedTask[], ex
     ),
     exponent: prior,
   });
-  const mostMB = ({ bytes }: SizedTask): number => (CHILD_EXPANSION * bytes) / MB;
   const seenHighMB = (sized: SizedTask): number =>
     Math.min(mostMB(sized), Math.max(0, childMB(sized.task) - leastBaseMB) + CHILD_NOISE_MB);
   return {
     name,
     measured,
     baseMB,
-    grown: seenMB > baseMB ? fit(({ task }) => Math.max(0, childMB(task) - baseMB), exponent) : NO_GROWTH,
+    grown:
+      seenMB > baseMB + 2 * CHILD_NOISE_MB
+        ? fit(({ task }) => Math.max(0, childMB(task) - Math.max(loadedMB, leastBaseMB || baseMB)), exponent)
+        : NO_GROWTH,
     grownHigh: fit(measured ? seenHighMB : mostMB, Math.min(1, exponent + PRIOR_EXPONENT_SPREAD / 2)),
   };
+}
+
+/**
+ * The JVM of a Streaming task runs only Hadoop's code, which retains nothing and allocates by the record. A sample's
+ * logs show more, since each reading of its process tree opens every process's files in /proc.
+ */
+export function fitPipe(run: RunProfile, tasks: SizedTask[], fit: MemoryFit): MemoryFit {
+  const counters = tasks.find(({ bytes }) => bytes === fit.garbage.atBytes)?.task.counters;
+  if (run.engine !== "streaming" || !fit.child || !fit.garbageSeen || !counters) return fit;
+  const fed = counters.MAP_INPUT_RECORDS ?? counters.REDUCE_INPUT_RECORDS ?? 0;
+  const read = counters.MAP_OUTPUT_RECORDS ?? counters.REDUCE_OUTPUT_RECORDS ?? 0;
+  const value = (PIPE_INPUT_BYTES * fed + PIPE_OUTPUT_BYTES * read) / MB;
+  // A combiner, or an input format that loads its data, is other code.
+  if (value === 0 || counters.COMBINE_INPUT_RECORDS || fit.held.value > RETAINED_FLOOR_MB) return fit;
+  return { ...fit, held: NO_GROWTH, heldHigh: NO_GROWTH, heldSeen: true, garbage: { ...fit.garbage, value } };
 }

@@ -5,7 +5,7 @@ import { keptBytesPerByte } from "../profile/priors.ts";
 import { finishedTasks } from "../profile/select.ts";
 import type { RunProfile } from "../profile/types.ts";
 import { MB } from "../util/units.ts";
-import { fitChild } from "./child.ts";
+import { fitPipe, fitChild } from "./child.ts";
 import { jobTotal, shuffledRecords, splitBytes } from "./dataflow.ts";
 import { fitGrowth } from "./growth.ts";
 import { localExponent, type KeyFit } from "./key-curve.ts";
@@ -72,7 +72,7 @@ export function fitMaps(
   const child = fitChild(base, "map", tasks, keyExponent ?? 1);
   const aggregates = [retention.held, child?.grown].some((table) => table && table.value > 0 && table.exponent > 0);
   return {
-    fit: { ...fitMemory(tasks, "map", fitStartup(base), retention), child },
+    fit: fitPipe(base, tasks, { ...fitMemory(tasks, "map", fitStartup(base), retention), child }),
     outputExponent: aggregates || operators.hashAggregation ? (keyExponent ?? 1) : 1,
   };
 }

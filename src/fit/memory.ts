@@ -145,6 +145,19 @@ export function fitStartup(run: RunProfile): Startup {
   };
 }
 
+/** Frequent collections time each part of a task's start, which decides how full eden is when its buffers come. */
+function fitSetup(tasks: SizedTask[]): Pick<MemoryFit, "lateStartupMB" | "setupAllocatedMB"> & Partial<Startup> {
+  const timed = withHeap(tasks).filter(({ heap }) => heap.stairs);
+  const startupMB = middle(timed.map(({ heap }) => heap.startupMB));
+  if (startupMB === null) return { lateStartupMB: 0, setupAllocatedMB: 0 };
+  const fixedMB = median(timed.map(({ task, heap }) => heap.allocatedMB - recordWorkMB(task, heap.stairs!)));
+  return {
+    startupMB,
+    lateStartupMB: Math.max(0, startupMB - (middle(timed.map(({ heap }) => heap.metaspaceAtMB ?? null)) ?? Infinity)),
+    setupAllocatedMB: Math.max(0, fixedMB - startupMB),
+  };
+}
+
 export function fitMemory(
   tasks: SizedTask[],
   kind: TaskKind,
@@ -153,15 +166,10 @@ export function fitMemory(
 ): Omit<MemoryFit, "child"> {
   const seen = withHeap(tasks);
   const heaps = seen.map(({ heap }) => heap);
-  const ownStartupMB = middle(
-    seen.map(({ task, heap }) =>
-      heap.stairs ? Math.max(0, heap.allocatedMB - recordWorkMB(task, heap.stairs)) : null,
-    ),
-  );
   return {
     garbageSeen: heaps.length > 0,
     ...startup,
-    startupMB: ownStartupMB ?? startup.startupMB,
+    ...fitSetup(tasks),
     frameworkMB: middle(heaps.map((heap) => heap.frameworkMB)) ?? FRAMEWORK_MB,
     garbage: fitAllocation(tasks, kind, startup.startupMB, retention.heldSpanMB),
     pressureMB: middle(heaps.map((heap) => heap.pressureMB)) ?? PRESSURE_MB,

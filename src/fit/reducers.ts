@@ -17,7 +17,7 @@ import { keptBytesPerByte } from "../profile/priors.ts";
 import { finishedTasks } from "../profile/select.ts";
 import type { HeapEvidence, RunProfile, Stairs, TaskProfile } from "../profile/types.ts";
 import { MB } from "../util/units.ts";
-import { fitChild } from "./child.ts";
+import { fitPipe, fitChild } from "./child.ts";
 import { jobTotal, shuffledRecords } from "./dataflow.ts";
 import { localExponent } from "./key-curve.ts";
 import { fitMemory, fitRetained, fitStartup, NOTHING_RETAINED, type Retention, type SizedTask } from "./memory.ts";
@@ -161,10 +161,10 @@ export function fitReducers(runs: RunProfile[], base: RunProfile, flow: Flow): R
   });
   const tasks = runs.flatMap((run) => finishedTasks(run, "reduce").map(sized));
   const { retention, ...hotKey } = fitReduceRetention(runs, base, flow, tasks);
-  const reduce = {
+  const reduce = fitPipe(base, tasks, {
     ...fitMemory(tasks, "reduce", fitStartup(base), retention),
     child: fitChild(base, "reduce", tasks, 1),
-  };
+  });
 
   const anchor = tasks.find(({ bytes }) => bytes === reduce.garbage.atBytes)?.task.counters ?? {};
   const writtenMB = ((anchor.REDUCE_OUTPUT_RECORDS ?? 0) * WRITE_ALLOCATION_BYTES) / MB;

@@ -72,6 +72,9 @@ export interface MemoryFit {
   heldSeen: boolean;
   startupMB: number;
   startupCollects: boolean;
+  /** The part of `startupMB` that follows that collection, and what set-up allocates once Hadoop's buffers are there. */
+  lateStartupMB: number;
+  setupAllocatedMB: number;
   frameworkMB: number;
   garbage: Growth;
   pressureMB: number;

@@ -92,6 +92,7 @@ const PROCESSOR = {
   capMinShare: [simulation, ({ processor }) => processor?.cap?.minHeapShare],
   capMaxShare: [simulation, ({ processor }) => processor?.cap && Math.max(Number.EPSILON, processor.cap.maxHeapShare)],
   capIncludesSetup: [simulation, ({ processor }) => processor?.cap?.includesSetup],
+  capSpillable: [simulation, ({ processor }) => processor?.cap?.spillable],
   childUnknown: [simulation, ({ processor }) => processor?.child && !processor.child.measured],
   childBaseMB: [load, ({ processor }) => processor?.child?.baseMB],
   childMB: [load, ({ processor: p }) => p?.child && valueAt(p.child.grown, p.allocated.atBytes)],
@@ -102,7 +103,16 @@ const PROCESSOR = {
   childHotKeyHigh: [load, ({ processor }) => processor?.child?.hotKeyGrownHigh],
   ...plain(load, "processor", "hotKeyRetained", "hotKeyRetainedHigh", "groupAllocationShare", "sampleGroups"),
   ...plain(load, "processor", "startupSeconds", "secondsPerMB"),
-  ...plain(simulation, "processor", "startupMB", "startupCollects", "startWaste", "exitWaste", "frameworkMB"),
+  ...plain(
+    simulation,
+    "processor",
+    "startupMB",
+    "startupCollects",
+    "lateStartupMB",
+    "startWaste",
+    "exitWaste",
+    "frameworkMB",
+  ),
   ...plain(simulation, "processor", "allocatedSpread", "pressureMB", "sideTableMB", "sideTableHighMB", "sideLoadMB"),
 } satisfies Record<string, Row>;
 

@@ -129,6 +129,8 @@ export interface Processor {
   startupMB: number;
   /** Whether class loading passes the metaspace threshold, and so collects, before the first record. */
   startupCollects: boolean;
+  /** The part of `startupMB` that follows that collection. */
+  lateStartupMB: number;
   /** The shares of eden that threads reserve as TLABs and never touch, as the JVM starts and as it ends. */
   startWaste: number;
   exitWaste: number;
@@ -142,7 +144,7 @@ export interface Processor {
   sampleGroups: number;
   /** Pause time as a share of all time, times the eden that filled. */
   pressureMB: number;
-  /** A table that is loaded at set-up, the most that it may plausibly be, and what is allocated as it loads. */
+  /** A table that is loaded at set-up, the most that it may plausibly be, and all that set-up allocates. */
   sideTableMB: number;
   sideTableHighMB: number;
   sideLoadMB: number;
@@ -166,6 +168,8 @@ export interface Cap {
   maxHeapShare: number;
   /** Whether what the task retains from its set-up counts toward it, as a writer's streams do. */
   includesSetup: boolean;
+  /** Whether it also spills when the old generation fills, as POPartialAgg does for the SpillableMemoryManager. */
+  spillable: boolean;
 }
 
 /** A process that a task starts, which counts against its container. Sizes are MB. */

@@ -227,7 +227,8 @@ function measureStairs(
   const baseMB = steps.reduce((leastMB, { liveMB }) => Math.min(leastMB, liveMB), Infinity);
   return {
     stairs,
-    startupMB: Math.max(0, readyMB - buffers.totalMB),
+    metaspaceAtMB: collections.find((c) => c.forMetaspace)?.allocatedMB,
+    startupMB: collections[bufferMB > 0 ? from - 1 : startup.collections - 1]?.allocatedMB ?? 0,
     frameworkMB: Math.max(2, Math.min(3 * FRAMEWORK_MB, baseMB)),
     heldMB: stairs.setupMB + (kind === "map" ? stairs.riseMB : stairs.largestMB),
     passingMB: kind === "reduce" ? stairs.largestMB : 0,

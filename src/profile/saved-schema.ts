@@ -75,6 +75,7 @@ const heap: Schema<HeapEvidence> = v.object({
   lastSeenMB: maybeSize,
   pressureMB: maybeSize,
   stairs: v.optional(stairs),
+  metaspaceAtMB: v.optional(size),
 });
 
 const task: Schema<TaskProfile> = v.object({

@@ -9,6 +9,8 @@ export interface Collection {
   seconds: number | null;
   pauseSeconds: number | null;
   full: boolean;
+  /** Whether loading classes set it off. */
+  forMetaspace: boolean;
   beforeMB: number;
   afterMB: number;
   oldBeforeMB: number | null;
@@ -49,6 +51,7 @@ function fromGcLog(gc: GcLog, lastSeconds: number | null): Omit<Timeline, "start
       seconds: event.uptimeSeconds,
       pauseSeconds: event.pauseSeconds,
       full: event.kind === "full",
+      forMetaspace: event.cause === "Metadata GC Threshold",
       beforeMB: event.heapBeforeBytes / MB,
       afterMB: usedMB,
       oldBeforeMB: toMB(event.oldBeforeBytes),
@@ -108,6 +111,7 @@ function fromJstat({ rows }: Jstat): Omit<Timeline, "startMs" | "exactClock"> {
       seconds: row.uptimeSeconds,
       pauseSeconds: Math.max(0, (row.youngSeconds ?? 0) - (before.youngSeconds ?? 0)),
       full,
+      forMetaspace: false,
       beforeMB: usedMB(before) + fillMB,
       afterMB: (row.survivorUsedBytes + row.oldUsedBytes) / MB,
       oldBeforeMB: before.oldUsedBytes / MB,

@@ -156,6 +156,8 @@ export interface HeapEvidence {
   pressureMB: number | null;
   /** Only where collections were frequent, as in a sample that is taken as `heapcast monitor` says. */
   stairs?: Stairs;
+  /** There too: what had been allocated when loading classes first set off a collection. */
+  metaspaceAtMB?: number;
 }
 
 /** How live data rose, in MB, beside the engine's buffers. */

@@ -61,6 +61,7 @@ export const VALUES = {
 
   startupMB: scale(40, 200),
   startupCollects: flag,
+  lateStartupMB: orUnset(scale(5, 40)),
   startWaste: percent(5, 40),
   exitWaste: percent(0, 30),
   frameworkMB: scale(5, 40),
@@ -80,6 +81,7 @@ export const VALUES = {
   capMinShare: orUnset(percent(1, 60)),
   capMaxShare: orUnset(percent(10, 95)),
   capIncludesSetup: flag,
+  capSpillable: flag,
   childUnknown: seldom(flag),
   childBaseMB: seldom(scale(2, 30)),
   childMB: orUnset(scale(1, 500)),

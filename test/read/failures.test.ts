@@ -11,6 +11,11 @@ test.each([
   ["java.lang.OutOfMemoryError\nContainer killed by the ApplicationMaster.", "heap-error", "heap"],
   ["java.lang.OutOfMemoryError at java.util.Arrays.copyOf(Arrays.java:3332)", "heap-error", "heap"],
   [String.raw`java.lang.OutOfMemoryError\n\tat java.util.Arrays.copyOf(Arrays.java:3332)`, "heap-error", "heap"],
+  [
+    'Exception: java.lang.OutOfMemoryError thrown from the UncaughtExceptionHandler in thread "main"',
+    "heap-error",
+    "heap",
+  ],
   ["Error: Java heap\n  space", "heap-error", "heap"],
   ["error: gc overhead limit\nexceeded", "gc-overhead", "heap"],
   ["is running 4096B beyond the \u2018PHYSICAL\u2019 memory\nlimit.", "physical-kill", "physical-kill"],

@@ -76,7 +76,7 @@ export class G1 extends Heap {
     const survivingMB = this.freshMB + (lingers ? this.survivorUsedMB : 0);
     const survival = survivingMB / filledMB;
     const pauseMB = tuning.g1PauseMB + tuning.g1CopyCost * this.freshMB;
-    const pauseShare = growthFactor * (this.starting ? tuning.g1StartupPauses : pauseMB / (pauseMB + filledMB));
+    const pauseShare = growthFactor * (this.starting ? 0 : pauseMB / (pauseMB + filledMB));
     const stayingMB = Math.min(survivingMB, Math.max(jvm.regionMB, this.edenMB * G1_SURVIVOR_SHARE));
     this.oldUsedMB += this.freshMB + this.survivorUsedMB - stayingMB - this.deadArraysMB;
     this.survivorUsedMB = stayingMB;

@@ -63,7 +63,7 @@ export class Generational extends Heap {
       const paddedMB = this.survivedMB * tuning.parallelSurvivorPadding;
       this.survivorMB = Math.min(jvm.youngMaxMB * MAX_SURVIVOR_SHARE, Math.max(0.5, paddedMB));
     }
-    const first = Math.min(EARLY_EDEN_GROWTH, Math.max(1, tuning.parallelFirstGrowth + this.scenario));
+    const first = this.scenario < 0 ? 1 : EARLY_EDEN_GROWTH;
     const growth = collections === 2 ? first : collections <= 8 ? EARLY_EDEN_GROWTH : LATER_EDEN_GROWTH;
     const settledMB =
       (this.fields.pressureMB + PRESSURE_PER_SURVIVOR_MB * this.survivedMB) *
@@ -129,9 +129,9 @@ export class Generational extends Heap {
     this.fill(amountMB, keptMB, 0, peakMB);
   }
 
-  allocateArrays(amountMB: number, arrayMB: number, peakMB: number, copies: number): void {
+  allocateArrays(amountMB: number, arrayMB: number, peakMB: number): void {
     this.arrayMB = arrayMB || 1;
-    this.copies = this.parallel && this.fields.gcThreads > 1 ? chance(this.scenario, copies) : 0;
+    this.copies = this.parallel && this.fields.gcThreads > 1 ? chance(this.scenario, 1) : 0;
     this.fill(amountMB, amountMB, arrayMB, peakMB);
   }
 

@@ -44,8 +44,8 @@ export abstract class Heap {
 
   /** Small objects, of which `keptMB` stay live for a while, and at most `peakMB` at a time. */
   abstract allocate(amountMB: number, keptMB: number, peakMB?: number): void;
-  /** Arrays of one size, of which at most `peakMB` are live at a time. `copies` is Parallel's usual chance of a dead copy. */
-  abstract allocateArrays(amountMB: number, arrayMB: number, peakMB: number, copies: number): void;
+  /** Arrays of one size, of which at most `peakMB` are live at a time. */
+  abstract allocateArrays(amountMB: number, arrayMB: number, peakMB: number): void;
   abstract endStartup(): void;
   abstract exit(): void;
   /** All but `liveMB` becomes garbage. */

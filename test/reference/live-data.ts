@@ -1,6 +1,6 @@
 import { Collector, InputKind } from "../../assembly/abi/graph.ts";
 import { Cause } from "../../assembly/abi/results.ts";
-import { MIN_HEAP_SPREAD, RETAINED_LOW, STARTUP_LIVE_MB } from "../../src/constants/judged.ts";
+import { MIN_HEAP_SPREAD, RETAINED_LOW, SERIAL_HEADROOM, STARTUP_LIVE_MB } from "../../src/constants/judged.ts";
 import { capOf } from "./cap.ts";
 import { overflows, reservedPeakMB, riskiestSegmentMB } from "./shuffle-input.ts";
 import type { Scenario, Task } from "./task.ts";
@@ -9,7 +9,7 @@ export type LiveData = ReturnType<typeof assessLiveData>;
 
 function headroom({ fields, tuning }: Task): number {
   if (fields.collector === Collector.g1) return tuning.g1Headroom;
-  return fields.collector === Collector.parallel ? tuning.parallelHeadroom : tuning.serialHeadroom;
+  return fields.collector === Collector.parallel ? tuning.parallelHeadroom : SERIAL_HEADROOM;
 }
 
 export function assessLiveData(task: Task, scenario: Scenario) {
@@ -38,7 +38,8 @@ export function assessLiveData(task: Task, scenario: Scenario) {
     const cap = capOf(task, scenario, headroom(task), heapFor);
     const inCapMB = sideTableMB * fields.capIncludesSetup;
     capMB = Math.max(0, cap.capMB - inCapMB);
-    minHeapMB = Math.min(minHeapMB, Math.max(cap.heapForCap(baseMB - inCapMB * headroom(task)), heapFor(baseMB)));
+    const cappedMB = fields.capSpillable && scenario < 1 ? 0 : cap.heapForCap(baseMB - inCapMB * headroom(task));
+    minHeapMB = Math.min(minHeapMB, Math.max(cappedMB, heapFor(baseMB)));
   }
   const margin = 1 + MIN_HEAP_SPREAD * scenario;
   if (heapFor(engineMB) * margin > jvm.heapMB) {

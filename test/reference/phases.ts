@@ -16,16 +16,16 @@ export function simulate(task: Task, scenario: Scenario, live: LiveData) {
   const share = merges ? 1 - MERGE_ALLOCATION_SHARE : 1;
   const sortMB = load.sortBufferMB;
 
-  heap.allocate(fields.startupMB, fields.frameworkMB);
+  heap.allocate(fields.startupMB - fields.lateStartupMB, fields.frameworkMB);
   heap.endStartup();
+  heap.allocate(fields.lateStartupMB, 0);
   if (shuffled) {
-    heap.allocateArrays(live.fetchedMB, live.segmentMB, live.reservedMB, tuning.parallelSegmentCopies);
+    heap.allocateArrays(live.fetchedMB, live.segmentMB, live.reservedMB);
     heap.allocate(load.inputStreamsMB, 0);
     heap.release(fields.frameworkMB + keptMB);
   }
-  if (merges) heap.allocateArrays(sortMB, sortMB, sortMB, tuning.parallelBufferCopies);
-  if (fields.sideTableMB + fields.sideTableHighMB > 0)
-    heap.allocate(Math.max(sideTableMB, fields.sideLoadMB), sideTableMB);
+  if (merges) heap.allocateArrays(sortMB, sortMB, sortMB);
+  heap.allocate(Math.max(sideTableMB, fields.sideLoadMB), sideTableMB);
   if (shuffled) {
     const hotShare = Math.max(0, 1 - load.typicalSegmentMB / (load.segmentMB || 1));
     const forHotKeyMB = Math.max(groupMB, allocatedMB * share * hotShare);

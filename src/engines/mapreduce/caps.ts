@@ -11,6 +11,7 @@ const heapShare = (share: number): Cap => ({
   minHeapShare: 0,
   maxHeapShare: share,
   includesSetup: false,
+  spillable: false,
 });
 
 /** Each writer flushes at its row group or stripe. The MemoryManager scales those down if they pass its pool together. */
@@ -41,5 +42,7 @@ export function retentionCap(operators: Operators, config: OperatorConfig, entry
   // GroupByOperator flushes when its estimate of its table reaches its share.
   if (operators.hashAggregation === "rows") return heapShare(HIVE_SIZE_ERROR * config.hashShare.value);
   // SelfSpillBag.MemoryLimits gives InternalCachedBag and POPartialAgg the same share.
-  return operators.bags || operators.partialAggregation ? heapShare(PIG_SIZE_ERROR * config.bagShare.value) : null;
+  return operators.bags || operators.partialAggregation
+    ? { ...heapShare(PIG_SIZE_ERROR * config.bagShare.value), spillable: Boolean(operators.partialAggregation) }
+    : null;
 }

@@ -13,7 +13,8 @@ import { MB } from "../../util/units.ts";
 import { buildJob } from "./build.ts";
 import { countBytes, jobInput, type JobInput } from "./input.ts";
 import { changeJob, type MapReduceJob } from "./job.ts";
-import { fittedProgram } from "./program.ts";
+import { checksShown, heedFailures, listFailures, type Evidence } from "./failed-runs.ts";
+import { fittedProgram, scaleSideData } from "./program.ts";
 import { chooseReducers, configuredCount, type ReducerCount } from "./reducer-count.ts";
 import { calibrate, type Calibration } from "./replay.ts";
 
@@ -27,6 +28,8 @@ export interface Prepared {
   targetConfig: JobConfig;
   known: ReturnType<typeof knownPlatform>;
   calibration: Calibration;
+  /** The tasks among the runs that ran out of memory. */
+  failures: Evidence[];
   platform: Platform;
   reducers: ReducerCount;
   onLocalFiles: boolean;
@@ -50,14 +53,19 @@ export const processXms = (xmsMB: Exclude<Settings["xmsMB"], undefined>): Proces
 export const toSplitBytes = (splitMB: number): number => Math.round(splitMB * MB);
 
 /** Another JDK or another node brings its own default collector, unless the sample's was not the default. */
-function targetPlatform(sampled: Platform, config: JobConfig, settings: Settings): Platform {
+function targetPlatform({ run }: Sample, sampled: Platform, config: JobConfig, settings: Settings): Platform {
   const machine = {
     jdk: settings.jdk ?? sampled.jdk,
     ramMB: settings.nodeMemoryMB ?? sampled.ramMB,
     cores: settings.nodeCores ?? sampled.cores,
   };
   const byDefault = config.map.collector.value !== null || sampled.collector === defaultCollector(sampled);
-  return { ...machine, collector: settings.gc ?? (byDefault ? defaultCollector(machine) : sampled.collector) };
+  // From JDK 9, Pig adds -XX:+UseParallelGC to options that name no collector.
+  const byPig = run.engine === "pig" && sampled.collector === "parallel";
+  return {
+    ...machine,
+    collector: settings.gc ?? (byDefault && !byPig ? defaultCollector(machine) : sampled.collector),
+  };
 }
 
 function targetProcess(
@@ -86,13 +94,17 @@ function targetSplitBytes({ settings, calibration, sampleConfig, targetConfig }:
 function targetJob(inputs: Omit<Prepared, "job">, input: JobInput): MapReduceJob {
   const { sample, settings, calibration, sampleConfig, targetConfig, platform } = inputs;
   const config = { ...targetConfig, reducers: { ...targetConfig.reducers, value: inputs.reducers.count } };
-  const program = fittedProgram(sample, platform.jdk, inputs.sideScale);
+  const program = fittedProgram(sample, platform.jdk);
   const job = buildJob(program, config, platform, { ...input, local: inputs.onLocalFiles });
   const unchecked = calibration.virtualCheckOff && !isChanged(sampleConfig.virtualCheck, targetConfig.virtualCheck);
-  return changeJob(job, {
+  const checksKept = (["physicalCheck", "virtualCheck"] as const).every(
+    (key) => !isChanged(sampleConfig[key], targetConfig[key]),
+  );
+  const changed = changeJob(job, {
     cluster: {
       nodeMB: settings.nodeMemoryMB ?? sample.run.platform.machineMB,
       ...(unchecked && { virtualCheck: false }),
+      ...(checksKept && checksShown(inputs.failures)),
     },
     map: {
       input: { splitBytes: targetSplitBytes(inputs) },
@@ -102,6 +114,7 @@ function targetJob(inputs: Omit<Prepared, "job">, input: JobInput): MapReduceJob
     },
     reduce: { processor: calibration.reduce.processor, process: targetProcess(inputs, "reduce") },
   });
+  return scaleSideData(changed, inputs.sideScale);
 }
 
 /** The same sample and settings under another load. The sample is not calibrated again. */
@@ -125,10 +138,12 @@ export function prepare(profile: Profile, settings: Settings, config?: JobConfig
   const configs = resolveConfigs(sample, settings, settings.hadoop ?? sample.run.platform.hadoop ?? 3);
   const { sampleConfig } = configs;
   const known = knownPlatform(sample.run, sampleConfig, settings);
-  const calibration = calibrate(sample, sampleConfig, candidatePlatforms(known));
-  const platform = targetPlatform(calibration.platform, sampleConfig, settings);
+  const failures = listFailures(profile.runs, sample);
+  const calibrated = calibrate(sample, sampleConfig, candidatePlatforms(known));
+  const calibration = heedFailures(sample, calibrated, failures, sampleConfig.hadoop);
+  const platform = targetPlatform(sample, calibration.platform, sampleConfig, settings);
   const targetConfig = config ?? configs.targetConfig;
-  const inputs = { sample, settings, sampleConfig, targetConfig, known, calibration, platform };
+  const inputs = { sample, settings, sampleConfig, targetConfig, known, calibration, failures, platform };
   const load = {
     input: jobInput(settings, sample.fits.inputBytes, calibration.shape),
     sideScale: 1,

@@ -9,9 +9,9 @@ import {
   PRESSURE_MB,
   RANGE_SCALE_COUNTERS,
   RANGE_SCALE_TOTALS,
-  RETAINED_FLOOR_MB,
   RETAINED_HIGH,
   SECONDS_PER_MB,
+  SETUP_CLASSES_MB,
   SIDE_TABLE_ALLOCATION,
   STARTUP_SECONDS,
   TYPICAL_RECORD_BYTES,
@@ -35,6 +35,7 @@ import {
 import type { Operators } from "../../model/operators.ts";
 import type { TaskKind } from "../../model/tasks.ts";
 import * as priors from "../../profile/priors.ts";
+import { changeJob, type MapReduceJob } from "./job.ts";
 import { MB } from "../../util/units.ts";
 
 export interface TaskProgram extends Pick<Process, "nativeMB" | "rangeScale"> {
@@ -63,6 +64,7 @@ function priorProcessor(kind: TaskKind, jdk: number, underYarn: boolean, recordB
   return {
     startupMB: priors.startupMB(jdk, underYarn),
     startupCollects: priors.startupCollects(jdk, underYarn),
+    lateStartupMB: 0,
     startWaste: priors.START_WASTE[kind],
     exitWaste: EXIT_WASTE,
     frameworkMB: FRAMEWORK_MB,
@@ -85,15 +87,15 @@ function priorProcessor(kind: TaskKind, jdk: number, underYarn: boolean, recordB
   };
 }
 
-/** Retained data that does not grow with the input is a side table, which grows with its files. */
-function fittedRetention(fit: MemoryFit, sideScale: number): Partial<Processor> {
+/** Retained data that does not grow with the input is a side table. */
+function fittedRetention(fit: MemoryFit): Partial<Processor> {
   const fixedMB = ({ value, exponent }: PowerLaw): number => (exponent === 0 ? value : 0);
   const growing = (law: PowerLaw): PowerLaw => (law.exponent === 0 ? constant(0) : law);
-  const sideTableMB = sideScale * (fit.setupMB + fixedMB(fit.held));
+  const sideTableMB = fit.setupMB + fixedMB(fit.held);
   return {
     sideTableMB,
-    sideTableHighMB: sideScale * (fit.setupHighMB + fixedMB(fit.heldHigh)),
-    sideLoadMB: sideScale * fit.heldSpanMB || SIDE_TABLE_ALLOCATION * sideTableMB,
+    sideTableHighMB: fit.setupHighMB + fixedMB(fit.heldHigh),
+    sideLoadMB: fit.setupAllocatedMB + fit.heldSpanMB || SIDE_TABLE_ALLOCATION * sideTableMB,
     retained: growing(fit.held),
     retainedHigh: growing(fit.heldHigh),
   };
@@ -115,7 +117,7 @@ function fittedChild({ fits, run }: Sample, child: ChildFit, kind: TaskKind): Ch
   };
 }
 
-function fittedTask(sample: Sample, jdk: number, kind: TaskKind, sideScale: number): TaskProgram {
+function fittedTask(sample: Sample, jdk: number, kind: TaskKind): TaskProgram {
   const { fits, run } = sample;
   const fit = fits[kind];
   const prior = priorProcessor(kind, jdk, run.underYarn, fits.shuffleRecordBytes);
@@ -123,14 +125,18 @@ function fittedTask(sample: Sample, jdk: number, kind: TaskKind, sideScale: numb
   const sameRuntime = fit.garbageSeen && (run.platform.jdk ?? jdk) > 8 === jdk > 8;
   const processor: Processor = {
     ...prior,
-    ...(sameRuntime && { startupMB: fit.startupMB, startupCollects: fit.startupCollects }),
+    ...(sameRuntime && {
+      startupMB: fit.startupMB,
+      startupCollects: fit.startupCollects,
+      lateStartupMB: fit.lateStartupMB,
+    }),
     frameworkMB: fit.frameworkMB,
     allocated,
     ...(fit.garbageSeen && {
       allocatedSpread: Math.min(MAX_ALLOCATION_SPREAD, ALLOCATION_SPREAD + ALLOCATION_NOISE_MB / allocated.value),
     }),
     pressureMB: fit.pressureMB,
-    ...fittedRetention(fit, sideScale),
+    ...fittedRetention(fit),
     child: fit.child && fittedChild(sample, fit.child, kind),
     ...(kind === "reduce" && {
       groupAllocationShare: fits.groupGarbageShare,
@@ -148,18 +154,13 @@ function fittedTask(sample: Sample, jdk: number, kind: TaskKind, sideScale: numb
   return { processor, operators, entryBytes, nativeMB: run.underYarn ? YARN_CHILD_MB : 0, rangeScale };
 }
 
-/** A sample's program, as it would run on this JDK, with `sideScale` times the sample's side data. */
-export function fittedProgram(sample: Sample, jdk: number, sideScale = 1): Program {
-  const { fits, run } = sample;
+/** A sample's program, as it would run on this JDK. */
+export function fittedProgram(sample: Sample, jdk: number): Program {
+  const { fits } = sample;
   const { hotKeyShare, hotKeyShareHigh } = fits;
   return {
-    map: fittedTask(sample, jdk, "map", sideScale),
-    reduce: fittedTask(
-      sample,
-      jdk,
-      "reduce",
-      run.operators?.reduce.mapJoin || fits.reduce.setupMB + fits.reduce.held.value > RETAINED_FLOOR_MB ? sideScale : 1,
-    ),
+    map: fittedTask(sample, jdk, "map"),
+    reduce: fittedTask(sample, jdk, "reduce"),
     records: fits.mapOutputRecords,
     bytes: fits.mapOutputBytes,
     combinerYield: fits.combinerYield,
@@ -187,4 +188,18 @@ export function identityProgram(jdk: number): Program {
     compressionRatio: null,
     outputPerGroup: 1,
   };
+}
+
+/** A side table grows with its files. The first few MB that a task keeps from its set-up are its classes' own. */
+export function scaleSideData(job: MapReduceJob, scale: number): MapReduceJob {
+  const grown = (sizeMB: number): number => sizeMB + (scale - 1) * Math.max(0, sizeMB - SETUP_CLASSES_MB);
+  const scaled = ({ sideTableMB, sideTableHighMB, sideLoadMB }: Processor): Partial<Processor> => ({
+    sideTableMB: grown(sideTableMB),
+    sideTableHighMB: grown(sideTableHighMB),
+    sideLoadMB: sideTableMB > SETUP_CLASSES_MB ? scale * sideLoadMB : sideLoadMB,
+  });
+  return changeJob(job, {
+    map: { processor: scaled(job.map.processor) },
+    reduce: { processor: scaled(job.reduce.processor) },
+  });
 }

@@ -13,6 +13,7 @@ import { committedLikelihood, type Platform } from "../../fit/platform.ts";
 import type { Sample } from "../../fit/sample.ts";
 import { TASK_KINDS, type TaskKind } from "../../model/tasks.ts";
 import { finishedTasks, largestPeakMB } from "../../profile/select.ts";
+import type { RunProfile } from "../../profile/types.ts";
 import { largest, maxBy } from "../../util/collections.ts";
 import { MB } from "../../util/units.ts";
 import { buildJob } from "./build.ts";
@@ -29,7 +30,7 @@ export interface Calibration extends Record<TaskKind, VertexCalibration> {
 }
 
 /** The sample's -Xmx where no configuration states it: from a GC log, the shuffle's limit, or the committed heap. */
-function observedHeapMB({ run }: Sample, config: JobConfig, job: MapReduceJob, kind: TaskKind): number | null {
+function observedHeapMB(run: RunProfile, config: JobConfig, job: MapReduceJob, kind: TaskKind): number | null {
   if (config[kind].xmxMB.explicit) return null;
   const tasks = [...run.tasks.filter((task) => task.kind === kind), ...finishedTasks(run, kind)];
   const loggedMB = largest(tasks.map((task) => task.heap?.maxMB));
@@ -46,13 +47,20 @@ function observedHeapMB({ run }: Sample, config: JobConfig, job: MapReduceJob, k
   return committedMB > assumedMB + 2 ? Math.ceil(committedMB / COMMITTED_SHARE) : null;
 }
 
-/** The sample's job as it ran, if it ran on this platform. */
-function sampleJob(sample: Sample, config: JobConfig, platform: Platform, shape: InputShape): MapReduceJob {
-  const input = jobInput({}, sample.fits.inputBytes, shape);
-  const built = buildJob(fittedProgram(sample, platform.jdk), config, platform, input);
+/** A run of the sample's program: the sample's own, unless another and its input are given. */
+interface Ran {
+  shape: InputShape;
+  run?: RunProfile;
+  bytes?: number;
+}
+
+/** A job as it ran, if it ran on this platform. */
+export function replayJob(sample: Sample, config: JobConfig, platform: Platform, ran: Ran): MapReduceJob {
+  const { shape, run = sample.run, bytes = sample.fits.inputBytes } = ran;
+  const built = buildJob(fittedProgram(sample, platform.jdk), config, platform, jobInput({}, bytes, shape));
   const job = changeDataflow(built, { splitBytes: shape.splitBytes });
-  const reduceMB = observedHeapMB(sample, config, job, "reduce");
-  const mapMB = observedHeapMB(sample, config, job, "map") ?? (config.map.xmxMB.explicit ? null : reduceMB);
+  const reduceMB = observedHeapMB(run, config, job, "reduce");
+  const mapMB = observedHeapMB(run, config, job, "map") ?? (config.map.xmxMB.explicit ? null : reduceMB);
   const withMaps = changeProcess(job, "map", { configuredXmxMB: mapMB ?? job.map.process.configuredXmxMB });
   return changeProcess(withMaps, "reduce", { configuredXmxMB: reduceMB ?? job.reduce.process.configuredXmxMB });
 }
@@ -82,7 +90,7 @@ export function calibrate(sample: Sample, config: JobConfig, platforms: Platform
     sample,
     buildJob(fittedProgram(sample, first.jdk), config, first, oneFile(sample.fits.inputBytes)),
   );
-  const candidates = platforms.map((platform) => ({ platform, job: sampleJob(sample, config, platform, shape) }));
+  const candidates = platforms.map((platform) => ({ platform, job: replayJob(sample, config, platform, { shape }) }));
   const { platform, job } = maxBy(candidates, (each) =>
     candidates.length > 1 ? platformWeight(sample, each.platform, each.job) : 1,
   )!;

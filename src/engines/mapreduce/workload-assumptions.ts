@@ -2,6 +2,7 @@
 import { isChanged } from "../../config/origin.ts";
 import { groupBy } from "../../util/collections.ts";
 import { listAssumptions } from "./assumptions.ts";
+import { describeFailure } from "./failed-runs.ts";
 import { findGaps, type Gap } from "./gaps.ts";
 import { growsByKeys } from "./stage-sizes.ts";
 import type { PreparedStage, Workload } from "./workload.ts";
@@ -74,7 +75,13 @@ function aboutEngine({
 export function listWorkloadAssumptions(workload: Workload, heapChanged: (stage: PreparedStage) => boolean): string[] {
   const { graph, stages } = workload;
   const notes = stages.flatMap((one) =>
-    [...new Set([...aboutEngine(one), ...listAssumptions(one, heapChanged(one))])].map((text) => ({
+    [
+      ...new Set([
+        ...one.failures.map(describeFailure),
+        ...aboutEngine(one),
+        ...listAssumptions(one, heapChanged(one)),
+      ]),
+    ].map((text) => ({
       text,
       name: one.stage.name,
     })),

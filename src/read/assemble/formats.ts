@@ -43,7 +43,8 @@ interface Format {
 /** A TFile's first four bytes, D1 11 D3 68, as text. */
 const TFILE_MAGIC = "\ufffd\u0011\ufffdh";
 /** `Exception in thread "main" java.lang.OutOfMemoryError: Java heap space` */
-const UNCAUGHT_OUT_OF_MEMORY = /^(?:Exception in thread "[^"\n]{0,200}" |Caused by: |# )?java\.lang\.OutOfMemoryError/m;
+const UNCAUGHT_OUT_OF_MEMORY =
+  /^(?:Exception in thread "[^"\n]{0,200}" |Exception: |Caused by: |# )?java\.lang\.OutOfMemoryError/m;
 
 export const FORMATS: Format[] = [
   { recognises: isJhist, read: parseResavedJhist, structured: true },

@@ -9,7 +9,8 @@ const SOURCES = {
   // Container [pid=4242,containerID=container_…] is running 212992B beyond the 'VIRTUAL' memory limit.
   "virtual-kill": "beyond (?:the )?'?virtual'? memory limit|running beyond memory-limits",
   // java.lang.OutOfMemoryError: Java heap space
-  heap: `Java heap space|${GC_OVERHEAD}|\\bOutOfMemoryError(?=\\s+at |\\s*$)|MapJoinMemoryExhaustion`,
+  // Exception: java.lang.OutOfMemoryError thrown from the UncaughtExceptionHandler in thread "main"
+  heap: `Java heap space|${GC_OVERHEAD}|\\bOutOfMemoryError(?=\\s+at | thrown from the Uncaught|\\s*$)|MapJoinMemoryExhaustion`,
   // java.lang.OutOfMemoryError: Requested array size exceeds VM limit
   "array-limit": "Requested array size exceeds VM limit",
   // java.lang.OutOfMemoryError: Metaspace
