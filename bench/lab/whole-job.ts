@@ -81,8 +81,8 @@ export async function submit(spec: Spec, raw: string, input: string, options: st
 
 export function containerKills(): Map<string, Outcome> {
   const log = NODES.map((node) => readText(CLUSTER, `node${node}.log`)).join("\n");
-  const kills = log.matchAll(/containerID=(\w+)\] is running \S+ beyond the '(PHYSICAL|VIRTUAL)'/g);
-  return new Map([...kills].map(([, id, limit]) => [id!, limit === "VIRTUAL" ? "virtual-kill" : "physical-kill"]));
+  const kills = log.matchAll(/containerID=(\w+)\] is running (?:\S+ )?beyond (?:the ')?(physical|virtual)/gi);
+  return new Map([...kills].map(([, id, limit]) => [id!, `${limit!.toLowerCase()}-kill` as Outcome]));
 }
 
 export function kindOf(container: string): Kind {

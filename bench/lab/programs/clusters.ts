@@ -1,4 +1,5 @@
 // The three clusters that the programs run on, as variants of the lab's own.
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CLUSTER, LIGHT_JVM, startCluster, type SiteFiles } from "../cluster.ts";
@@ -19,7 +20,6 @@ export function hadoopClasspath(cluster: ClusterName): string {
 
 function siteFiles(cluster: ClusterName): SiteFiles {
   const onHdfs = cluster === "hdfs";
-  const local = (path: string): string => `file://${join(CLUSTER, path)}`;
   return {
     "core-site.xml": onHdfs ? { "fs.defaultFS": HDFS } : { "fs.local.block.size": String(128 * 2 ** 20) },
     "hdfs-site.xml": onHdfs ? { "dfs.replication": "1" } : {},
@@ -27,9 +27,6 @@ function siteFiles(cluster: ClusterName): SiteFiles {
     "yarn-site.xml": { "yarn.nodemanager.container-monitor.interval-ms": "1000" },
     "mapred-site.xml": {
       "mapreduce.client.progressmonitor.pollinterval": "300",
-      // The lab copies each history from the local disk.
-      "mapreduce.jobhistory.intermediate-done-dir": local("staging/history/done_intermediate"),
-      "mapreduce.jobhistory.done-dir": local("staging/history/done"),
       // On local files, a link in the distributed cache is otherwise sought in the client's folder.
       ...(onHdfs ? {} : { "mapreduce.job.working.dir": "file:///proc/self/cwd" }),
     },
@@ -55,6 +52,8 @@ function siteFiles(cluster: ClusterName): SiteFiles {
 }
 
 async function startHdfs(conf: string): Promise<JavaProcess[]> {
+  // The daemons need a folder for their web pages, which their jar lacks.
+  for (const pages of ["hdfs", "datanode", "static"]) mkdirSync(join(conf, "webapps", pages), { recursive: true });
   const classpath = [conf, CLASSPATH, ...jarsOf("tools", /^hadoop-hdfs/)].join(":");
   const daemon = (main: string, ...args: string[]): JavaProcess =>
     startJava(

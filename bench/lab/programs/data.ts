@@ -1,4 +1,4 @@
-// The programs' inputs, generated when a run first needs them.
+// The programs' files, on the local disk or HDFS. An input is generated when a run first needs it.
 import { existsSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { CLUSTER, LIGHT_JVM } from "../cluster.ts";
@@ -32,9 +32,17 @@ async function generate(folder: string, name: string, sizeMB: number, seed: numb
 }
 
 /** Runs `hadoop fs` on the running cluster. */
-export async function hadoopFs(...args: string[]): Promise<void> {
+async function hadoopFs(...args: string[]): Promise<void> {
   const shell = ["-cp", `${CLUSTER}/conf:${CLASSPATH}`, "org.apache.hadoop.fs.FsShell"];
   await startJava(17, [...LIGHT_JVM, ...shell, ...args], LOG).ended;
+}
+
+/** Copies a job's history from HDFS to where it would be on local files. The History Server may be moving it. */
+export async function fetchHistory(jobId: string): Promise<void> {
+  const history = join(CLUSTER, "staging/history");
+  const copies = ["done_intermediate/*", "done/*/*/*/*"].map((folder) => `${HDFS}${history}/${folder}/${jobId}*`);
+  mkdirSync(history, { recursive: true });
+  await hadoopFs("-get", "-f", ...copies, history);
 }
 
 /** The main input, then `pages` if the program reads it. */

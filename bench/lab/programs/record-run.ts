@@ -9,7 +9,7 @@ import { keepLogs } from "../records.ts";
 import { LAB_HOME } from "../setup.ts";
 import { submit } from "./clients.ts";
 import { HDFS } from "./clusters.ts";
-import { placeInputs } from "./data.ts";
+import { fetchHistory, placeInputs } from "./data.ts";
 import { runProperties } from "./properties.ts";
 import { appendProgramRun, type ProgramRun, type RunSpec, type Stage } from "./records.ts";
 import { readStage } from "./stages.ts";
@@ -37,7 +37,8 @@ export async function recordRun(spec: RunSpec): Promise<ProgramRun> {
   mkdirSync(folder, { recursive: true });
   const inputs = await placeInputs(spec);
   const properties = runProperties(spec);
-  const output = (PROGRAM_PLATFORMS[spec.platform].cluster === "hdfs" ? HDFS : "file://") + result;
+  const onHdfs = PROGRAM_PLATFORMS[spec.platform].cluster === "hdfs";
+  const output = (onHdfs ? HDFS : "file://") + result;
 
   const started = Date.now();
   await submit({ spec, folder, inputs, output, properties: { ...properties, ...installTaskJava(spec, folder) } });
@@ -45,7 +46,10 @@ export async function recordRun(spec: RunSpec): Promise<ProgramRun> {
   rmSync(result, { recursive: true, force: true });
   const printed = readText(folder, "console.txt");
   const stages: Stage[] = [];
-  for (const jobId of new Set(printed.match(/job_\d+_\d+/g))) stages.push(await readStage(jobId, folder));
+  for (const jobId of new Set(printed.match(/job_\d+_\d+/g))) {
+    if (onHdfs) await fetchHistory(jobId);
+    stages.push(await readStage(jobId, folder));
+  }
   if (stages.length === 0 || (GAVE_UP.test(printed) && stages.every(({ succeeded }) => succeeded))) {
     throw new Error(`the client failed: see ${folder}`);
   }

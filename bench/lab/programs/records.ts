@@ -90,7 +90,7 @@ export interface RunSpec {
 
 export interface ProgramRun extends RunSpec {
   id: string;
-  /** The id of the sample that it pairs with; a sample's is its own. */
+  /** The id of the sample that `scaleUp` refers to; a sample's is its own. Any of its program and platform will do. */
   sample: string;
   /**
    * `filesOf(id)` in ../records.ts gives what a user would have: each job's history, configuration and container
