@@ -65,7 +65,9 @@ function hiddenOptions(context: DiagnosisContext): string[] {
 /** The settings that have no effect, one sentence each. */
 export function listIgnored(context: DiagnosisContext): string[] {
   const clusterNames = Object.values(CLUSTER).map((property) => property.name);
-  const inJob = (context.evidence.run?.properties ?? []).filter(
+  const { run } = context.evidence;
+  // Pig copies the site's properties into each job, and so marks them all as set by the program.
+  const inJob = (run && run.engine !== "pig" ? run.properties : []).filter(
     ({ name, source }) => clusterNames.includes(name) && /^(?:from command line|programm?atically)/.test(source ?? ""),
   );
   return [

@@ -35,7 +35,7 @@ function sized(problem: TuningProblem, { job, pins }: SafetyMargins, kind: TaskK
   const withJvm = (jvm: Partial<Process>): MapReduceJob => changeProcess(job, kind, jvm);
   const smaller = jvmsToTry(problem, job, pins, kind, [own.childHighMB])
     .filter(({ xmxMB, containerMB }) => (containerMB || xmxMB) < present.reservedMB)
-    .sort((a, b) => a.containerMB - b.containerMB || a.xmxMB - b.xmxMB);
+    .sort((a, b) => (a.containerMB || a.xmxMB) - (b.containerMB || b.xmxMB));
   // The run has shown that its heap is enough, whatever the model allows for.
   const [fullMB = 0] = neededMB(job.cluster, job[kind].process, [own.xmxMB], own.childHighMB);
   const nearFull = own.containerMB > 0 && (peakMB ?? 0) >= NEAR_FULL * own.containerMB;

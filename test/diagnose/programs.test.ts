@@ -1,6 +1,10 @@
 import { expect, test } from "vitest";
 import { filesOf } from "../../bench/lab/records.ts";
+import { buildContext } from "../../src/diagnose/context.ts";
+import { gatherEvidence } from "../../src/diagnose/evidence.ts";
+import { estimateFromSample } from "../../src/diagnose/sample.ts";
 import { diagnose } from "../../src/index.ts";
+import { startupHeapMB } from "../../src/sizing/buffers.ts";
 
 const KILLED = filesOf("streaming-dict-x128-593aba1d");
 const OPTIONS = "mapreduce.map.java.opts";
@@ -34,4 +38,30 @@ test("a sample beside the killed run sizes the child", async () => {
   const [, childMB] = /the child needs up to (\d+) MB/.exec(finding.evidence);
   expect(Number(childMB)).toBeGreaterThan(218);
   expect(containerMB(finding)).toBeGreaterThan(Number(childMB));
+});
+
+test("a sample's side table counts toward the heap that a map needs", () => {
+  const context = buildContext(gatherEvidence(filesOf("pig-replicated-join-sample-16MB-jdk17-parallel"), {}));
+  expect(estimateFromSample(context, "map").heapMB).toBeGreaterThan(startupHeapMB(context.job, "map"));
+});
+
+test("with no stack trace, the job's operators say what filled the heap", async () => {
+  const [ofWriter] = (await diagnose(filesOf("parquet-writer-x128-469714d9"))).findings;
+  expect(ofWriter).toMatchObject({ cause: "output-buffers-exceed-heap", certainty: "possible" });
+
+  const configuration = filesOf("pig-replicated-join-x32-57e62208")
+    .filter(({ name }) => name.endsWith("_conf.xml"))
+    .sort((a, b) => a.name.localeCompare(b.name))
+    .at(-1);
+  const [, id] = /job_(\d+_\d+)/.exec(configuration.name);
+  const text = `Task Id : attempt_${id}_m_000000_0, Status : FAILED\nError: GC overhead limit exceeded`;
+  const { findings } = await diagnose([configuration, { name: "console.txt", bytes: new TextEncoder().encode(text) }]);
+  expect(findings[0].cause).toBe("side-data-in-memory");
+});
+
+test("the site's properties in a Pig job are not called ignored", async () => {
+  expect(await diagnose(filesOf("pig-group-bags-sample-16MB-jdk8-parallel"))).toMatchObject({
+    ignored: [],
+    passes: true,
+  });
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { estimateReport } from "../../src/cli/format/estimate.ts";
-import { estimate } from "../../src/index.ts";
+import { estimate, sweep } from "../../src/index.ts";
 import { childName } from "../../src/model/operators.ts";
 import { INTERVAL, readSample, unmeasured } from "../fixtures/programs.ts";
 
@@ -64,6 +64,11 @@ describe("the assumptions", () => {
       /side table of \d+ MB/.exec(await assumed("hive-map-join-sample-16MB-jdk8-parallel", { input: "9GB", splitMB }));
     expect((await table(512))[0]).toBe((await table(32))[0]);
     expect(await assumed(DICT)).not.toContain("side table");
+  });
+
+  test("say what a child grows with, in a sweep too", async () => {
+    expect(sweep(dict, { splitMB: [64, 128] }).assumptions.join("\n")).toMatch(/tally_words\.py.*grow with its split/);
+    expect(await assumed("streaming-list-sample-16MB-jdk17-g1")).toMatch(/median_visit\.py.*hot key's values/);
   });
 
   test("call small maps thin evidence", async () => {

@@ -20,7 +20,7 @@ export const isLoadingSideData = (incident: Incident): boolean =>
 function prescribe({ context, incident }: FailureReport, error: TaskHeapError): FindingInput {
   return prescribeMoreHeap(context, error, {
     cause: "side-data-in-memory",
-    detail: "It was loading a table or a model, whose size does not depend on the task's share of the input.",
+    detail: `${error.hasStack ? "It was loading" : "The error has no stack trace, but the task loads"} a table or a model, whose size does not depend on the task's share of the input.`,
     steps: [
       hasFrame(incident, /\.hive\./) && NO_HIVE_MAP_JOIN,
       "Or load less, or join in the reducers. A table takes three to five times its file's size as objects.",
@@ -39,12 +39,16 @@ export const sideDataInMemory: DiagnosisRule = {
   },
 };
 
-/** A table that was loaded earlier can fail the task in any of its code, as early as its first record. */
+/**
+ * A table that was loaded earlier can fail the task in any of its code, as early as its first record. With no stack
+ * trace, a map-side join's table is the likeliest thing to have filled the heap.
+ */
 export const sideDataLoadedEarlier: DiagnosisRule = {
   explain(failure) {
     const error = failure.taskHeapError;
     if (!error) return null;
     const early = error.hasStack && error.kind === "map" && (error.counters.MAP_INPUT_RECORDS ?? Infinity) <= 1;
-    return early || error.sampled()?.cause === "side-data-in-memory" ? prescribe(failure, error) : null;
+    const joins = !error.hasStack && failure.context.evidence.operators?.[error.kind].mapJoin;
+    return early || joins || error.sampled()?.cause === "side-data-in-memory" ? prescribe(failure, error) : null;
   },
 };

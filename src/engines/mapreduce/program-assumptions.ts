@@ -11,6 +11,7 @@ import { inMB, MB } from "../../util/units.ts";
 import type { Prepared } from "./prepare.ts";
 
 const TASKS = { map: "map", reduce: "reducer" };
+const INPUTS = { map: "split", reduce: "partition" };
 /** A split that is meant to be a round size comes out a little under it. */
 const THIN_BELOW_MB = 0.75 * SAMPLE_TASK_MB;
 
@@ -31,8 +32,16 @@ export function suggestGroupSample(run: RunProfile): string {
 
 function aboutChild({ job }: Prepared, kind: TaskKind): string | null {
   const { child } = job[kind].processor;
-  if (!child || child.measured) return null;
-  return `The sample did not measure the ${TASKS[kind]}s' ${describeChild(child.name)}, so they are not said to fit. ${MEASURE_CHILD}`;
+  if (!child) return null;
+  const name = describeChild(child.name);
+  if (!child.measured)
+    return `The sample did not measure the ${TASKS[kind]}s' ${name}, so they are not said to fit. ${MEASURE_CHILD}`;
+  const load = child.hotKeyGrown > 0 ? "the hot key's values" : `its ${INPUTS[kind]}`;
+  const growth =
+    child.hotKeyGrown > 0 || child.grown.value > 0
+      ? `which is taken to grow with ${load}.`
+      : `which was not seen to grow. The top of its range allows for growth with ${load} that was too small to show, and a larger sample would narrow that.`;
+  return `A ${TASKS[kind]}'s resident memory includes its ${name}, ${growth}`;
 }
 
 /** What grows, and the settings that stop it. The operators are asked in the order in which `retentionCap` asks them. */
@@ -78,7 +87,7 @@ function aboutSideTable({ job, sample: { run } }: Prepared, kind: TaskKind): str
   const what = isTable
     ? `a side table of ${inMB(sideTableMB)}`
     : `${inMB(sideTableMB)} of data that it loads as it starts`;
-  return `Each ${TASKS[kind]} is taken to hold ${what}, which does not grow with its ${kind === "map" ? "split" : "partition"}.`;
+  return `Each ${TASKS[kind]} is taken to hold ${what}, which does not grow with its ${INPUTS[kind]}.`;
 }
 
 function aboutKeyGroups({ sample: { run, fits } }: Prepared): string | null {

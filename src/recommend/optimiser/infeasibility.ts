@@ -90,9 +90,11 @@ export function taskObstacles(
   return TASK_KINDS.flatMap((kind) => {
     if (!nearest[kind]) return [];
     const found = why(nearest[kind], kind);
-    const inCode = found.causes.flatMap((cause) => IN_THE_CODE[cause as Cause] ?? []);
     const wontHelp = found.causes.includes("key-group-in-memory") ? [HOT_KEY] : [];
     const byChild = job[kind].processor.child && found.causes.includes("non-heap-exceeds-container");
+    // A child that no container holds overruns the node even by itself.
+    const causes = found.causes.filter((cause) => !(byChild && cause === "node-overcommitted"));
+    const inCode = causes.flatMap((cause) => IN_THE_CODE[cause as Cause] ?? []);
     const ofChild = byChild ? childHelp(problem, kind) : { help: [], wontHelp: [] };
     return {
       task: kind,
