@@ -8,6 +8,7 @@ import { rollup } from "rollup";
 import { dts } from "rollup-plugin-dts";
 import esbuild, { minify } from "rollup-plugin-esbuild";
 import license from "rollup-plugin-license";
+import ts from "typescript";
 
 const OUT = "build/dist";
 const WORKER_SUFFIX = "?worker-source";
@@ -24,6 +25,15 @@ const entries = {
   "chunks/profile": "src/fit/read-profile.ts",
   "chunks/cluster": "src/read/cluster/nodes.ts",
 };
+/** For the ES modules, which users bundle. */
+const manualChunks = {
+  // Nearly every chunk imports the errors, so the kernel's text comes first in a bundle. In the middle it would put
+  // the code before it out of gzip's reach.
+  base: ["src/util/errors.ts", "build/kernel-bytes.ts"],
+  // A bundler writes the numbers of a module that has no imports in place of their names.
+  judged: ["src/constants/judged.ts"],
+  upstream: ["src/constants/upstream.ts"],
+};
 const NOTICES = `${OUT}/THIRD-PARTY-NOTICES.txt`;
 const RULE = `\n\n${"-".repeat(80)}\n\n`;
 
@@ -34,11 +44,27 @@ function onwarn(warning) {
   throw new Error(warning.message);
 }
 
+/** Writes each enum of the kernel's that counts from 0 as a list of names, which gzips smaller than a compiled enum. */
+const enumsAsLists = {
+  name: "enums-as-lists",
+  transform(code, id) {
+    if (dirname(id) !== resolve("assembly/abi")) return null;
+    const file = ts.createSourceFile(id, code, ts.ScriptTarget.Latest);
+    const statements = file.statements.map((node) => {
+      if (!ts.isEnumDeclaration(node) || node.members.some((member) => member.initializer)) return node.getText(file);
+      const names = node.members.map((member) => member.name.text);
+      return `export const ${node.name.text} = /* @__PURE__ */ enumerate(${JSON.stringify(names)});`;
+    });
+    return ['import { enumerate } from "../../src/kernel/enumerate.ts";', ...statements].join("\n");
+  },
+};
+
 // Without the "node" condition each dependency resolves to its portable build, so the core also runs in browsers.
 const compile = () => [
   nodeResolve({ preferBuiltins: true }),
   // sax tries for Node's streams, which heapcast does not use and a browser does not have.
   commonjs({ ignoreTryCatch: (id) => (id === "stream" ? "remove" : true) }),
+  enumsAsLists,
   esbuild({ target: "es2022", loaders: { ".json": "json" } }),
 ];
 
@@ -159,7 +185,13 @@ export default [
       }),
     ],
   },
-  { input: entries, output: output("es", "js"), treeshake, onwarn, plugins: [workers, ...compile()] },
+  {
+    input: entries,
+    output: { ...output("es", "js"), manualChunks },
+    treeshake,
+    onwarn,
+    plugins: [workers, ...compile()],
+  },
   {
     input: "src/web/main.ts",
     output: { dir: OUT, format: "iife" },

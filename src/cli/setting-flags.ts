@@ -1,6 +1,7 @@
 // The flags that the table of settings declares, and the reading of them.
 import { Option, type Command } from "commander";
-import { settingKeys, SETTINGS, type FlagSyntax, type SettingKey, type SettingRow } from "../model/setting-table.ts";
+import type { SettingKey } from "../model/setting-checks.ts";
+import { settingKeys, SETTINGS, type FlagSyntax, type SettingRow } from "../model/setting-table.ts";
 import type { Settings, SweepSettings } from "../model/settings.ts";
 import type { RecommendSettings } from "../recommend/types.ts";
 import { parseAxis, parseFlag, parseNamedSizes, parseProperties } from "../text/values.ts";

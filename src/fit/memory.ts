@@ -1,4 +1,4 @@
-import { max, mean, median, min, sum } from "simple-statistics";
+import { max, mean, min, sum } from "simple-statistics";
 import {
   COMMIT_MB,
   CONSTANT_BELOW,
@@ -21,7 +21,7 @@ import {
 import type { TaskKind } from "../model/tasks.ts";
 import * as priors from "../profile/priors.ts";
 import type { HeapEvidence, RunProfile, Stairs, TaskProfile } from "../profile/types.ts";
-import { clamp } from "../util/numbers.ts";
+import { clamp, median } from "../util/numbers.ts";
 import { MB } from "../util/units.ts";
 import { fitGrowth, NO_GROWTH, type Observation } from "./growth.ts";
 import type { Growth, MemoryFit } from "./types.ts";

@@ -1,23 +1,23 @@
 // Checks a caller's settings against their table.
 import { HeapcastError } from "../util/errors.ts";
-import { isObject, settingKeys, SETTINGS, type KeyWith, type SettingKey, type SettingRow } from "./setting-table.ts";
+import { CHECKS, isObject, type AxisKey, type SettingCheck, type SettingKey } from "./setting-checks.ts";
 import type { Settings, SweepSettings } from "./settings.ts";
 
 /** The settings of which a sweep takes lists, outermost first. */
-export const SWEEP_AXES: readonly KeyWith<"axis">[] = (settingKeys((row) => row.axis) as KeyWith<"axis">[]).sort(
-  (a, b) => SETTINGS[a].axis! - SETTINGS[b].axis!,
-);
+export const SWEEP_AXES: readonly AxisKey[] = (Object.keys(CHECKS) as SettingKey[])
+  .filter((key): key is AxisKey => CHECKS[key].axis !== undefined)
+  .sort((a, b) => CHECKS[a].axis! - CHECKS[b].axis!);
 
 /** What a sweep's row holds besides its settings. */
 const ROW_KEYS = ["sample", "costGBHours", "map", "reduce"];
 /** What the check of one setting needs of its row. */
-export type Rule = Pick<SettingRow, "flag" | "wanted" | "accepts" | "axis">;
+export type Rule = Pick<SettingCheck, "flag" | "wanted" | "accepts" | "axis">;
 
 /** An estimate takes a sweep's own settings too, and passes over them. */
-const COMMON_RULES = Object.fromEntries(Object.entries(SETTINGS).filter(([, row]) => row.only !== "recommend"));
+const COMMON_RULES = Object.fromEntries(Object.entries(CHECKS).filter(([, row]) => row.only !== "recommend"));
 
 export function flagOf(key: SettingKey): string {
-  return SETTINGS[key].flag;
+  return CHECKS[key].flag;
 }
 
 /** A setting as the library's messages name it: `xmxMB (--xmx)`. */
@@ -69,5 +69,5 @@ export function checkSweepSettings(settings: Declared<SweepSettings>): void {
 }
 
 export function checkRecommendSettings<T extends Settings>(settings: Declared<T>): void {
-  check(settings, SETTINGS, false);
+  check(settings, CHECKS, false);
 }

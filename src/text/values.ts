@@ -1,7 +1,8 @@
 // The text of a flag or a field as a value. Whether the value makes sense for a job is for the library to say.
 
 import { parseInputSize, parseSizeMB } from "../config/units.ts";
-import { COLLECTORS, SETTINGS, type SettingKey, type TextSyntax } from "../model/setting-table.ts";
+import { COLLECTORS, type SettingKey } from "../model/setting-checks.ts";
+import { SETTINGS, type TextSyntax } from "../model/setting-table.ts";
 import type { Settings } from "../model/settings.ts";
 import { HeapcastError, invalid } from "../util/errors.ts";
 

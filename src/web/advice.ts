@@ -1,5 +1,6 @@
 // The recommendation for the controls' input and platform.
-import { MAX_NODES, SETTINGS } from "../model/setting-table.ts";
+import { MAX_NODES } from "../model/setting-checks.ts";
+import { SETTINGS } from "../model/setting-table.ts";
 import type { Settings } from "../model/settings.ts";
 import type { JobForecast, Recommendation, RecommendSettings } from "../recommend/types.ts";
 import { formatCount, formatDuration, formatNumber, MISSING } from "../text/format.ts";

@@ -1,6 +1,7 @@
 // One setting's field: a text box or a menu, a slider if it has stops, and a place for its error.
 import type { Estimate } from "../estimate/types.ts";
-import { SETTINGS, type SettingKey } from "../model/setting-table.ts";
+import type { SettingKey } from "../model/setting-checks.ts";
+import { SETTINGS } from "../model/setting-table.ts";
 import { parseField } from "../text/values.ts";
 import { errorText, field, fill, h, select } from "./dom.ts";
 import { magnitude, usedValue, type SliderKey, type Value } from "./sliders.ts";

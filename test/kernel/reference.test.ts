@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Collector } from "../../assembly/abi/graph.ts";
 import { Verdict } from "../../assembly/abi/results.ts";
-import { COLLECTORS } from "../../src/model/setting-table.ts";
+import { COLLECTORS } from "../../src/model/setting-checks.ts";
 import { agreement, readTask } from "./agreement.ts";
 import { chain, graphs, pack, PILOT_JOB, SEED } from "./graphs.ts";
 import { runAlone, withFields } from "./run.ts";
