@@ -139,7 +139,6 @@ export enum Tuning {
   nonHeapMB,
   g1NonHeapMB,
   threadMB,
-  g1Headroom,
   parallelHeadroom,
   rangeAbove,
   rangeBelow,

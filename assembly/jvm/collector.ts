@@ -1,5 +1,5 @@
 // What a task does to its heap, passed to the collector that it runs on.
-import { SERIAL_HEADROOM } from "../../src/constants/judged";
+import { HEADROOM } from "../../src/constants/judged";
 import { Collector, Tuning } from "../abi/graph";
 import { Jvm } from "../abi/records";
 import { tuning } from "../graph";
@@ -62,6 +62,5 @@ export function heapFor(liveMB: v128): v128 {
 
 /** Old space for each MB of retained data: less than 1 where a full collection can leave some in eden without a crawl. */
 export function headroom(): f64 {
-  if (isG1()) return tuning(Tuning.g1Headroom);
-  return run.collector == Collector.parallel ? tuning(Tuning.parallelHeadroom) : SERIAL_HEADROOM;
+  return run.collector == Collector.parallel ? tuning(Tuning.parallelHeadroom) : HEADROOM;
 }

@@ -157,7 +157,8 @@ export class Results {
     while (this.queued & 3) this.push(load<usize>(this.jvms + last), load<usize>(this.loads + last));
     for (let at: usize = 0; at < (<usize>this.queued) << 2; at += 16) {
       gather(this.jvms + at, this.loads + at);
-      if (sharesJvms) selectStarted(v128.load(this.jvms + at), (load<usize>(this.jvms + at) - this.records) / JVM_BYTES);
+      if (sharesJvms)
+        selectStarted(v128.load(this.jvms + at), (load<usize>(this.jvms + at) - this.records) / JVM_BYTES);
       estimateTasks(out + at, needs, costBound);
     }
     this.queued = 0;

@@ -64,6 +64,15 @@ function fullRssMB(): v128 {
   return add(jvm(Jvm.rssFullMB), work(Load.childHighMB));
 }
 
+/** The ends of the range of the process tree's address space. A child reserves about what it touches. */
+function virtualLowMB(): v128 {
+  return add(sub(jvm(Jvm.vmemMB), splat(virtualSpreadMB())), low.childMB);
+}
+
+function virtualHighMB(): v128 {
+  return add(add(jvm(Jvm.vmemMB), splat(virtualSpreadMB())), high.childMB);
+}
+
 function setWidths(): void {
   const rangeScale = param(Field.rangeScale);
   const aboveShare = splat(1 + tuning(isG1() ? Tuning.g1RangeAbove : Tuning.rangeAbove) * rangeScale);
@@ -73,16 +82,15 @@ function setWidths(): void {
 }
 
 function writeSizes(): void {
-  const spreadMB = splat(virtualSpreadMB());
   write(Column.xmxMB, jvm(Jvm.xmxMB));
   write(Column.containerMB, jvm(Jvm.containerMB));
   write(Column.collector, i32x4.splat(run.collector));
   write(Column.rssFullMB, fullRssMB());
   write(Column.childMB, work(Load.childMB));
   write(Column.childHighMB, work(Load.childHighMB));
-  write(Column.vmemMB, jvm(Jvm.vmemMB));
-  write(Column.vmemLowMB, sub(jvm(Jvm.vmemMB), spreadMB));
-  write(Column.vmemHighMB, add(jvm(Jvm.vmemMB), spreadMB));
+  write(Column.vmemMB, add(jvm(Jvm.vmemMB), usual.childMB));
+  write(Column.vmemLowMB, virtualLowMB());
+  write(Column.vmemHighMB, virtualHighMB());
   write(Column.minHeapMB, usual.minHeapMB);
   writeRange(Column.minHeapMB, low.minHeapMB, usual.minHeapMB, high.minHeapMB, splat(Infinity));
 }
@@ -134,10 +142,9 @@ export function estimateTasks(place: usize, needs: i32, costBound: f32): void {
   writeSizes();
   const cost = writeWork();
 
-  const spreadMB = splat(virtualSpreadMB());
   const refused = v128.or(jvm(Jvm.refused), work(Load.refused));
-  let usually = v128.or(usual.causes, virtualKills(sub(jvm(Jvm.vmemMB), spreadMB)));
-  let possibly = v128.or(v128.or(low.causes, high.causes), virtualKills(add(jvm(Jvm.vmemMB), spreadMB)));
+  let usually = v128.or(usual.causes, virtualKills(virtualLowMB()));
+  let possibly = v128.or(v128.or(low.causes, high.causes), virtualKills(virtualHighMB()));
   if (param(Field.childUnknown) != 0) possibly = v128.or(possibly, bit(Cause.nonHeapExceedsContainer));
   if (costBound != <f32>EVERY_ROW) {
     const unfit = when(above(work(Load.tasks), splat(0)), hasBits(v128.or(refused, v128.or(usually, possibly))));
@@ -149,11 +156,14 @@ export function estimateTasks(place: usize, needs: i32, costBound: f32): void {
   // Resident memory matters only where a full heap would be killed, and nothing has settled the answer.
   const settled = hasBits(needs & Need.causes ? refused : v128.or(refused, usually));
   const judges = (needs & (Need.verdict | Need.causes)) != 0;
-  const isOpen = judges && v128.any_true(unless(settled, physicalKills(fullRssMB())));
+  const isOpen = judges && v128.any_true(unless(settled, physicalKills(fullRssMB(), high.childMB)));
   if (isOpen || needs & (Need.peaks | Need.ranges)) simulatePeaks();
   if (isOpen || needs & Need.ranges) {
-    possibly = v128.or(possibly, physicalKills(simulateRanges()));
-    usually = v128.or(usually, physicalKills(mul(sub(usual.rssMB, sub(usual.childMB, low.childMB)), downward)));
+    possibly = v128.or(possibly, physicalKills(simulateRanges(), high.childMB));
+    usually = v128.or(
+      usually,
+      physicalKills(mul(sub(usual.rssMB, sub(usual.childMB, low.childMB)), downward), usual.childMB),
+    );
   }
   const certain = select(hasBits(refused), refused, usually);
   const causes = select(hasBits(certain), certain, possibly);

@@ -62,7 +62,8 @@ export function launch(record: usize): i32 {
   limitSortBuffer(record, maxMemory);
   // HotSpot does not start with -Xms above -Xmx.
   const refusals = bitIf(xmsMB > maximumMB, Refusal.xmsMB) | (isShuffled() ? grantShuffle(record, maxMemory) : 0);
-  const causes = bitIf(refusals != 0, Cause.invalidSetting) | bitIf(isRequestRefused(requestedMB), Cause.requestAboveMaximum);
+  const causes =
+    bitIf(refusals != 0, Cause.invalidSetting) | bitIf(isRequestRefused(requestedMB), Cause.requestAboveMaximum);
   store<i32>(record, causes, Jvm.refused * 4);
   return refusals;
 }

@@ -7,11 +7,11 @@ import { jvm, work } from "../lanes";
 import { above, bit, max, min, mul, scale, select, splat, sub, unless, when } from "../simd";
 
 /** ContainersMonitorImpl's physical check, and the node's own memory, shared by the tasks that run on it together. */
-export function physicalKills(rssMB: v128): v128 {
+export function physicalKills(rssMB: v128, childMB: v128): v128 {
   let causes = splat(0);
   if (param(Field.physicalCheck) != 0) {
     // A child that takes more than a bare JVM does is to blame, however near the heap is to the container.
-    const byChild = above(work(Load.childMB), sub(jvm(Jvm.rssFullMB), jvm(Jvm.heapMB)));
+    const byChild = above(childMB, sub(jvm(Jvm.rssFullMB), jvm(Jvm.heapMB)));
     const byHeap = unless(byChild, above(jvm(Jvm.heapFillsContainer), splat(0)));
     const kill = select(byHeap, bit(Cause.heapFillsContainer), bit(Cause.nonHeapExceedsContainer));
     causes = when(above(rssMB, jvm(Jvm.containerMB)), kill);

@@ -2,8 +2,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
+import { sum } from "simple-statistics";
 import type { Fitted } from "../../src/constants/fitted.ts";
 import type { FigureName } from "../../src/kernel/results.ts";
+import { maxBy } from "../../src/util/collections.ts";
 import { APP_NAMES } from "../lab/apps.ts";
 import { FIGURES, loadCases, SMALL_MB, smallestHeaps, type Case, type Figure } from "./corpus.ts";
 import { sumOver } from "./predict.ts";
@@ -21,8 +23,8 @@ const SEARCH: Record<Key, [start: number, low: number, high: number]> = {
   g1CopyBudgetMB: [1, 0.2, 4],
   g1FirstYoungMB: [100, 30, 300],
   g1YoungGrowth: [4, 1.5, 10],
-  g1PauseMB: [1, 0.05, 5],
-  g1CopyCost: [2, 0.5, 16],
+  g1PauseMB: [1, 0.2, 5],
+  g1CopyCost: [2, 0.5, 8],
   g1RemarkYoung: [0.2, 0.05, 1],
   g1Reserve: [0.1, 0.08, 0.16],
   g1DeadSegments: [0.15, 0.02, 0.5],
@@ -32,7 +34,6 @@ const SEARCH: Record<Key, [start: number, low: number, high: number]> = {
   nonHeapMB: [70, 40, 100],
   g1NonHeapMB: [12, 4, 40],
   threadMB: [0.5, 0.05, 5],
-  g1Headroom: [1, 0.7, 1.3],
   parallelHeadroom: [1, 0.85, 1.3],
   rangeAbove: [0.02, 0.02, 0.3],
   rangeBelow: [0.02, 0.02, 0.3],
@@ -44,15 +45,21 @@ const WEIGHTS = { oldMB: 0.5, youngMB: 0.5, heapMB: 1, rssMB: 1 };
 /** The shares of real peaks that may lie above a range, and below it. Being above is what kills a container. */
 const [ABOVE, BELOW] = [0.055, 0.05];
 const TRIES = 1500;
-const RESTARTS = 3;
+const SCAN_STEPS = 16;
+/** The share that the loss gains for a constant that is e times its start. It holds those that the corpus says little of. */
+const PRIOR_WEIGHT = 0.005;
 const KEYS = Object.keys(SEARCH) as Key[];
 
 function peakLoss(cases: Case[], tuning: Fitted): number {
-  return sumOver(cases, tuning, FIGURES, ({ truth }, value) =>
-    FIGURES.reduce((loss, figure) => {
-      const realMB = truth[figure]!;
-      return realMB < SMALL_MB ? loss : loss + WEIGHTS[figure] * Math.abs(value(figure) / realMB - 1);
-    }, 0),
+  const distance = sum(KEYS.map((key) => Math.log(tuning[key] / SEARCH[key][0]) ** 2));
+  return (
+    (1 + PRIOR_WEIGHT * distance) *
+    sumOver(cases, tuning, FIGURES, ({ truth }, value) =>
+      FIGURES.reduce((loss, figure) => {
+        const realMB = truth[figure]!;
+        return realMB < SMALL_MB ? loss : loss + WEIGHTS[figure] * Math.abs(value(figure) / realMB - 1);
+      }, 0),
+    )
   );
 }
 
@@ -83,12 +90,25 @@ function descend(start: Fitted, keys: Key[], tries: number, loss: (tried: Fitted
   return tuning;
 }
 
-/** One descent often ends in a local minimum, so the best of several is kept. */
+/** Tries each constant in turn over the whole of its bounds, which finds basins that small steps do not reach. */
+function scan(start: Fitted, keys: Key[], loss: (tried: Fitted) => number): Fitted {
+  return keys.reduce((tuning, key) => {
+    const [, low, high] = SEARCH[key];
+    const values = Array.from({ length: SCAN_STEPS - 1 }, (_, at) => low * (high / low) ** ((at + 1) / SCAN_STEPS));
+    return maxBy(
+      [tuning, ...values.map((value) => ({ ...tuning, [key]: Number(value.toPrecision(3)) }))],
+      (each) => -loss(each),
+    )!;
+  }, start);
+}
+
+/** One descent often ends in a local minimum, so the better of two is kept: from the start, and from a scan. */
 function search(tuning: Fitted, keys: Key[], tries: number, loss: (tried: Fitted) => number): void {
-  const found = Array.from({ length: RESTARTS }, (_, at) => descend(tuning, keys, tries, loss, at + 1));
+  const starts = [tuning, scan(scan(tuning, keys, loss), keys, loss)];
+  const found = starts.map((start, at) => descend(start, keys, tries, loss, at + 1));
   Object.assign(
     tuning,
-    found.reduce((best, each) => (loss(each) < loss(best) ? each : best)),
+    maxBy(found, (each) => -loss(each)),
   );
 }
 
@@ -131,7 +151,7 @@ function fit(cases: Case[]): Fitted {
     (tried) => peakLoss(g1, tried),
   );
   const heaps = smallestHeaps(cases).filter((one) => one.kind === "map");
-  search(tuning, ["g1Headroom", "parallelHeadroom"], 60, (tried) => heapLoss(heaps, tried));
+  search(tuning, ["parallelHeadroom"], 60, (tried) => heapLoss(heaps, tried));
   for (const [prefix, own] of [
     ["range", others],
     ["g1Range", g1],

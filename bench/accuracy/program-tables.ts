@@ -122,7 +122,7 @@ const FIGURES: Figure[] = [
 
 const COLUMNS: [string, (pair: Pair) => boolean][] = [
   ["All", () => true],
-  ["Samples of 16 MB", isFull],
+  ["Samples of 8 or 16 MB", isFull],
   ["Samples of 4 MB or less", (pair) => !isFull(pair)],
   ["Held out", ({ heldOut }) => heldOut],
 ];
@@ -136,7 +136,15 @@ function groupTable(name: string, label: string, pairs: VertexPair[], key: (pair
     ),
     coverage(own),
   ]);
-  const head = [label, "Cases", "Maps, 16 MB sample", "Reducers", "Maps, small sample", "Reducers", "Inside the range"];
+  const head = [
+    label,
+    "Cases",
+    "Maps, 8 or 16 MB sample",
+    "Reducers",
+    "Maps, small sample",
+    "Reducers",
+    "Inside the range",
+  ];
   return { name, head, rows: rows.sort((a, b) => String(a[0]).localeCompare(String(b[0]))) };
 }
 

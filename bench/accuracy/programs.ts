@@ -12,7 +12,7 @@ import { readProgramRuns, readSmallestHeaps, type ProgramRun, type Tasks } from 
 import { PROGRAMS } from "../lab/programs/table.ts";
 import { filesOf, KINDS, type Kind } from "../lab/records.ts";
 
-/** A sample of this size or more is as large as `heapcast monitor` asks for. */
+/** Samples under this size are scored apart. */
 export const FULL_SAMPLE_MB = 8;
 
 export interface Pair {

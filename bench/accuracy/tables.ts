@@ -32,6 +32,7 @@ function methods(cases: Scored[]): Section {
 
 function groups(cases: Scored[]): Section {
   const good = withGc(cases).filter(passed);
+  const monitored = from(cases, "monitor").filter((one) => passed(one) && one.set === "big");
   const named: [string, Scored[]][] = [
     ...COLLECTORS.flatMap(([collector, name]) =>
       KINDS.map((kind): [string, Scored[]] => [
@@ -44,7 +45,8 @@ function groups(cases: Scored[]): Section {
     ["The same, from the history alone", from(cases, "history").filter(passed)],
     ["The same, from the console's totals alone", from(cases, "totals").filter(passed)],
     ["Whole jobs' reducers", from(good, "jobs").filter((one) => one.kind === "reduce")],
-    ["Whole jobs, sampled as `monitor` says", from(cases, "monitor").filter((one) => passed(one) && one.set === "big")],
+    ["Whole jobs, sampled as `monitor` says", monitored],
+    ["Their reducers", monitored.filter((one) => one.kind === "reduce")],
     ["The held-out applications", good.filter((one) => HELD_OUT.includes(one.app))],
     ["The pilot", from(cases, "pilot").filter(passed)],
   ];

@@ -28,8 +28,11 @@ export const CONTAINER_TOLERANCE: number = 1.02;
 
 /** After this many collections in one stretch of allocation the sizes have settled, and the rest is taken at once. */
 export const SIMULATED_COLLECTIONS = 10;
-/** Old space for each MB of retained data under Serial, which no search for a smallest heap has fitted. */
-export const SERIAL_HEADROOM: number = 0.9;
+/**
+ * Heap for each MB of retained data under G1 and Serial. It is under 1 because the heap after a young collection, from
+ * which retained data is read, has promoted garbage in it. A fit to G1's two searches gives 0.8, which loses key groups.
+ */
+export const HEADROOM: number = 0.9;
 /** G1 needs a few free regions to allocate in and to copy into. */
 export const G1_SPARE_REGIONS: number = 4;
 /** A pause in which more than this share of eden survives is dominated by copying. */
@@ -146,6 +149,8 @@ export const WRITER_OVERHEAD: number = 1.1;
 /** The most that a size may be over one of these priors, or a cap over its setting. */
 export const PRIOR_HIGH: number = 2;
 export const CAP_HIGH: number = 1.15;
+/** The share of a rise that is live under Parallel, whose half-megabyte survivor spaces overflow with objects in use. */
+export const PARALLEL_STAIR_LIVE: number = 0.9;
 /** What classes that load after set-up leave live, with their caches. */
 export const CLASS_LOADING_MB: number = 1;
 /** The same for those that load during set-up. */
@@ -165,6 +170,8 @@ export const CHILD_BASE_MB: number = 10;
 export const PYTHON_BASE_MB: number = 7;
 /** What a JVM may grow by after its child has ended, which hides as much of the child. */
 export const CHILD_NOISE_MB: number = 1;
+/** How a child usually grows with its input, where no counter shows its keys: as a vocabulary does. At most it is linear. */
+export const CHILD_EXPONENT: number = 0.75;
 /** The most that an interpreter keeps for each byte that it is given. */
 export const CHILD_EXPANSION: number = 12;
 /** What Streaming's own classes allocate for each record that they read from a child, and for each that they feed it. */

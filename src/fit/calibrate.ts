@@ -23,6 +23,7 @@ import { changeVertex, valueAt, type Dag, type Process, type Processor, type Ver
 import { largestPeakMB } from "../profile/select.ts";
 import type { TaskProfile } from "../profile/types.ts";
 import { MB } from "../util/units.ts";
+import { jvmRssMB } from "./child.ts";
 import { reproduceSample } from "./reproduce.ts";
 import type { MemoryFit } from "./types.ts";
 
@@ -76,9 +77,11 @@ function nativeByStairs({ dag, index, tasks }: Replay): number | null {
   const { process } = dag.vertices[index]!;
   // G1 moves its young regions about, and touches more than it uses. There only a large set of classes counts.
   const g1 = process.collector === "g1";
-  const outsideMB = tasks.flatMap(({ heap, peaks, counters: { PHYSICAL_MEMORY_BYTES: lastBytes } }) =>
-    heap?.stairs && (!g1 || heap.metaspaceCollected) && peaks.heapMB && lastBytes ? lastBytes / MB - peaks.heapMB : [],
-  );
+  const outsideMB = tasks.flatMap((task) => {
+    const { heap, peaks } = task;
+    const rssMB = jvmRssMB(task);
+    return heap?.stairs && (!g1 || heap.metaspaceCollected) && peaks.heapMB && rssMB ? rssMB - peaks.heapMB : [];
+  });
   if (outsideMB.length === 0) return null;
   const { rssMB, childMB, heapMB } = describeDag(dag)[index]!;
   const moreMB = mean(outsideMB) - (rssMB - childMB - heapMB);

@@ -3,6 +3,7 @@ import { max } from "simple-statistics";
 import {
   CHILD_BASE_MB,
   CHILD_EXPANSION,
+  CHILD_EXPONENT,
   CHILD_NOISE_MB,
   MIN_CHILD_READINGS,
   PIPE_INPUT_BYTES,
@@ -20,14 +21,17 @@ import type { SizedTask } from "./memory.ts";
 import type { ChildFit, MemoryFit } from "./types.ts";
 
 /**
- * The most that a task's children had. Its peak counter is the highest reading of the whole process tree, and its last
- * reading, which comes after they have ended, is the JVM's alone.
+ * The JVM's own resident peak: the task's last reading, which comes after its children have ended, with the heap that a
+ * full collection had given back by then. Null without that counter.
  */
-export function childMB({ peaks, counters }: TaskProfile): number {
-  return peaks.rssMB && counters.PHYSICAL_MEMORY_BYTES
-    ? Math.max(0, peaks.rssMB - counters.PHYSICAL_MEMORY_BYTES / MB)
-    : 0;
+export function jvmRssMB({ peaks, counters }: TaskProfile): number | null {
+  const { PHYSICAL_MEMORY_BYTES: lastBytes, COMMITTED_HEAP_BYTES: committedBytes = Infinity } = counters;
+  return lastBytes ? lastBytes / MB + Math.max(0, (peaks.heapMB ?? 0) - committedBytes / MB) : null;
 }
+
+/** The most that a task's children had. Its peak counter is the highest reading of the whole process tree. */
+export const childMB = (task: TaskProfile): number =>
+  Math.max(0, (task.peaks.rssMB ?? 0) - (jvmRssMB(task) ?? Infinity));
 
 /** Whether a task's tree was read often enough to catch a child near its peak. Before Hadoop 2.9 no counter keeps one. */
 function wasWatched(task: TaskProfile, intervalMs: number): boolean {
@@ -35,8 +39,13 @@ function wasWatched(task: TaskProfile, intervalMs: number): boolean {
   return keepsPeak && (task.seconds ?? 0) * 1000 >= MIN_CHILD_READINGS * intervalMs;
 }
 
-/** `exponent` is how a table of its keys would grow. Null if this kind of task has no child. */
-export function fitChild(run: RunProfile, kind: TaskKind, tasks: SizedTask[], exponent: number): ChildFit | null {
+/** `keyExponent` is how a table of its keys would grow, where the counters show it. Null if this kind of task has no child. */
+export function fitChild(
+  run: RunProfile,
+  kind: TaskKind,
+  tasks: SizedTask[],
+  keyExponent: number | null,
+): ChildFit | null {
   const name = run.operators?.[kind].child;
   if (name === undefined) return null;
   const intervalMs = runConfig(run).progressIntervalMs.value;
@@ -65,9 +74,12 @@ export function fitChild(run: RunProfile, kind: TaskKind, tasks: SizedTask[], ex
     baseMB,
     grown:
       seenMB > baseMB + 2 * CHILD_NOISE_MB
-        ? fit(({ task }) => Math.max(0, childMB(task) - Math.max(loadedMB, leastBaseMB || baseMB)), exponent)
+        ? fit(
+            ({ task }) => Math.max(0, childMB(task) - Math.max(loadedMB, leastBaseMB || baseMB)),
+            keyExponent ?? CHILD_EXPONENT,
+          )
         : NO_GROWTH,
-    grownHigh: fit(measured ? seenHighMB : mostMB, Math.min(1, exponent + PRIOR_EXPONENT_SPREAD / 2)),
+    grownHigh: fit(measured ? seenHighMB : mostMB, Math.min(1, (keyExponent ?? 1) + PRIOR_EXPONENT_SPREAD / 2)),
   };
 }
 

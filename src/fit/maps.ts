@@ -5,7 +5,7 @@ import { keptBytesPerByte } from "../profile/priors.ts";
 import { finishedTasks } from "../profile/select.ts";
 import type { RunProfile } from "../profile/types.ts";
 import { MB } from "../util/units.ts";
-import { fitPipe, fitChild } from "./child.ts";
+import { fitChild, fitPipe } from "./child.ts";
 import { jobTotal, shuffledRecords, splitBytes } from "./dataflow.ts";
 import { fitGrowth } from "./growth.ts";
 import { localExponent, type KeyFit } from "./key-curve.ts";
@@ -69,7 +69,7 @@ export function fitMaps(
   const keyExponent = combiner ? null : tableExponent(base);
   const plan = { operators, hasSideData: Boolean(operators.mapJoin || base.sideFiles?.length), keyExponent };
   const retention = fitMapRetention(tasks, base, plan, combiner);
-  const child = fitChild(base, "map", tasks, keyExponent ?? 1);
+  const child = fitChild(base, "map", tasks, keyExponent);
   const aggregates = [retention.held, child?.grown].some((table) => table && table.value > 0 && table.exponent > 0);
   return {
     fit: fitPipe(base, tasks, { ...fitMemory(tasks, "map", fitStartup(base), retention), child }),

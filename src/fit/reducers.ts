@@ -17,7 +17,7 @@ import { keptBytesPerByte } from "../profile/priors.ts";
 import { finishedTasks } from "../profile/select.ts";
 import type { HeapEvidence, RunProfile, Stairs, TaskProfile } from "../profile/types.ts";
 import { MB } from "../util/units.ts";
-import { fitPipe, fitChild } from "./child.ts";
+import { fitChild, fitPipe } from "./child.ts";
 import { jobTotal, shuffledRecords } from "./dataflow.ts";
 import { localExponent } from "./key-curve.ts";
 import { fitMemory, fitRetained, fitStartup, NOTHING_RETAINED, type Retention, type SizedTask } from "./memory.ts";
@@ -89,7 +89,9 @@ function areTables(tasks: { stairs: Stairs; groups: number }[]): boolean {
   const throughout = ({ stairs, groups }: (typeof tasks)[number]): boolean =>
     groups >= MIN_TABLE_KEYS && stairs.largestSpanMB >= TABLES_ALIKE * (stairs.workMB - COMMIT_MB);
   const early = ({ stairs }: (typeof tasks)[number]): boolean =>
-    stairs.reachedMB <= 1.25 * stairs.largestSpanMB && stairs.lateRiseMB <= stairs.resolutionMB + CLASS_LOADING_MB;
+    stairs.riseMB >= stairs.largestMB / 2 &&
+    stairs.reachedMB <= 1.25 * stairs.largestSpanMB &&
+    stairs.lateRiseMB <= stairs.resolutionMB + CLASS_LOADING_MB;
   const alike = tasks.length > 1 && min(heightsMB) > TABLES_ALIKE * max(heightsMB);
   return min(heightsMB) > 0 && (tasks.every(throughout) || (alike && tasks.every(early)));
 }
@@ -114,7 +116,7 @@ function retainedByStairs(
     ),
   );
   if (seen.length === 0) return null;
-  if (plan.operators.writers || plan.operators.hashAggregation || areTables(seen)) {
+  if (plan.operators.writers || plan.operators.hashAggregation) {
     return { retention: fitStairs(tasks, plan)!, hotKeyHeld: 0, hotKeyHeldHigh: 0 };
   }
   const setupMB = max(seen.map(({ stairs }) => stairs.setupMB));
@@ -132,6 +134,7 @@ function retainedByStairs(
   // The files may lack the reducer that had the hot key.
   const complete = runs.some((run) => reducerHeaps(run).length >= run.reduces);
   const unseenShare = complete ? Math.min(blurredShare, mostShare) : mostShare / MAX_GROUP_EXPANSION;
+  if (areTables(seen)) return { retention: fitStairs(tasks, plan)!, hotKeyHeld: 0, hotKeyHeldHigh: unseenShare };
   const usual = hotKeyHeld * seen[0]!.shuffleMB < RETAINED_FLOOR_MB ? Math.min(hotKeyHeld, mostShare) : hotKeyHeld;
   return { retention, hotKeyHeld: usual, hotKeyHeldHigh: Math.max(KEY_GROUP_HIGH * usual, unseenShare) };
 }
@@ -163,7 +166,7 @@ export function fitReducers(runs: RunProfile[], base: RunProfile, flow: Flow): R
   const { retention, ...hotKey } = fitReduceRetention(runs, base, flow, tasks);
   const reduce = fitPipe(base, tasks, {
     ...fitMemory(tasks, "reduce", fitStartup(base), retention),
-    child: fitChild(base, "reduce", tasks, 1),
+    child: fitChild(base, "reduce", tasks, null),
   });
 
   const anchor = tasks.find(({ bytes }) => bytes === reduce.garbage.atBytes)?.task.counters ?? {};

@@ -1,11 +1,18 @@
 import { mean } from "simple-statistics";
-import { EXIT_WASTE, FRAMEWORK_MB, PLATEAU_SHARE, RETAINED_FLOOR_MB, TRANSIENT_FLOOR_MB } from "../constants/judged.ts";
+import {
+  EXIT_WASTE,
+  FRAMEWORK_MB,
+  PARALLEL_STAIR_LIVE,
+  PLATEAU_SHARE,
+  RETAINED_FLOOR_MB,
+  TRANSIENT_FLOOR_MB,
+} from "../constants/judged.ts";
 import type { TaskKind } from "../model/tasks.ts";
 import type { AttemptRecord } from "../read/types.ts";
 import { largest } from "../util/collections.ts";
 import { MB } from "../util/units.ts";
 import { START_WASTE } from "./priors.ts";
-import { areFrequent, readStairs, resolutionMB } from "./stairs.ts";
+import { areFrequent, readStairs, resolutionMB, scaleStairs } from "./stairs.ts";
 import { uptimeSeconds, type Collection, type Timeline } from "./timeline.ts";
 import type { HeapEvidence } from "./types.ts";
 
@@ -222,14 +229,16 @@ function measureStairs(
     logMs == null ? otherwiseMB : (collections[countBefore(timeline, logMs, otherwiseMB) - 1]?.allocatedMB ?? 0);
   const readyMB = Math.max(steps[0]!.allocatedMB, allocatedBy(log?.readyMs, 0));
   const endMB = allocatedBy(kind === "map" ? log?.flushMs : null, timeline.allocatedMB);
-  const stairs = readStairs(steps, readyMB, endMB, resolutionMB(collections));
-  // A full collection shows the engine's objects without the garbage that start-up had promoted.
+  const read = readStairs(steps, readyMB, endMB, resolutionMB(collections));
+  const stairs = attempt.gc?.collector === "parallel" ? scaleStairs(read, PARALLEL_STAIR_LIVE) : read;
+  // A full collection shows the engine's objects without the garbage that start-up had promoted. In a reducer,
+  // dead segments may stay in the old generation to the end.
   const baseMB = steps.reduce((leastMB, { liveMB }) => Math.min(leastMB, liveMB), Infinity);
   return {
     stairs,
     metaspaceAtMB: collections.find((c) => c.forMetaspace)?.allocatedMB,
     startupMB: collections[bufferMB > 0 ? from - 1 : startup.collections - 1]?.allocatedMB ?? 0,
-    frameworkMB: Math.max(2, Math.min(3 * FRAMEWORK_MB, baseMB)),
+    frameworkMB: Math.max(2, Math.min(kind === "map" ? 3 * FRAMEWORK_MB : startup.frameworkMB, baseMB)),
     heldMB: stairs.setupMB + (kind === "map" ? stairs.riseMB : stairs.largestMB),
     passingMB: kind === "reduce" ? stairs.largestMB : 0,
     heldReachedMB: stairs.reachedMB,

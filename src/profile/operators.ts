@@ -36,7 +36,10 @@ function configuredOperators(property: Lookup, kind: TaskKind, writes: boolean):
 }
 
 /** Null if nothing is known of either kind. */
-export function observeOperators(run: RunRecord, mapOnly: boolean): Record<TaskKind, Operators> | null {
+export function observeOperators(
+  run: Pick<RunRecord, "properties" | "attempts">,
+  mapOnly: boolean,
+): Record<TaskKind, Operators> | null {
   const values = new Map(run.properties.map(({ name, value }) => [name, value.trim()]));
   const property: Lookup = (name) => values.get(name) ?? "";
   const [map, reduce] = TASK_KINDS.map((kind) => {

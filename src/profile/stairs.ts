@@ -102,3 +102,12 @@ export function readStairs(steps: readonly Step[], readyMB: number, endMB: numbe
     resolutionMB: blurMB,
   };
 }
+
+/** The same stairs, of which this share is live. */
+export const scaleStairs = (stairs: Stairs, share: number): Stairs => ({
+  ...stairs,
+  setupMB: share * stairs.setupMB,
+  riseMB: share * stairs.riseMB,
+  lateRiseMB: share * stairs.lateRiseMB,
+  largestMB: share * stairs.largestMB,
+});

@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { filesOf, readRecords } from "../../bench/lab/records.ts";
 import { estimate, evaluate, readProfile } from "../../src/index.ts";
-import { profileOf, programSample, unmeasured } from "../fixtures/programs.ts";
+import { profileOf, PROGRAM_RUNS, programSample, unmeasured } from "../fixtures/programs.ts";
 
 const sampled = (program, sampleMB) => profileOf(programSample(program, sampleMB));
 const heldMB = (task) => Math.max(...task.phases.map((phase) => phase.heldMB));
@@ -90,6 +90,14 @@ describe("a child process", () => {
     expect(map(2048).minHeapMB).toBe(map(32).minHeapMB);
   });
 
+  test("is not blamed for the heap that its JVM gave back before its last reading", async () => {
+    const sample = PROGRAM_RUNS.find(
+      ({ set, program, platform }) => set === "sample" && program === "streaming-dict" && platform.endsWith("hdfs"),
+    );
+    const { child } = estimate(await profileOf(sample)).map;
+    expect(Math.abs(child.rssMB - sample.stages[0].map.childRssMB)).toBeLessThan(10);
+  });
+
   test("that no counter watched never fits, however large the container", async () => {
     const profile = await sampled("streaming-stateless");
     const settings = { input: "1GB", xmxMB: 400, containerMB: 8192 };
@@ -128,4 +136,9 @@ test.each(SAMPLES)("the sample $id reproduces itself", async ({ id }) => {
     expect(real.rssMB).toBeGreaterThanOrEqual(own[task].range.rssMB[0]);
     expect(real.rssMB).toBeLessThanOrEqual(own[task].range.rssMB[1]);
   }
+});
+
+test("stairs that are as high in every reducer are still a key's group if they come and go", async () => {
+  const { reduce } = estimate(await monitored("adjacency", "jdk17-g1"), { input: "1000x", reducers: 1000, xmxMB: 400 });
+  expect(reduce).toMatchObject({ causes: ["key-group-in-memory"] });
 });

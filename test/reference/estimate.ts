@@ -47,11 +47,14 @@ export function estimateTask(task: Task): Fields<typeof Column> {
   const rssFullMB = jvm.rssFullMB + load.childHighMB;
   const rss = ranged("rss", rssFullMB);
   const spreadMB = fields.reservedMB * RESERVED_SPREAD * fields.rangeScale;
+  const vmemLowMB = jvm.vmemMB - spreadMB + low.childMB;
+  const vmemHighMB = jvm.vmemMB + spreadMB + high.childMB;
   const certain =
     jvm.refused | load.refused ||
-    usual.causes | kills(task, (usual.rssMB - usual.childMB + low.childMB) * downward, jvm.vmemMB - spreadMB);
+    usual.causes | kills(task, (usual.rssMB - usual.childMB + low.childMB) * downward, vmemLowMB, usual.childMB);
   const unknownChild = fields.childUnknown << Cause.nonHeapExceedsContainer;
-  const causes = certain || unknownChild | low.causes | high.causes | kills(task, rss.rssHighMB, jvm.vmemMB + spreadMB);
+  const causes =
+    certain || unknownChild | low.causes | high.causes | kills(task, rss.rssHighMB, vmemHighMB, high.childMB);
   const merging = diskMergeSeconds(task);
   const seconds = load.seconds + merging;
   return {
@@ -60,9 +63,9 @@ export function estimateTask(task: Task): Fields<typeof Column> {
     ...ranged("heap", jvm.heapMB),
     ...ranged("minHeap", Infinity),
     ...rss,
-    vmemMB: jvm.vmemMB,
-    vmemLowMB: jvm.vmemMB - spreadMB,
-    vmemHighMB: jvm.vmemMB + spreadMB,
+    vmemMB: jvm.vmemMB + usual.childMB,
+    vmemLowMB,
+    vmemHighMB,
     xmxMB: jvm.xmxMB,
     containerMB: jvm.containerMB,
     tasks: load.tasks,

@@ -2,8 +2,8 @@ import { Cause } from "../../assembly/abi/results.ts";
 import type { Task } from "./task.ts";
 
 /** What ends a task of these sizes from outside its heap, as bits of `Cause`. */
-export function kills({ jvm, load, fields }: Task, rssMB: number, virtualMB: number): number {
-  const byChild = load.childMB > jvm.rssFullMB - jvm.heapMB;
+export function kills({ jvm, load, fields }: Task, rssMB: number, virtualMB: number, childMB: number): number {
+  const byChild = childMB > jvm.rssFullMB - jvm.heapMB;
   const physical = jvm.heapFillsContainer && !byChild ? Cause.heapFillsContainer : Cause.nonHeapExceedsContainer;
   const together = Math.max(1, Math.min(load.tasks, jvm.tasksPerNode));
   return (

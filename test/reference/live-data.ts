@@ -1,6 +1,6 @@
 import { Collector, InputKind } from "../../assembly/abi/graph.ts";
 import { Cause } from "../../assembly/abi/results.ts";
-import { MIN_HEAP_SPREAD, RETAINED_LOW, SERIAL_HEADROOM, STARTUP_LIVE_MB } from "../../src/constants/judged.ts";
+import { HEADROOM, MIN_HEAP_SPREAD, RETAINED_LOW, STARTUP_LIVE_MB } from "../../src/constants/judged.ts";
 import { capOf } from "./cap.ts";
 import { overflows, reservedPeakMB, riskiestSegmentMB } from "./shuffle-input.ts";
 import type { Scenario, Task } from "./task.ts";
@@ -8,8 +8,7 @@ import type { Scenario, Task } from "./task.ts";
 export type LiveData = ReturnType<typeof assessLiveData>;
 
 function headroom({ fields, tuning }: Task): number {
-  if (fields.collector === Collector.g1) return tuning.g1Headroom;
-  return fields.collector === Collector.parallel ? tuning.parallelHeadroom : SERIAL_HEADROOM;
+  return fields.collector === Collector.parallel ? tuning.parallelHeadroom : HEADROOM;
 }
 
 export function assessLiveData(task: Task, scenario: Scenario) {
