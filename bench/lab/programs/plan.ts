@@ -196,6 +196,9 @@ export const ROUNDS: Record<string, RunSpec[]> = {
     big("streaming-list", 128, [4, 1], [400, 768], [820, 3072], LARGER_SAMPLE),
     big("hive-aggregation", 128, [4, 1], [1230, 1536], DEFAULT, LARGER_SAMPLE),
     big("pig-group-bags", 1024, [4, 1], [512, 896], [820, 1280]),
+    big("streaming-first-visits", 128, [4, 1], [400, 1024], [410, 1024], LARGER_SAMPLE),
+    big("parquet-writer", 128, [4, 0], [512, 896], DEFAULT, LARGER_SAMPLE),
+    big("example-terasort", 128, [4, 1], [400, 640], [1230, 1536], LARGER_SAMPLE),
   ],
   jdks: [
     ...elsewhere("jdk11-parallel", "pig-group-bags", [512, 896]),
