@@ -1,8 +1,8 @@
 // What a task does to its heap, passed to the collector that it runs on.
 import { HEADROOM } from "../../src/constants/judged";
-import { Collector, Tuning } from "../abi/graph";
+import { Collector, Field, Tuning } from "../abi/graph";
 import { Jvm } from "../abi/records";
-import { tuning } from "../graph";
+import { param, tuning } from "../graph";
 import { jvm } from "../lanes";
 import { add, min, mul, splat } from "../simd";
 import * as g1 from "./g1";
@@ -63,4 +63,9 @@ export function heapFor(liveMB: v128): v128 {
 /** Old space for each MB of retained data: less than 1 where a full collection can leave some in eden without a crawl. */
 export function headroom(): f64 {
   return run.collector == Collector.parallel ? tuning(Tuning.parallelHeadroom) : HEADROOM;
+}
+
+/** The share that a range adds above its highest scenario, by the collector and by the sample's evidence. */
+export function rangeAbove(): f64 {
+  return tuning(isG1() ? Tuning.g1RangeAbove : Tuning.rangeAbove) * param(Field.rangeScale);
 }

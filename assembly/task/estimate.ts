@@ -6,7 +6,7 @@ import { Field, Tuning } from "../abi/graph";
 import { Jvm, Load } from "../abi/records";
 import { Cause, Column, Need, TABLE_LENGTH, Verdict } from "../abi/results";
 import { isShuffled, param, tuning } from "../graph";
-import { isG1 } from "../jvm/collector";
+import { isG1, rangeAbove } from "../jvm/collector";
 import { run, Scenario } from "../jvm/heap";
 import { virtualSpreadMB } from "../jvm/non-heap";
 import { jvm, work } from "../lanes";
@@ -75,7 +75,7 @@ function virtualHighMB(): v128 {
 
 function setWidths(): void {
   const rangeScale = param(Field.rangeScale);
-  const aboveShare = splat(1 + tuning(isG1() ? Tuning.g1RangeAbove : Tuning.rangeAbove) * rangeScale);
+  const aboveShare = splat(1 + rangeAbove());
   const belowShare = splat(1 + tuning(isG1() ? Tuning.g1RangeBelow : Tuning.rangeBelow) * rangeScale);
   upward = add(aboveShare, work(Load.rangeAbove));
   downward = div(splat(1), add(belowShare, work(Load.rangeBelow)));

@@ -5,7 +5,7 @@ import { Jvm, Load } from "../abi/records";
 import { Cause } from "../abi/results";
 import { isShuffled, param } from "../graph";
 import { overflows, reservedPeakMB, riskiestSegmentMB } from "../io/shuffle-input";
-import { headroom, heapFor } from "../jvm/collector";
+import { headroom, heapFor, rangeAbove } from "../jvm/collector";
 import { run, Scenario, selectScenario } from "../jvm/heap";
 import { jvm, work } from "../lanes";
 import { above, add, atLeast, bit, both, max, min, mul, positive, scale, select, splat, sub, when } from "../simd";
@@ -88,6 +88,11 @@ function retainedCause(task: TaskRun): v128 {
   return select(above(task.sideTableMB, growingMB(task)), bit(Cause.sideDataInMemory), growing);
 }
 
+/** Without GC logs little bounds live data, so a heap anywhere in the range of the smallest one is a risk. */
+function highMargin(): f64 {
+  return param(Field.rangeScale) > 1 ? 1 + rangeAbove() : 1 + MIN_HEAP_SPREAD;
+}
+
 /** Live data must fit the old generation: the engine's buffers first, then what user code retains beside them. */
 export function assessLiveData(task: TaskRun): void {
   selectScenario(task.scenario);
@@ -98,7 +103,7 @@ export function assessLiveData(task: TaskRun): void {
   const buffersMB = add(task.keptMB, work(Load.sortBufferMB));
   const engineMB = max(splat(STARTUP_LIVE_MB), add(splat(param(Field.frameworkMB)), buffersMB));
   const baseMB = add(engineMB, scale(task.sideTableMB, headroom()));
-  const margin = 1 + MIN_HEAP_SPREAD * <f64>task.scenario;
+  const margin = task.scenario == Scenario.high ? highMargin() : 1 + MIN_HEAP_SPREAD * <f64>task.scenario;
   task.minHeapMB = heapFor(add(baseMB, scale(add(task.retainedMB, task.groupMB), headroom())));
   if (isCapped()) {
     // In the high scenario the spill comes too late.

@@ -9,7 +9,7 @@ import { paperMatrix } from "./paper-matrix.ts";
 import { pilotCases } from "./pilot.ts";
 import { predict } from "./predict.ts";
 import { programTables } from "./program-tables.ts";
-import { loadPairs, loadSearches } from "./programs.ts";
+import { fromHistories, loadPairs, loadSearches } from "./programs.ts";
 import { markdown, regressions, withTables, type Guarded } from "./report.ts";
 import { passed, withGc, type Scored } from "./scores.ts";
 import { detailTables } from "./tables.ts";
@@ -31,7 +31,8 @@ const cases = [...(await loadCases()), ...(await monitorCases()), ...(await pilo
 const scored = score(cases, (app) => folds[app] ?? FITTED);
 const matrix = await paperMatrix(folds.terasort!);
 const measured = targets(scored);
-const programs = programTables(await loadPairs(), await loadSearches());
+const pairs = await loadPairs();
+const programs = programTables(pairs, await fromHistories(pairs), await loadSearches());
 const sections = [...programs.sections, targetTable(measured), ...detailTables(scored, matrix)];
 console.log(sections.map(markdown).join("\n\n"));
 

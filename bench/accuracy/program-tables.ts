@@ -167,21 +167,34 @@ function heapTable(searches: HeapSearch[]): Section {
   };
 }
 
-export function programTables(runs: Pair[], searches: HeapSearch[]): { sections: Section[]; guarded: Guarded } {
+/** `histories` are the same runs, estimated without their samples' logs. */
+export function programTables(
+  runs: Pair[],
+  histories: Pair[],
+  searches: HeapSearch[],
+): { sections: Section[]; guarded: Guarded } {
   const pairs = runs.flatMap(vertexPairs);
+  const columns: [string, VertexPair[], HeapSearch[]][] = [
+    ...COLUMNS.map(([name, belongs]): (typeof columns)[number] => [
+      name,
+      pairs.filter(belongs),
+      searches.filter(belongs),
+    ]),
+    ["From the history alone", histories.flatMap(vertexPairs), []],
+  ];
   const guarded: Guarded = {};
   const rows = FIGURES.map(({ name, wanted, measure, limit }) => [
     name,
     wanted,
-    ...COLUMNS.map(([column, belongs]) => {
-      const [text, badness] = measure(pairs.filter(belongs), searches.filter(belongs), searches);
+    ...columns.map(([column, own, ownSearches]) => {
+      const [text, badness] = measure(own, ownSearches, searches);
       if (badness === null) return null;
       guarded[`Programs: ${name} (${column})`] = badness;
       return badness <= limit ? text : `**${text}: missed**`;
     }),
   ]);
   const sections = [
-    { name: "program-targets", head: ["Figure", "Target", ...COLUMNS.map(([column]) => column)], rows },
+    { name: "program-targets", head: ["Figure", "Target", ...columns.map(([column]) => column)], rows },
     groupTable("programs", "Program", pairs, programName),
     groupTable("program-platforms", "Platform", pairs, ({ run }) => run.platform),
     heapTable(searches),

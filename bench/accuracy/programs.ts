@@ -1,4 +1,5 @@
 // Programs whose memory-hungry code is not the lab's, as cases: each big run, estimated from each sample of its program.
+import { sum } from "simple-statistics";
 import { linkStages } from "../../src/fit/stage-graph.ts";
 import {
   estimate,
@@ -92,6 +93,23 @@ export async function loadPairs(wanted: (run: ProgramRun) => boolean = () => tru
   for (const run of all.filter((each) => each.set === "big" && wanted(each)))
     pairs.push(...(await pairWithSamples(run, all)));
   return pairs;
+}
+
+/** The same runs, from only each sample's histories and configurations. Without logs, a join's tables are one source. */
+export async function fromHistories(pairs: Pair[]): Promise<Pair[]> {
+  const bare = new Map<string, Profile>();
+  const estimated: Pair[] = [];
+  for (const pair of pairs) {
+    const { sample, run } = pair;
+    if (!bare.has(sample.id))
+      bare.set(sample.id, await readProfile(filesOf(sample.id).filter(({ name }) => /\.(jhist|xml)$/.test(name))));
+    const profile = bare.get(sample.id)!;
+    const together = run.inputs.every(({ side }) => !side);
+    const input = `${sum(run.inputs.map(({ bytes }) => bytes))}b`;
+    const settings = together ? { ...pair.settings, input, inputs: undefined } : pair.settings;
+    estimated.push({ ...pair, profile, settings, estimate: estimate(profile, settings) });
+  }
+  return estimated;
 }
 
 export async function loadSearches(wanted: (run: ProgramRun) => boolean = () => true): Promise<HeapSearch[]> {

@@ -140,6 +140,11 @@ export const HASH_ENTRY_BYTES: number = 300;
 export const MAX_ENTRY_BYTES: number = 4000;
 /** A tuple that waits in POPartialAgg's lists. */
 export const PARTIAL_TUPLE_BYTES: number = 450;
+/** A key's tuples in Pig's bags, which a nested ORDER or DISTINCT copies, over its records as strings in a set. */
+export const BAG_EXPANSION: number = 3;
+/** Pig makes a tuple of each record at each operator, so its maps and reducers allocate this many times the prior. */
+export const PIG_MAP_ALLOCATION: number = 3;
+export const PIG_REDUCE_ALLOCATION: number = 6;
 /** What a columnar writer buffers for each byte that it writes: dictionaries, and pages that are not yet compressed. */
 export const WRITER_EXPANSION: number = 2;
 /** Real sizes over those that Hive, Pig and the columnar writers reckon, and hold to their limits. */
@@ -160,6 +165,8 @@ export const FIRST_RECORDS_MB: number = 4;
 export const COMMIT_MB: number = 14;
 /** Zipf's law: the squares of the other keys' shares add up to this many times the hot key's. */
 export const OTHER_KEYS_WEIGHT: number = 0.645;
+/** The most that a side table takes for each MB of its files, which may be packed. */
+export const SIDE_FILE_EXPANSION: number = 14;
 /** Allocated for each MB of a side table as it loads. */
 export const SIDE_TABLE_ALLOCATION: number = 3;
 

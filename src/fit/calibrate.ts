@@ -133,13 +133,13 @@ function inferMemory(replay: Replay): Vertex {
  * Where no collection showed what user code retains, it may be a fair part of the heap that the sample touched, or a
  * table that the counters suggest, if that much was resident.
  */
-function unseenRetained({ dag, tasks }: Replay, vertex: Vertex, bufferMB: number): Processor["retainedHigh"] {
+function unseenRetained({ dag, tasks, fit }: Replay, vertex: Vertex, bufferMB: number): Processor["retainedHigh"] {
   const { allocated, retainedHigh } = vertex.processor;
   const outsideMB = sizeJvm(dag.cluster, vertex.process).nonHeapMB + vertex.process.nativeMB;
   const touchedMB = (largestPeakMB(tasks, "rssMB") ?? Infinity) - outsideMB - bufferMB;
   const shareMB = UNSEEN_RETAINED_SHARE * Math.max(0, Math.min(touchedMB, allocated.value));
   const suggestedMB = valueAt(retainedHigh, allocated.atBytes);
-  const tableMB = suggestedMB <= touchedMB ? suggestedMB : 0;
+  const tableMB = fit.heldByOperators || suggestedMB <= touchedMB ? suggestedMB : 0;
   const exponent = Math.max(UNSEEN_RETAINED_EXPONENT, tableMB && retainedHigh.exponent);
   return { atBytes: allocated.atBytes, value: Math.max(shareMB, tableMB), exponent };
 }

@@ -1,8 +1,13 @@
 // What a job's maps do with memory.
-import { max } from "simple-statistics";
-import { COMBINED_TABLE_EXPONENT, SHARED_KEYS_BELOW, SIDE_TABLE_HIGH } from "../constants/judged.ts";
+import { max, sum } from "simple-statistics";
+import {
+  COMBINED_TABLE_EXPONENT,
+  SHARED_KEYS_BELOW,
+  SIDE_FILE_EXPANSION,
+  SIDE_TABLE_HIGH,
+} from "../constants/judged.ts";
 import { keptBytesPerByte } from "../profile/priors.ts";
-import { finishedTasks } from "../profile/select.ts";
+import { finishedTasks, largestPeakMB } from "../profile/select.ts";
 import type { RunProfile } from "../profile/types.ts";
 import { MB } from "../util/units.ts";
 import { fitChild, fitPipe } from "./child.ts";
@@ -54,8 +59,31 @@ function fitMapRetention(tasks: SizedTask[], base: RunProfile, plan: TaskPlan, c
       heldSeen: seen.heldSeen,
     };
   }
-  const suspected = !seen.heldSeen && table !== null && table < SHARED_KEYS_BELOW;
-  return suspected ? { ...seen, heldHigh: possibleTable(tasks, base.platform.jdk, table) } : seen;
+  if (seen.heldSeen || table === null) return seen;
+  // Without its tasks' logs, only the counters suggest that a Hive map aggregates.
+  const asHive = base.engine === "hive" && !base.evidence.includes("task-log");
+  const entries = asHive && fitOperators(tasks, { ...plan, operators: { hashAggregation: "vectors" } });
+  if (entries) return { ...seen, heldHigh: entries.heldHigh, heldByOperators: true };
+  return table < SHARED_KEYS_BELOW ? { ...seen, heldHigh: possibleTable(tasks, base.platform.jdk, table) } : seen;
+}
+
+/** Where no collection showed a side table, its files suggest one, as far as the sample's heap could have held it. */
+function withUnseenSideTable(
+  retention: Retention,
+  tasks: SizedTask[],
+  { sideFiles = [], engine }: RunProfile,
+): Retention {
+  if (retention.heldSeen || engine === "streaming") return retention;
+  const filesMB = sum(sideFiles.map(({ bytes }) => bytes ?? 0)) / MB;
+  const residentMB =
+    largestPeakMB(
+      tasks.map(({ task }) => task),
+      "rssMB",
+    ) ?? Infinity;
+  const mostMB = Math.min(residentMB / 2, SIDE_FILE_EXPANSION * filesMB);
+  // Hive ships nothing else, and its hash tables are always loaded.
+  const setupMB = Math.max(retention.setupMB, engine === "hive" ? mostMB / SIDE_TABLE_HIGH : 0);
+  return { ...retention, setupMB, setupHighMB: Math.max(retention.setupHighMB, mostMB) };
 }
 
 /** `outputExponent` is how their output grows with the split, where one size is all that the sample has. */
@@ -68,7 +96,7 @@ export function fitMaps(
   const operators = base.operators?.map ?? {};
   const keyExponent = combiner ? null : tableExponent(base);
   const plan = { operators, hasSideData: Boolean(operators.mapJoin || base.sideFiles?.length), keyExponent };
-  const retention = fitMapRetention(tasks, base, plan, combiner);
+  const retention = withUnseenSideTable(fitMapRetention(tasks, base, plan, combiner), tasks, base);
   const child = fitChild(base, "map", tasks, keyExponent);
   const aggregates = [retention.held, child?.grown].some((table) => table && table.value > 0 && table.exponent > 0);
   return {

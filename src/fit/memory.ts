@@ -47,7 +47,10 @@ function loadsSideData(tasks: SizedTask[]): boolean {
   return (middle(reached) ?? 1) < SIDE_DATA_BEFORE;
 }
 
-export type Retention = Pick<MemoryFit, "held" | "heldHigh" | "setupMB" | "setupHighMB" | "heldSpanMB" | "heldSeen">;
+export type Retention = Pick<
+  MemoryFit,
+  "held" | "heldHigh" | "setupMB" | "setupHighMB" | "heldSpanMB" | "heldSeen" | "heldByOperators"
+>;
 export const NOTHING_RETAINED: Retention = {
   held: NO_GROWTH,
   heldHigh: NO_GROWTH,

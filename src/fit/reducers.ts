@@ -1,6 +1,7 @@
 import { max, min } from "simple-statistics";
 import {
   AGGREGATION_EXPONENT,
+  BAG_EXPANSION,
   CLASS_LOADING_MB,
   COMMIT_MB,
   HIDDEN_GROUP_MB,
@@ -96,6 +97,10 @@ function areTables(tasks: { stairs: Stairs; groups: number }[]): boolean {
   return min(heightsMB) > 0 && (tasks.every(throughout) || (alike && tasks.every(early)));
 }
 
+/** No group takes more than its records would as objects, however much its reducer's heap rose. */
+const largestGroupShare = (run: RunProfile, flow: Flow): number =>
+  MAX_GROUP_EXPANSION * keptBytesPerByte(run.platform.jdk, flow.shuffleRecordBytes) * flow.hotKeyShareHigh;
+
 /** Frequent collections show the hot key's group as the largest stair. Null if no reducer has stairs. */
 function retainedByStairs(
   runs: RunProfile[],
@@ -124,9 +129,7 @@ function retainedByStairs(
   // The child of a Streaming reducer gets the values one by one, so the JVM keeps none.
   if (plan.operators.child && base.engine === "streaming") return { retention, hotKeyHeld: 0, hotKeyHeldHigh: 0 };
 
-  // No group takes more than its records would as objects, however much its reducer's heap rose.
-  const mostShare =
-    MAX_GROUP_EXPANSION * keptBytesPerByte(base.platform.jdk, flow.shuffleRecordBytes) * flow.hotKeyShareHigh;
+  const mostShare = largestGroupShare(base, flow);
   const share = (heightMB: (stairs: Stairs) => number): number =>
     max(seen.map(({ stairs, shuffleMB }) => heightMB(stairs) / shuffleMB));
   const hotKeyHeld = share((stairs) => sizeByRise(stairs.largestMB, stairs));
@@ -154,7 +157,11 @@ function fitReduceRetention(runs: RunProfile[], base: RunProfile, flow: Flow, ta
   const byStairs = retainedByStairs(runs, base, flow, tasks, plan);
   if (byStairs) return byStairs;
   const retention = fitOperators(tasks, plan);
-  return retention ? { retention, hotKeyHeld: 0, hotKeyHeldHigh: 0 } : retainedByCollections(runs, base, flow, tasks);
+  if (retention) return { retention, hotKeyHeld: 0, hotKeyHeldHigh: 0 };
+  const seen = retainedByCollections(runs, base, flow, tasks);
+  // Pig gathers a key's tuples in a bag, whether or not a collection showed it.
+  const inBags = operators.bags ? BAG_EXPANSION * largestGroupShare(base, flow) : 0;
+  return { ...seen, hotKeyHeldHigh: Math.max(seen.hotKeyHeldHigh, inBags) };
 }
 
 export function fitReducers(runs: RunProfile[], base: RunProfile, flow: Flow): ReducerFits {

@@ -132,5 +132,5 @@ export function fitOperators(tasks: SizedTask[], plan: TaskPlan): Retention | nu
     const growingMB = priorMB(sized.task, plan.operators);
     return growingMB === null ? [] : [{ ...sized, fixedMB: 0, growingMB, growingHighMB: PRIOR_HIGH * growingMB }];
   });
-  return split.length > 0 ? toRetention(split, plan, false) : null;
+  return split.length > 0 ? { ...toRetention(split, plan, false), heldByOperators: true } : null;
 }

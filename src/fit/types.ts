@@ -70,6 +70,8 @@ export interface MemoryFit {
   /** Whether GC evidence showed the garbage, and the held data. Otherwise they are priors. */
   garbageSeen: boolean;
   heldSeen: boolean;
+  /** Present where unseen held data is what the task's operators keep, and no mere suspicion. */
+  heldByOperators?: true;
   startupMB: number;
   startupCollects: boolean;
   /** The part of `startupMB` that follows that collection, and what set-up allocates once Hadoop's buffers are there. */

@@ -15,6 +15,19 @@ export function bytesRead(counters: Counters): number | null {
   return bytes > 0 ? bytes : null;
 }
 
+/**
+ * Pig's and Hive's input formats count no bytes, so on the local file system only its own counter shows a map's input,
+ * with the spills that the merge read back. Null for a map that made its records up.
+ */
+export function localBytesRead(counters: Counters): number | null {
+  const { MAP_INPUT_RECORDS: records = 0, MAP_OUTPUT_RECORDS: output = 0, SPILLED_RECORDS: spilled = 0 } = counters;
+  if (Object.keys(counters).some((name) => /^(?!FILE_)\w+_BYTES_READ$/.test(name))) return null;
+  const passes = spilled / Math.max(1, output - combinedAway(counters));
+  const bytes =
+    (counters.FILE_BYTES_READ ?? 0) - Math.max(0, passes - 1) * (counters.MAP_OUTPUT_MATERIALIZED_BYTES ?? 0);
+  return records > 1 && bytes >= records ? Math.round(bytes) : null;
+}
+
 /** What a task wrote: the output format's count, or else the file systems', with the local disk only if it is the only one. */
 export function bytesWritten(counters: Counters): number {
   const names = Object.keys(counters).filter(

@@ -2,7 +2,7 @@ import { sum } from "simple-statistics";
 import type { AttemptRecord, Counters } from "../read/types.ts";
 import { largest } from "../util/collections.ts";
 import { MB } from "../util/units.ts";
-import { bytesRead } from "./counters.ts";
+import { bytesRead, localBytesRead } from "./counters.ts";
 import { heapEvidence } from "./heap-evidence.ts";
 import { taskPhases } from "./phases.ts";
 import { heapTimeline } from "./timeline.ts";
@@ -28,7 +28,7 @@ function countersFromLog({ log, status }: AttemptRecord): Counters {
 }
 
 function inputSize({ kind, log }: AttemptRecord, counters: Counters, compressed: boolean): number | null {
-  if (kind === "map") return log?.splitBytes ?? bytesRead(counters);
+  if (kind === "map") return log?.splitBytes ?? bytesRead(counters) ?? localBytesRead(counters);
   if (log && log.segments.length > 0) return sum(log.segments.map((segment) => segment.rawBytes));
   return compressed ? null : (counters.REDUCE_SHUFFLE_BYTES ?? null);
 }

@@ -142,3 +142,14 @@ test("stairs that are as high in every reducer are still a key's group if they c
   const { reduce } = estimate(await monitored("adjacency", "jdk17-g1"), { input: "1000x", reducers: 1000, xmxMB: 400 });
   expect(reduce).toMatchObject({ causes: ["key-group-in-memory"] });
 });
+
+test("a history alone gives a Hive map's input, and allows for its table and its side data", async () => {
+  const history = (program) =>
+    readProfile(filesOf(programSample(program).id).filter(({ name }) => /\.(jhist|xml)$/.test(name)));
+  const [aggregates, joins] = await Promise.all(["hive-aggregation", "hive-map-join"].map(history));
+  expect(aggregates.fits.inputBytes / 2 ** 24).toBeCloseTo(1, 1);
+  expect(estimate(aggregates, { input: "1GB", splitMB: 256, xmxMB: 512 }).map.causes).toContain(
+    "map-aggregation-in-memory",
+  );
+  expect(estimate(joins, { inputs: { "Stage-2.tar.gz": "50x" } }).map.causes).toContain("side-data-in-memory");
+});

@@ -40,7 +40,9 @@ export function assessLiveData(task: Task, scenario: Scenario) {
     const cappedMB = fields.capSpillable && scenario < 1 ? 0 : cap.heapForCap(baseMB - inCapMB * headroom(task));
     minHeapMB = Math.min(minHeapMB, Math.max(cappedMB, heapFor(baseMB)));
   }
-  const margin = 1 + MIN_HEAP_SPREAD * scenario;
+  const above =
+    (fields.collector === Collector.g1 ? task.tuning.g1RangeAbove : task.tuning.rangeAbove) * fields.rangeScale;
+  const margin = 1 + (scenario > 0 && fields.rangeScale > 1 ? above : MIN_HEAP_SPREAD * scenario);
   if (heapFor(engineMB) * margin > jvm.heapMB) {
     const ofInput = keptMB > 0 ? Cause.shuffleBufferExceedsHeap : Cause.unknown;
     causes |= 1 << (load.sortBufferMB > keptMB ? Cause.sortBufferExceedsHeap : ofInput);

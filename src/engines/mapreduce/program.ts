@@ -6,6 +6,8 @@ import {
   EXIT_WASTE,
   FRAMEWORK_MB,
   MAX_ALLOCATION_SPREAD,
+  PIG_MAP_ALLOCATION,
+  PIG_REDUCE_ALLOCATION,
   PRESSURE_MB,
   RANGE_SCALE_COUNTERS,
   RANGE_SCALE_TOTALS,
@@ -35,8 +37,8 @@ import {
 import type { Operators } from "../../model/operators.ts";
 import type { TaskKind } from "../../model/tasks.ts";
 import * as priors from "../../profile/priors.ts";
-import { changeJob, type MapReduceJob } from "./job.ts";
 import { MB } from "../../util/units.ts";
+import { changeJob, type MapReduceJob } from "./job.ts";
 
 export interface TaskProgram extends Pick<Process, "nativeMB" | "rangeScale"> {
   /** Without its cap, which its operators and their settings decide. */
@@ -56,6 +58,8 @@ export interface Program extends Record<TaskKind, TaskProgram> {
   compressionRatio: number | null;
   outputPerGroup: number;
 }
+
+const PIG_ALLOCATION = { map: PIG_MAP_ALLOCATION, reduce: PIG_REDUCE_ALLOCATION };
 
 const perMB = (value: number): PowerLaw => ({ atBytes: MB, value, exponent: 1 });
 
@@ -121,7 +125,9 @@ function fittedTask(sample: Sample, jdk: number, kind: TaskKind): TaskProgram {
   const { fits, run } = sample;
   const fit = fits[kind];
   const prior = priorProcessor(kind, jdk, run.underYarn, fits.shuffleRecordBytes);
-  const allocated = fit.garbage.value > 0 ? fit.garbage : prior.allocated;
+  const fitted = fit.garbage.value > 0 ? fit.garbage : prior.allocated;
+  const byEngine = run.engine === "pig" && !fit.garbageSeen ? PIG_ALLOCATION[kind] : 1;
+  const allocated = { ...fitted, value: byEngine * fitted.value };
   const sameRuntime = fit.garbageSeen && (run.platform.jdk ?? jdk) > 8 === jdk > 8;
   const processor: Processor = {
     ...prior,
