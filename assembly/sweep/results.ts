@@ -8,8 +8,8 @@ import { field, gather, JVM_BYTES, LOAD_BYTES } from "../lanes";
 import { estimateTasks } from "../task/estimate";
 
 /** The most JVMs that a load is simulated under at once. A batch may use only some of the first load's and the last's. */
-export const MOST_JVMS = 2048;
-const MOST_QUEUED = BATCH + 2 * MOST_JVMS + 4;
+export const MAX_JVMS = 2048;
+const MAX_QUEUED = BATCH + 2 * MAX_JVMS + 4;
 const MEMO_BITS = 12;
 /** The place of every task that was passed over. It reads as one that fails. */
 const PASSED_OVER = TABLE_LENGTH - 1;
@@ -23,8 +23,8 @@ class Memo {
 const MEMO_BYTES: usize = offsetof<Memo>() + LOAD_BYTES;
 
 /** The JVMs in the order of their results, and each JVM's place in that order. */
-const ORDER = heap.alloc(MOST_JVMS * 4);
-const RANKS = heap.alloc((MOST_JVMS + 4) * 4);
+const ORDER = heap.alloc(MAX_JVMS * 4);
+const RANKS = heap.alloc((MAX_JVMS + 4) * 4);
 const OUTPUT = memory.data(Output.COUNT * 4, 4);
 
 function floorMB(jvms: usize, slot: usize): f64 {
@@ -81,7 +81,7 @@ export class Results {
   beginBatch(): void {
     this.rows = 0;
     this.earlier = this.kept;
-    if (this.kept + MOST_QUEUED > PASSED_OVER) this.forget();
+    if (this.kept + MAX_QUEUED > PASSED_OVER) this.forget();
   }
 
   /** The table starts again too, unless this batch has rows in it. */
@@ -176,7 +176,7 @@ export class Results {
 
 const HEAD_BYTES: usize = 64;
 const TABLE_BYTES: usize = Column.COUNT * TABLE_LENGTH * 4;
-const QUEUE_BYTES: usize = MOST_QUEUED * 4;
+const QUEUE_BYTES: usize = MAX_QUEUED * 4;
 const MEMOS_BYTES: usize = MEMO_BYTES << MEMO_BITS;
 const PLACES_BYTES: usize = (BATCH + 4) * 4;
 /** The bytes that a `Results` takes, with the arrays that follow it. */

@@ -12,7 +12,7 @@ import { outdatedStages, runDataflow } from "../task/stages";
 import { costGBHours } from "../task/time";
 import { advance, axis, axisCount, axisStages, combinations, firstJvmAxis, moveAxis, seek, selectAxes } from "./axes";
 import { countChoices, graphInTurn } from "./graphs";
-import { MOST_JVMS, orderJvms } from "./results";
+import { MAX_JVMS, orderJvms } from "./results";
 import { resultsAt, vertexCount, vertexStates } from "./workspace";
 
 const EVERY_STAGE = -1;
@@ -127,7 +127,7 @@ function isSeparable(loadAxes: i32): bool {
   for (let index = 0; index < loadAxes; index++) {
     if (axis(index, Axis.stages) & (Stage.jvm | Stage.simulation)) return false;
   }
-  return combinations(loadAxes) <= MOST_JVMS && !dataflowFollowsJvm();
+  return combinations(loadAxes) <= MAX_JVMS && !dataflowFollowsJvm();
 }
 
 /**

@@ -74,7 +74,7 @@ export function containers(trials: TrialRecord[]): Section {
 
 export function baselines(trials: TrialRecord[]): Section {
   const jobs = groupBy(of(trials, "baseline"), jobOf);
-  const runsOf = (job: string): TrialRecord[][] => {
+  const profileRuns = (job: string): TrialRecord[][] => {
     const doubling = (name: string): TrialRecord[] => jobs.get(job)!.filter((trial) => trial.method.startsWith(name));
     return [
       [advisedFor(trials, job, "gc")!],
@@ -85,7 +85,7 @@ export function baselines(trials: TrialRecord[]): Section {
   };
   const cell = (runs: TrialRecord[]): string =>
     `${Math.round(sum(runs.map((run) => run.gbSeconds)))}${failures(runs) > 0 ? ` (${failures(runs)} failed)` : ""}`;
-  const all = [...jobs.keys()].map(runsOf);
+  const all = [...jobs.keys()].map(profileRuns);
   const head = ["Advice", "Defaults", ...Object.values(DOUBLING_FROM_MB).map((sizeMB) => `Doubling from ${sizeMB} MB`)];
   const totals = head.map((_, column) => all.flatMap((runs) => runs[column]!));
   return {

@@ -24,7 +24,7 @@ export interface Fault {
 
 const [MAP, REDUCE, MASTER] = ["mapreduce.map", "mapreduce.reduce", "yarn.app.mapreduce.am"];
 const SORT = "mapreduce.task.io.sort.mb";
-const MOST_ROUNDS = 3;
+const MAX_ROUNDS = 3;
 // Two of these use G1, since the other collectors crawl there for as long as the task time-out allows.
 
 export const FAULTS: Fault[] = [
@@ -199,7 +199,7 @@ async function provoke(fault: Fault): Promise<FaultRecord> {
   if (failed === (fault.cause === "over-allocated")) throw new Error(`${id} was not provoked: see ${raw}`);
   keepLogs(id, raw, USERS_FILES);
   const record: FaultRecord = { id, cause: fault.cause, task: fault.task, rounds: [], cured: false };
-  for (let flags = fault.flags, folder = raw; !record.cured && record.rounds.length < MOST_ROUNDS;) {
+  for (let flags = fault.flags, folder = raw; !record.cured && record.rounds.length < MAX_ROUNDS;) {
     const [finding] = (await diagnose(filesIn(folder))).findings;
     if (!finding || Object.keys(finding.settings).length === 0) break;
     record.rounds.push({ cause: finding.cause, settings: finding.settings });

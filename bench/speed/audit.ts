@@ -8,9 +8,9 @@ import { measured, printTable } from "./timing.ts";
 
 const SIZES = [1000, 10_000];
 const RUNS_A_JOB = 50;
-const MOST_MB = 500;
+const MAX_MB = 500;
 /** Of the time for each history at the larger size over that at the smaller. */
-const MOST_RATIO = 1.25;
+const MAX_RATIO = 1.25;
 
 const samples = readRecords("jobs")
   .filter(({ set }) => set === "sample")
@@ -59,7 +59,7 @@ try {
   );
   const ratio = large!.msEach / small!.msEach;
   console.log(`Each history takes ${ratio.toFixed(2)} times as long in the larger folder.`);
-  process.exitCode = ratio <= MOST_RATIO && large!.peakMB < MOST_MB ? 0 : 1;
+  process.exitCode = ratio <= MAX_RATIO && large!.peakMB < MAX_MB ? 0 : 1;
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

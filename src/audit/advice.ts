@@ -13,7 +13,7 @@ export function adviseSize(
   lackedMemory: boolean,
 ): ReviewedSize | null {
   if (!size || lackedMemory || Object.keys(size.settings).length === 0) return null;
-  return thrashes(facts) && size.advised.xmxMB < size.present.xmxMB ? null : size;
+  return thrashes(facts) && size.advised.xmxMB < size.configured.xmxMB ? null : size;
 }
 
 /** Notes on skew, extra spills and GC time. */

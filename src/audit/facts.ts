@@ -2,7 +2,7 @@
 import { max, median, sum } from "simple-statistics";
 import { NOTABLE_INPUT_MB } from "../constants/judged.ts";
 import { total } from "../fit/dataflow.ts";
-import { runsOf } from "../fit/read-profile.ts";
+import { profileRuns } from "../fit/read-profile.ts";
 import type { InputFile } from "../model/files.ts";
 import type { TaskKind } from "../model/tasks.ts";
 import { reservedMB } from "../profile/counters.ts";
@@ -68,7 +68,7 @@ export interface RunSummaries {
 export function summarizeRuns(files: InputFile[]): RunSummaries {
   const read = readFiles(files);
   const refused = new Set(read.runs.filter(endedForMemory).map(({ id }) => id));
-  const facts = runsOf(read).runs.map((run) => ({
+  const facts = profileRuns(read).runs.map((run) => ({
     id: run.id,
     name: run.name,
     status: run.status,

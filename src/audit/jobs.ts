@@ -34,7 +34,7 @@ function auditKind<Run extends RunFacts>(
   const size = findReview(representative[kind])?.sizes.find((each) => each.kind === kind);
   const failedKind = representative.failure && (findReview(representative.failure)?.finding?.task ?? kind);
   const advice = adviseSize(facts, size, failedKind === kind);
-  const reservedMB = facts.reservedMB ?? size?.present.reservedMB ?? null;
+  const reservedMB = facts.reservedMB ?? size?.configured.reservedMB ?? null;
   const advisedMB = advice?.advised.reservedMB ?? null;
   return {
     facts,

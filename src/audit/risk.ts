@@ -12,7 +12,7 @@ export const thrashes = (facts: TaskFacts): boolean => facts.gcShare >= THRASHIN
 
 /** The fullest task's share of its container. Null in Hadoop 1, which reserves only a heap that resident memory may pass. */
 export function containerFullness(facts: TaskFacts, size: ReviewedSize | undefined): number | null {
-  const baseline = size?.present;
+  const baseline = size?.configured;
   const containerMB = facts.reservedMB ?? (baseline?.reservedMB === baseline?.xmxMB ? null : baseline?.reservedMB);
   return facts.peakMB && containerMB ? facts.peakMB / containerMB : null;
 }

@@ -1,7 +1,7 @@
 // All that the files say of the job that is to be diagnosed.
 import { guessHadoopVersion, keepModelProperties } from "../config/index.ts";
 import { isListedDefault } from "../config/origin.ts";
-import { runsOf } from "../fit/read-profile.ts";
+import { profileRuns } from "../fit/read-profile.ts";
 import { userLayers } from "../fit/sample.ts";
 import type { InputFile, PropertyRecord } from "../model/files.ts";
 import type { HadoopVersion } from "../model/platform.ts";
@@ -104,7 +104,7 @@ export function gatherEvidence(files: readonly InputFile[], options: DiagnoseOpt
   const hasUserSettings = given.flat().length > 0;
   checkScanned(scanned, hasUserSettings);
   const { incidents, inlineSettings, siteProperties } = scanned;
-  const { runs } = runsOf(scanned);
+  const { runs } = profileRuns(scanned);
   const { run, jobId } = chooseJob(runs, incidents, options.job);
   const record = scanned.runs.find(({ id }) => id === run?.id);
   const configuration = [...siteProperties, ...((record ?? run)?.properties ?? [])];

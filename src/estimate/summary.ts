@@ -4,7 +4,8 @@ import type { TaskSummary } from "./types.ts";
 /** A task's results in whole MB. */
 export function summarize(result: VertexResult): TaskSummary {
   const { round, ceil } = Math;
-  const [xmxMB, containerMB] = [round(result.xmxMB), round(result.containerMB)];
+  const xmxMB = round(result.xmxMB);
+  const containerMB = round(result.containerMB);
   return {
     tasks: result.tasks,
     oldMB: round(result.oldMB),

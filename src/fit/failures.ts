@@ -72,7 +72,8 @@ const raiseProcess =
   ({ process }, _usual, high) => ({ process: { [key]: Math.max(process[key], high) } });
 
 /** Beyond these a size is nothing, or more than any machine has. */
-const [LEAST, MOST] = [1e-6, 1e6];
+const MIN_SIZE = 1e-6;
+const MAX_SIZE = 1e6;
 const BISECTIONS = 14;
 
 class Replay {
@@ -90,8 +91,9 @@ class Replay {
   /** The least size at which the task fails, to a part in five hundred. Null if none does. */
   findLeast(raise: Raise, fails: (result: VertexDescription) => boolean): number | null {
     const failsAt = (size: number): boolean => fails(this.describe(raise(this.vertex, size, size)));
-    if (!failsAt(MOST)) return null;
-    let [low, high] = [LEAST, MOST];
+    if (!failsAt(MAX_SIZE)) return null;
+    let low = MIN_SIZE;
+    let high = MAX_SIZE;
     for (let step = 0; step < BISECTIONS; step++) {
       const middle = Math.sqrt(low * high);
       if (failsAt(middle)) high = middle;

@@ -25,7 +25,7 @@ export function checkFiles(files: readonly InputFile[], call: string): void {
 }
 
 /** The runs of saved profiles and of raw files, with the warnings that the former were saved with. */
-export function runsOf(read: Omit<ReadResult, "warnings">): { runs: RunProfile[]; warnings: string[] } {
+export function profileRuns(read: Omit<ReadResult, "warnings">): { runs: RunProfile[]; warnings: string[] } {
   const saved = read.savedProfiles.map(openSaved);
   const site = keepModelProperties(read.siteProperties);
   const savedRuns = saved
@@ -39,7 +39,7 @@ export function runsOf(read: Omit<ReadResult, "warnings">): { runs: RunProfile[]
 export async function readProfile(files: readonly InputFile[], options: ReadOptions = {}): Promise<Profile> {
   checkFiles(files, "readProfile");
   const read = readRuns([...files]);
-  const { runs, warnings: savedWarnings } = runsOf(read);
+  const { runs, warnings: savedWarnings } = profileRuns(read);
   if (runs.length === 0) {
     const names = files.length === 1 ? files[0]!.name : `${files[0]?.name} and the other files`;
     const cure = "Add the job's .jhist file or its container logs.";

@@ -2,7 +2,7 @@
 import type { InputFile } from "../model/files.ts";
 import { openSaved } from "../profile/saved.ts";
 import { selectJob } from "../profile/select.ts";
-import { measureJson, MOST_NESTING } from "../read/io/json.ts";
+import { measureJson, MAX_NESTING } from "../read/io/json.ts";
 import { fitProfile } from "./runs.ts";
 import type { Profile } from "./types.ts";
 
@@ -14,7 +14,7 @@ function parseSaved({ bytes }: InputFile): unknown {
   if (decoder.decode(bytes.subarray(0, OPENING.length)) !== OPENING) return null;
   const text = decoder.decode(bytes);
   try {
-    return measureJson(text, 0).depth > MOST_NESTING ? null : JSON.parse(text);
+    return measureJson(text, 0).depth > MAX_NESTING ? null : JSON.parse(text);
   } catch {
     return null;
   }

@@ -21,7 +21,7 @@ interface Size {
 
 export interface RightSize {
   kind: TaskKind;
-  present: Size;
+  configured: Size;
   advised: Size;
   /** The fullest task's resident memory. Without it nothing is advised. */
   peakMB: number | null;
@@ -30,11 +30,11 @@ export interface RightSize {
 
 function sized(problem: TuningProblem, { job, pins }: SafetyMargins, kind: TaskKind): RightSize {
   const own = problem.baseline[kind];
-  const present = { xmxMB: Math.round(own.xmxMB), reservedMB: own.containerMB || Math.round(own.xmxMB) };
+  const configured = { xmxMB: Math.round(own.xmxMB), reservedMB: own.containerMB || Math.round(own.xmxMB) };
   const peakMB = largestPeakMB(finishedTasks(problem.sample.run, kind), "rssMB");
   const withJvm = (jvm: Partial<Process>): MapReduceJob => changeProcess(job, kind, jvm);
   const smaller = jvmsToTry(problem, job, pins, kind, [own.childHighMB])
-    .filter(({ xmxMB, containerMB }) => (containerMB || xmxMB) < present.reservedMB)
+    .filter(({ xmxMB, containerMB }) => (containerMB || xmxMB) < configured.reservedMB)
     .sort((a, b) => (a.containerMB || a.xmxMB) - (b.containerMB || b.xmxMB));
   // The run has shown that its heap is enough, whatever the model allows for.
   const [fullMB = 0] = neededMB(job.cluster, job[kind].process, [own.xmxMB], own.childHighMB);
@@ -47,7 +47,7 @@ function sized(problem: TuningProblem, { job, pins }: SafetyMargins, kind: TaskK
   const jvm =
     (nearFull ? null : smaller.find((each) => isSafeJvm(job, kind, each))) ??
     (sameHeap ? { xmxMB: own.xmxMB, containerMB } : null);
-  if (!jvm || peakMB === null) return { kind, present, advised: present, peakMB, assignments: [] };
+  if (!jvm || peakMB === null) return { kind, configured, advised: configured, peakMB, assignments: [] };
 
   const all = withoutFinal(problem, taskAssignments(problem, withJvm(jvm), kind));
   const changed = new Set(listChanges(problem, all, () => "").map((change) => change.to));
@@ -55,7 +55,7 @@ function sized(problem: TuningProblem, { job, pins }: SafetyMargins, kind: TaskK
   const assignments = all.filter(({ value }) => changed.has(value) || problem.targetConfig[kind].xmxMB.value === null);
   return {
     kind,
-    present,
+    configured,
     advised: { xmxMB: Math.round(jvm.xmxMB), reservedMB: jvm.containerMB || jvm.xmxMB },
     peakMB,
     assignments,

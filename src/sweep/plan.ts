@@ -23,9 +23,9 @@ import { HeapcastError } from "../util/errors.ts";
 import { MB } from "../util/units.ts";
 
 /** These take hours on every core. */
-const MOST_CONFIGURATIONS = 1e11;
+const MAX_CONFIGURATIONS = 1e11;
 /** Each sample and input size has a graph of its own, which takes a few kB and a fraction of a millisecond. */
-const MOST_INPUT_GRAPHS = 10_000;
+const MAX_INPUT_GRAPHS = 10_000;
 export type Dimension = (typeof SWEEP_AXES)[number];
 type Value = Exclude<Settings[Dimension], undefined>;
 
@@ -110,10 +110,10 @@ function inStep(lists: SweepPlan["dimensions"]): SweepPlan["dimensions"] {
 /** A list of input sizes as an axis of graphs, with the different sizes that it has. */
 function inputAxis(list: readonly string[], samples: number): { inputs: string[]; graphAxis: Grid["graphAxis"] } {
   const inputs = [...new Set(list)];
-  const limit = Math.max(1, Math.floor(MOST_INPUT_GRAPHS / samples));
+  const limit = Math.max(1, Math.floor(MAX_INPUT_GRAPHS / samples));
   if (inputs.length > limit) {
     const problem = `${settingName("input")} has ${inputs.length} different sizes, and this sweep takes up to ${limit}`;
-    const message = `${problem}: ${MOST_INPUT_GRAPHS} for all its samples together. Give fewer.`;
+    const message = `${problem}: ${MAX_INPUT_GRAPHS} for all its samples together. Give fewer.`;
     throw new HeapcastError("too-large", message, { setting: "input" });
   }
   const places = new Map(inputs.map((input, place) => [input, place]));
@@ -162,7 +162,7 @@ export function planSweep(profiles: readonly Profile[], settings: SweepSettings)
     (count, { values }) => count * values.length,
     sampled.length,
   );
-  if (configurations > MOST_CONFIGURATIONS) {
+  if (configurations > MAX_CONFIGURATIONS) {
     throw new HeapcastError("too-large", "The sweep has over 100 billion configurations. Give shorter lists.");
   }
   const byInput = keys[0] === "input" ? inputAxis(dimensions[0]!.values as string[], sampled.length) : null;

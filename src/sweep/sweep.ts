@@ -12,14 +12,14 @@ import { partResult } from "./rows.ts";
 import type { SweepResult } from "./types.ts";
 
 /** A row that shares no result takes 240 bytes, and as much again in the columns. */
-const MOST_ROWS = 10_000_000;
+const MAX_ROWS = 10_000_000;
 
 function checkFitsMemory({ top, configurations }: SweepPlan): void {
-  if (top !== null || configurations <= MOST_ROWS) return;
+  if (top !== null || configurations <= MAX_ROWS) return;
   const cure = "Keep only the cheapest with top (--top), stream them with --csv, or give shorter lists.";
   throw new HeapcastError(
     "too-large",
-    `${configurations} configurations are more than the ${MOST_ROWS} that can be kept. ${cure}`,
+    `${configurations} configurations are more than the ${MAX_ROWS} that can be kept. ${cure}`,
   );
 }
 

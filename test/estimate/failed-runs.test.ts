@@ -82,6 +82,6 @@ describe("after a map ran out of heap", () => {
       withFailure(sample, "map", error, "FAILED", { inputBytes: null, counters: {} }),
     );
     expect(map.verdict).toBe("at-risk");
-    expect(assumptions.join()).toContain("do not show how much it read");
+    expect(assumptions.join()).toContain("do not show how much data it had");
   });
 });

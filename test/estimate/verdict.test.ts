@@ -121,7 +121,7 @@ const FAILURES = [
     settings: {
       input: "100GB",
       sortMB: 800,
-      xmxMB: 2000,
+      xmxMB: 2400,
       nodeMemoryMB: 8192,
       ...set("mapred.tasktracker.map.tasks.maximum", "16"),
     },
@@ -197,4 +197,12 @@ test("segments just under the single limit are a risk that larger ones, which go
   const reducerOf = (reducers) => judged("sort", { input: "100GB", gc: "serial", xmxMB: 370, reducers }, "reduce");
   expect(reducerOf(1)).toMatchObject({ verdict: "fits", dataflow: { shuffleTo: "disk" } });
   expect(reducerOf(2)).toMatchObject({ causes: ["shuffle-buffer-exceeds-heap"], dataflow: { shuffleTo: "memory" } });
+});
+
+test("without GC logs, a heap inside the range of the smallest one is at risk", () => {
+  const map = (xmxMB) => judged("sortOnHadoop1", { input: "100GB", sortMB: 800, xmxMB }, "map");
+  const { minHeapMB, range } = map(4000);
+  expect(map(Math.round(0.95 * range.minHeapMB[1])).verdict).toBe("at-risk");
+  expect(map(Math.round(1.05 * range.minHeapMB[1])).verdict).toBe("fits");
+  expect(minHeapMB).toBeLessThan(0.95 * range.minHeapMB[1]);
 });

@@ -7,7 +7,7 @@ import { agreement, readTask } from "./agreement.ts";
 import { chain, graphs, pack, PILOT_JOB, SEED } from "./graphs.ts";
 import { runAlone, withFields } from "./run.ts";
 
-const MOST_ON_THRESHOLDS = 0.01;
+const MAX_ON_THRESHOLDS = 0.01;
 const platforms = COLLECTORS.flatMap((collector) => [1, 2, 3].map((hadoop) => [collector, hadoop]));
 
 test.each(platforms)("the vector code gives the reference's figures under %s on Hadoop %i", (collector, hadoop) => {
@@ -22,7 +22,7 @@ test.each(platforms)("the vector code gives the reference's figures under %s on 
     }
   });
   fc.assert(property, { seed: SEED + hadoop, numRuns: 250, endOnFailure: true });
-  expect(counts.threshold).toBeLessThan(MOST_ON_THRESHOLDS * counts.same);
+  expect(counts.threshold).toBeLessThan(MAX_ON_THRESHOLDS * counts.same);
   expect([...verdicts].sort()).toEqual([Verdict.fits, Verdict.atRisk, Verdict.fails]);
 });
 

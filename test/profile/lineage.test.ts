@@ -4,7 +4,7 @@ import { readProfile } from "../../src/index.ts";
 import { baseName, parseTablePaths } from "../../src/profile/paths.ts";
 import { findSideFiles } from "../../src/profile/side-files.ts";
 
-const runsOf = async (id) => (await readProfile(filesOf(id))).runs;
+const profileRuns = async (id) => (await readProfile(filesOf(id))).runs;
 
 test.each([
   ["streaming-dict-sample-2MB-jdk8-parallel", "streaming"],
@@ -13,23 +13,23 @@ test.each([
   ["hive-aggregation-sample-4MB-jdk8-parallel", "hive"],
   ["pig-three-jobs-sample-2MB-jdk8-parallel", "pig"],
 ])("%s is of the engine %s, and its cache holds no data", async (id, engine) => {
-  for (const run of await runsOf(id)) expect(run).toMatchObject({ engine, sideFiles: [] });
+  for (const run of await profileRuns(id)) expect(run).toMatchObject({ engine, sideFiles: [] });
 });
 
 test("a replicated join's table is the folder that its parent wrote", async () => {
-  const [copy, join] = await runsOf("pig-replicated-join-sample-2MB-jdk17-parallel");
+  const [copy, join] = await profileRuns("pig-replicated-join-sample-2MB-jdk17-parallel");
   expect(copy.lineage.reads).toMatchObject([{ name: "pages", bytes: 4194273, temporary: false }]);
   expect(join.sideFiles).toMatchObject([{ bytes: null, pathHash: copy.lineage.writes[0].pathHash }]);
   expect(join.lineage).toMatchObject({ scriptId: copy.lineage.scriptId, parents: [copy.lineage.stage] });
 });
 
 test("a map join's table is Hive's archive", async () => {
-  const [run] = await runsOf("hive-map-join-sample-2MB-jdk8-parallel");
+  const [run] = await profileRuns("hive-map-join-sample-2MB-jdk8-parallel");
   expect(run.sideFiles).toMatchObject([{ name: "Stage-2.tar.gz", bytes: 1860018 }]);
 });
 
 test("Hive's logs give each table's size and each job's output, and no path is kept", async () => {
-  const [join, group] = (await runsOf("hive-join-then-group-sample-2MB-jdk8-parallel")).map((run) => run.lineage);
+  const [join, group] = (await profileRuns("hive-join-then-group-sample-2MB-jdk8-parallel")).map((run) => run.lineage);
   expect(join.reads).toMatchObject([
     { name: "visits", bytes: 2097142 },
     { name: "pages", bytes: 1048561 },

@@ -12,12 +12,12 @@ export const overAllocated: DiagnosisRule = {
   afterSuccess({ evidence: { run } }) {
     const profile = fitProfile(run ? [run] : []);
     return (profile.fits ? rightSize(profile) : [])
-      .filter(({ present, advised }) => advised.reservedMB <= WASTEFUL_BELOW * present.reservedMB)
-      .map(({ kind, present, advised, peakMB, assignments }) => ({
+      .filter(({ configured, advised }) => advised.reservedMB <= WASTEFUL_BELOW * configured.reservedMB)
+      .map(({ kind, configured, advised, peakMB, assignments }) => ({
         cause: "over-allocated",
         task: kind,
         certainty: "likely",
-        evidence: `${describeRole(kind)} reserves ${inMB(present.reservedMB)}, and the fullest used ${inMB(peakMB!)}. On input like this run's, ${inMB(advised.reservedMB)} is safe.`,
+        evidence: `${describeRole(kind)} reserves ${inMB(configured.reservedMB)}, and the fullest used ${inMB(peakMB!)}. On input like this run's, ${inMB(advised.reservedMB)} is safe.`,
         changes: assignments.map(({ property, value }) => [property, value]),
         steps: ["`heapcast recommend` also sizes the buffers, the splits and the reducers, for any input."],
       }));

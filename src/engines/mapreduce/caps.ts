@@ -35,14 +35,34 @@ function vectorCap({ vectorEntries, vectorThreshold }: OperatorConfig, entryByte
   };
 }
 
+export type CappedOperator = "orc" | "parquet" | "vectors" | "rows" | "bags" | "partialAggregation";
+
+/** The one among a task's operators whose limit holds what it retains. Null if none has a limit. */
+export function findCappedOperator({
+  writers,
+  hashAggregation,
+  bags,
+  partialAggregation,
+}: Operators): CappedOperator | null {
+  return writers?.format ?? hashAggregation ?? (bags ? "bags" : partialAggregation ? "partialAggregation" : null);
+}
+
 /** `entryBytes` is what the sample showed an aggregation table to take for each key. Null if nothing caps the task. */
 export function retentionCap(operators: Operators, config: OperatorConfig, entryBytes = HASH_ENTRY_BYTES): Cap | null {
-  if (operators.writers) return writerCap(operators.writers, config);
-  if (operators.hashAggregation === "vectors") return vectorCap(config, entryBytes);
-  // GroupByOperator flushes when its estimate of its table reaches its share.
-  if (operators.hashAggregation === "rows") return heapShare(HIVE_SIZE_ERROR * config.hashShare.value);
-  // SelfSpillBag.MemoryLimits gives InternalCachedBag and POPartialAgg the same share.
-  return operators.bags || operators.partialAggregation
-    ? { ...heapShare(PIG_SIZE_ERROR * config.bagShare.value), spillable: Boolean(operators.partialAggregation) }
-    : null;
+  const operator = findCappedOperator(operators);
+  switch (operator) {
+    case null:
+      return null;
+    case "orc":
+    case "parquet":
+      return writerCap(operators.writers!, config);
+    case "vectors":
+      return vectorCap(config, entryBytes);
+    case "rows":
+      // GroupByOperator flushes when its estimate of its table reaches its share.
+      return heapShare(HIVE_SIZE_ERROR * config.hashShare.value);
+    default:
+      // SelfSpillBag.MemoryLimits gives InternalCachedBag and POPartialAgg the same share.
+      return { ...heapShare(PIG_SIZE_ERROR * config.bagShare.value), spillable: operator === "partialAggregation" };
+  }
 }

@@ -134,5 +134,5 @@ export function describeFailure({ run, kind, failure, loadKnown }: Evidence): st
   const event = `A ${kind === "map" ? "map" : "reducer"} of ${run.id} ${FAILURE_WORDS[failure.kind]}, so that work is not said to fit those settings.`;
   return loadKnown
     ? `${event} How much more it needed is a guess.`
-    : `${event} Its files do not show how much it read, so the ranges allow for as little as the sample's.`;
+    : `${event} Its files do not show how much data it had, so the ranges allow for as little as the sample's.`;
 }

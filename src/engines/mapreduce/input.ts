@@ -23,7 +23,7 @@ export interface InputShape {
 }
 
 const USUAL_SPLITS_MB = [128, 64, 256, 32, 512, 1024];
-const MOST_BYTES = 2 ** 60;
+const MAX_BYTES = 2 ** 60;
 
 export interface JobInput extends Pick<FileInput, "files" | "bytes">, Partial<Pick<FileInput, "fileCount">> {
   /** On the local file system, which has a block size of its own. */
@@ -96,7 +96,7 @@ export function parseTargetBytes(text: string, sampleBytes: number | null, flag:
   if ("bytes" in size && !sampleBytes)
     throw invalid(flag, "the sample does not show its size. Give a multiple, such as 5x.");
   const bytes = "bytes" in size ? size.bytes : size.factor * (sampleBytes || 1);
-  if (bytes <= MOST_BYTES) return sampleBytes ? Math.max(1, bytes) : bytes;
+  if (bytes <= MAX_BYTES) return sampleBytes ? Math.max(1, bytes) : bytes;
   throw new HeapcastError("invalid-setting", `input (${flag}) is above 1024 PB. Give a smaller size.`, {
     setting: "input",
   });

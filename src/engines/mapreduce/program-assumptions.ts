@@ -8,6 +8,7 @@ import { finishedTasks } from "../../profile/select.ts";
 import type { RunProfile } from "../../profile/types.ts";
 import { largest } from "../../util/collections.ts";
 import { inMB, MB } from "../../util/units.ts";
+import { findCappedOperator, type CappedOperator } from "./caps.ts";
 import type { Prepared } from "./prepare.ts";
 
 const TASKS = { map: "map", reduce: "reducer" };
@@ -44,31 +45,27 @@ function aboutChild({ job }: Prepared, kind: TaskKind): string | null {
   return `A ${TASKS[kind]}'s resident memory includes its ${name}, ${growth}`;
 }
 
-/** What grows, and the settings that stop it. The operators are asked in the order in which `retentionCap` asks them. */
+/** What grows, and the settings that stop it. */
 function describeLimit(operators: Operators, config: OperatorConfig): [what: string, limit: string] {
-  const { writers, hashAggregation, bags } = operators;
   const share = (key: keyof OperatorConfig): string =>
     `${Number(config[key].value.toPrecision(3))} of the heap (${OPERATOR[key].name})`;
   const size = (key: keyof OperatorConfig): string => `${inMB(config[key].value / MB)} (${OPERATOR[key].name})`;
-  if (writers) {
-    const { format, open } = writers;
-    const each = open > 1 ? `each of ${open} ` : "the ";
-    return format === "orc"
-      ? [
-          `${each}ORC writer${open > 1 ? "s" : ""} flushes`,
-          `a stripe of ${size("orcStripeBytes")}, or sooner if all pass ${share("orcPool")}`,
-        ]
-      : [
-          `${each}Parquet writer${open > 1 ? "s" : ""} flushes`,
-          `a row group of ${size("parquetBlockBytes")}, or sooner if all pass ${share("parquetPool")}`,
-        ];
-  }
-  if (hashAggregation === "vectors") {
-    const entries = `${config.vectorEntries.value.toLocaleString("en-US")} keys (${OPERATOR.vectorEntries.name})`;
-    return ["Hive's vectorized hash aggregation flushes", `${entries} or ${share("vectorThreshold")}`];
-  }
-  if (hashAggregation) return ["Hive's hash aggregation flushes", share("hashShare")];
-  return [bags ? "Pig's bags spill" : "Pig's partial aggregation flushes", share("bagShare")];
+  const open = operators.writers?.open ?? 1;
+  const writers = (format: string): string =>
+    open > 1 ? `each of ${open} ${format} writers flushes` : `the ${format} writer flushes`;
+  const entries = `${config.vectorEntries.value.toLocaleString("en-US")} keys (${OPERATOR.vectorEntries.name})`;
+  const limits: Record<CappedOperator, [string, string]> = {
+    orc: [writers("ORC"), `a stripe of ${size("orcStripeBytes")}, or sooner if all pass ${share("orcPool")}`],
+    parquet: [
+      writers("Parquet"),
+      `a row group of ${size("parquetBlockBytes")}, or sooner if all pass ${share("parquetPool")}`,
+    ],
+    vectors: ["Hive's vectorized hash aggregation flushes", `${entries} or ${share("vectorThreshold")}`],
+    rows: ["Hive's hash aggregation flushes", share("hashShare")],
+    bags: ["Pig's bags spill", share("bagShare")],
+    partialAggregation: ["Pig's partial aggregation flushes", share("bagShare")],
+  };
+  return limits[findCappedOperator(operators)!];
 }
 
 function aboutCap({ job, sample: { run }, targetConfig }: Prepared, kind: TaskKind): string | null {

@@ -4,7 +4,7 @@ import type { PropertyRecord } from "../../model/files.ts";
 import type { ErrorCode } from "../../util/errors.ts";
 import { readConfiguration } from "../configuration.ts";
 import type { Content } from "../io/content.ts";
-import { measureJson, MOST_NESTING } from "../io/json.ts";
+import { measureJson, MAX_NESTING } from "../io/json.ts";
 import { ByteStream } from "../io/stream.ts";
 import { readGcLog } from "../jvm/gc/index.ts";
 import { readJstat } from "../jvm/jstat.ts";
@@ -97,11 +97,11 @@ export function parseConfiguration(content: Content, report: ReportProblem): Par
 }
 
 export function parseSavedProfile({ text }: Content, report: ReportProblem): ParseResult | null {
-  if (measureJson(text, text.indexOf("{")).depth > MOST_NESTING) {
+  if (measureJson(text, text.indexOf("{")).depth > MAX_NESTING) {
     return unusable(
       report,
       "too-large",
-      `nested more than ${MOST_NESTING} deep, which no saved profile is. Save it again.`,
+      `nested more than ${MAX_NESTING} deep, which no saved profile is. Save it again.`,
     );
   }
   try {

@@ -26,14 +26,14 @@ export function* jsonObjects(text: string): Generator<Fields | null> {
     const { end, depth } = measureJson(text, start.index);
     opening.lastIndex = end;
     try {
-      yield depth > MOST_NESTING ? null : (JSON.parse(text.slice(start.index, end)) as Fields);
+      yield depth > MAX_NESTING ? null : (JSON.parse(text.slice(start.index, end)) as Fields);
     } catch {
       yield null;
     }
   }
 }
 
-export const MOST_NESTING = 100;
+export const MAX_NESTING = 100;
 
 /** Where the JSON object at `start` ends, and how deeply it nests. */
 export function measureJson(text: string, start: number): { end: number; depth: number } {

@@ -3,7 +3,7 @@
 import sax from "sax";
 import { HeapcastError } from "../../util/errors.ts";
 import { MB } from "../../util/units.ts";
-import { MOST_NESTING } from "./json.ts";
+import { MAX_NESTING } from "./json.ts";
 
 /** Offsets in the document's text. `end` is exclusive. */
 export interface Span {
@@ -95,7 +95,7 @@ export function parseXml(file: string, text: string): XmlElement | null {
   parser.onopentag = ({ name, isSelfClosing }) => {
     if (cutShort) return;
     if (root && open.length === 0) throw malformed();
-    if (open.length >= MOST_NESTING) throw malformed(`nested more than ${MOST_NESTING} deep`);
+    if (open.length >= MAX_NESTING) throw malformed(`nested more than ${MAX_NESTING} deep`);
     const start = parser.startTagPosition - 1;
     const end = parser.position;
     const content = isSelfClosing ? null : { start: end, end };

@@ -18,18 +18,18 @@ export type SearchSpace = Record<DataflowSetting, (number | null)[]>;
 /** A split of many blocks is read mostly from other nodes, which the time model does not see. */
 const SPLITS_MB = [16, 32, 64, 128, 256, 512];
 const SORTS_MB = [16, 32, 50, 100, 150, 200, 300, 400, 600, 800, 1200, 2000];
-const MOST_REDUCER_COUNTS = 14;
+const MAX_REDUCER_COUNTS = 14;
 /** Finer than this, a reducer is all start-up. */
 const SMALLEST_PARTITION_MB = 16;
-const MOST_REDUCERS = 20_000;
+const MAX_REDUCERS = 20_000;
 
 function reducerCounts({ baseline, nodes }: TuningProblem, job: MapReduceJob): number[] {
   const shuffleMB = baseline.map.dataflow.totalShuffleBytes / job.shuffle.compressionRatio / MB;
-  const most = Math.min(MOST_REDUCERS, Math.max(2, Math.ceil(shuffleMB / SMALLEST_PARTITION_MB)));
+  const most = Math.min(MAX_REDUCERS, Math.max(2, Math.ceil(shuffleMB / SMALLEST_PARTITION_MB)));
   const slots = nodes.reduce((sum, node) => sum + node.count * node.slots, 0);
   // A count above one wave fills its last wave.
   const inWaves = (count: number): number => (count > slots ? Math.round(count / slots) * slots : count);
-  const counts = geometricSteps(1, most, Math.max(1.4, most ** (1 / MOST_REDUCER_COUNTS))).map(inWaves);
+  const counts = geometricSteps(1, most, Math.max(1.4, most ** (1 / MAX_REDUCER_COUNTS))).map(inWaves);
   return [...counts, Math.min(slots, most)].sort((a, b) => a - b);
 }
 
