@@ -9,7 +9,7 @@ const MAPS = { hours: 2, reservedMB: 4096, peakMB: 800, skew: 1, gcShare: 0, spi
 const SETTINGS = { "mapreduce.map.memory.mb": "1024" };
 const SIZE = {
   kind: "map",
-  present: { reservedMB: 4096, xmxMB: 3200 },
+  configured: { reservedMB: 4096, xmxMB: 3200 },
   advised: { reservedMB: 1024, xmxMB: 800 },
   settings: SETTINGS,
 };
