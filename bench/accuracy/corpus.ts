@@ -1,6 +1,7 @@
 // The corpus as cases: a sample's files, the settings of a big run of the same application, and what that run did.
 import { fitProfile } from "../../src/fit/runs.ts";
 import { readProfile, type InputFile, type Profile, type Settings } from "../../src/index.ts";
+import { groupBy } from "../../src/util/collections.ts";
 import { PLATFORMS, type AppName, type Platform } from "../lab/apps.ts";
 import {
   filesOf,
@@ -172,12 +173,6 @@ const HOLDERS: Record<Kind, AppName[]> = {
 };
 
 export const holdsData = (one: Case): boolean => HOLDERS[one.kind].includes(one.app);
-
-export function groupBy<T>(items: T[], key: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) groups.set(key(item), [...(groups.get(key(item)) ?? []), item]);
-  return groups;
-}
 
 export const searchOf = (one: Case): string => `${one.app} ${one.spec.platform} ${one.kind} ${one.source}`;
 

@@ -4,7 +4,8 @@ import { fileURLToPath } from "node:url";
 import { loadProfile } from "../../src/node/index.ts";
 import type { Outcome } from "../lab/records.ts";
 import type { Spec } from "../lab/spec.ts";
-import { groupBy, settingsOf, UNCHECKED, type Case } from "./corpus.ts";
+import { settingsOf, UNCHECKED, type Case } from "./corpus.ts";
+import { groupBy } from "../../src/util/collections.ts";
 
 const FOLDER = fileURLToPath(new URL("../../test/fixtures/pilot/", import.meta.url));
 const INPUT_MB = 2048;

@@ -1,7 +1,7 @@
 // The figures for programs whose memory-hungry code is not the lab's.
 import { mean } from "simple-statistics";
 import { KINDS, type Kind } from "../lab/records.ts";
-import { groupBy } from "./corpus.ts";
+import { groupBy } from "../../src/util/collections.ts";
 import { FULL_SAMPLE_MB, vertexPairs, type HeapSearch, type Pair, type VertexPair } from "./programs.ts";
 import { shown, type Cell, type Guarded, type Section } from "./report.ts";
 

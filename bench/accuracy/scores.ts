@@ -3,7 +3,8 @@ import { mean, median } from "simple-statistics";
 import { estimate, type Estimate, type Settings } from "../../src/index.ts";
 import type { VertexResult } from "../../src/kernel/results.ts";
 import type { Verdict } from "../../src/model/causes.ts";
-import { FIGURES, groupBy, holdsData, searchOf, SMALL_MB, smallestHeaps, type Case, type Figure } from "./corpus.ts";
+import { FIGURES, holdsData, searchOf, SMALL_MB, smallestHeaps, type Case, type Figure } from "./corpus.ts";
+import { groupBy } from "../../src/util/collections.ts";
 
 export interface Scored extends Case {
   result: VertexResult;

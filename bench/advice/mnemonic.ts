@@ -1,6 +1,6 @@
 // Mnemonic's experiment: the reduce phase under each way of choosing the reducers.
 import { mean } from "simple-statistics";
-import { groupBy } from "../accuracy/corpus.ts";
+import { groupBy } from "../../src/util/collections.ts";
 import type { Cell, Section } from "../accuracy/report.ts";
 import { FINE_GRAIN_REDUCERS, NODE_MB, OBLIVIOUS_REDUCERS, SLOTS } from "../lab/experiments.ts";
 import type { TrialRecord } from "../lab/records.ts";

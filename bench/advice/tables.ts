@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { max, mean, median, sum } from "simple-statistics";
 import { masterLiveMB } from "../../src/engines/mapreduce/master.ts";
-import { groupBy } from "../accuracy/corpus.ts";
+import { groupBy } from "../../src/util/collections.ts";
 import { COLLECTOR_NAMES, type Cell, type Section } from "../accuracy/report.ts";
 import { PLATFORMS } from "../lab/apps.ts";
 import { adviceFor, DOUBLING_FROM_MB, type Evidence } from "../lab/experiments.ts";

@@ -19,7 +19,15 @@ import { sizeJvm } from "../kernel/formulas.ts";
 import { gridAxis, runGrid } from "../kernel/grid.ts";
 import { packDag } from "../kernel/pack.ts";
 import { readColumn } from "../kernel/results.ts";
-import { changeVertex, valueAt, type Dag, type Process, type Processor, type Vertex } from "../model/dag.ts";
+import {
+  changeVertex,
+  valueAt,
+  withVertex,
+  type Dag,
+  type Process,
+  type Processor,
+  type Vertex,
+} from "../model/dag.ts";
 import { largestPeakMB } from "../profile/select.ts";
 import type { TaskProfile } from "../profile/types.ts";
 import { MB } from "../util/units.ts";
@@ -112,7 +120,7 @@ function measureMemory(replay: Replay, streamsMB: number): Vertex {
   const measured = changeVertex(own, { process: { nativeMB: nativeByStairs(replay) ?? nativeByPeaks(replay) } });
   const { dag, index, tasks } = replay;
   if (tasks.some(({ heap }) => heap?.stairs)) return measured;
-  return reproduceSample({ ...dag, vertices: dag.vertices.with(index, measured) }, index, tasks);
+  return reproduceSample(withVertex(dag, index, measured), index, tasks);
 }
 
 /** Without it, allocation explains what it can, and most of what is left over is taken to be native. */
@@ -123,7 +131,7 @@ function inferMemory(replay: Replay): Vertex {
   const factor = Math.exp(sum(weights.map((weight, at) => weight * Math.log(ALLOCATION_FACTORS[at]!))) / sum(weights));
   const inferred = withAllocation(vertex, vertex.processor.allocated.value * factor);
   const seenMB = largestPeakMB(tasks, "rssMB");
-  const modelledMB = describeDag({ ...dag, vertices: dag.vertices.with(index, inferred) })[index]!.rssMB;
+  const modelledMB = describeDag(withVertex(dag, index, inferred))[index]!.rssMB;
   if (!seenMB || !modelledMB) return vertex;
   const moreMB = Math.max(-NATIVE_SHORTFALL_MB, UNEXPLAINED_NATIVE_SHARE * (seenMB - modelledMB));
   return changeVertex(inferred, { process: { nativeMB: vertex.process.nativeMB + moreMB } });

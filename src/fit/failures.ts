@@ -8,7 +8,15 @@ import {
   VALIDATED_SCALE_UP,
 } from "../constants/judged.ts";
 import { describeDag, type VertexDescription } from "../kernel/describe.ts";
-import { changeVertex, valueAt, type Dag, type PowerLaw, type Vertex, type VertexChange } from "../model/dag.ts";
+import {
+  changeVertex,
+  valueAt,
+  withVertex,
+  type Dag,
+  type PowerLaw,
+  type Vertex,
+  type VertexChange,
+} from "../model/dag.ts";
 import type { Failure } from "../read/types.ts";
 
 /** A vertex in the graph of the run in which its task failed. */
@@ -85,7 +93,7 @@ class Replay {
 
   describe(change?: VertexChange): VertexDescription {
     const { dag, index } = this.task;
-    return describeDag({ ...dag, vertices: dag.vertices.with(index, changeVertex(this.vertex, change)) })[index]!;
+    return describeDag(withVertex(dag, index, changeVertex(this.vertex, change)))[index]!;
   }
 
   /** The least size at which the task fails, to a part in five hundred. Null if none does. */
@@ -129,19 +137,20 @@ function explainHeapError(replay: Replay): Vertex {
   if (before.symptom === "heap-error" && (before.verdict === "fails" || !certain)) return replay.vertex;
   const overruns = ({ minHeapMB, xmxMB }: VertexDescription): boolean => minHeapMB > (1 + MIN_HEAP_SPREAD) * xmxMB;
   const raise = chooseRaise(replay, before);
+  const size = replay.findLeast(raise, overruns);
+  if (size !== null) return replay.raised(raise, size, FAILED_HEAP_HIGH, certain);
   // An operator that ran out of heap did not keep to its limit.
-  if (replay.findLeast(raise, overruns) === null)
-    replay.vertex = changeVertex(replay.vertex, { processor: { cap: null } });
+  replay.vertex = changeVertex(replay.vertex, { processor: { cap: null } });
   return replay.raised(raise, replay.findLeast(raise, overruns), FAILED_HEAP_HIGH, certain);
 }
 
 function explainPhysicalKill(replay: Replay): Vertex {
   const { final, loadKnown } = replay.task;
   const { child } = replay.vertex.processor;
-  const mayPass = ({ rssHighMB, containerMB }: VertexDescription): boolean => rssHighMB > containerMB;
-  if (mayPass(replay.describe()) && (!child || child.measured)) return replay.vertex;
+  const mayBeKilled = ({ rssHighMB, containerMB }: VertexDescription): boolean => rssHighMB > containerMB;
+  if (mayBeKilled(replay.describe()) && (!child || child.measured)) return replay.vertex;
   const raise = child ? raiseChild(!loadKnown) : raiseProcess("nativeMB");
-  const size = replay.findLeast(raise, child ? ({ rssMB, containerMB }) => rssMB > containerMB : mayPass);
+  const size = replay.findLeast(raise, child ? ({ rssMB, containerMB }) => rssMB > containerMB : mayBeKilled);
   return replay.raised(raise, size, child ? FAILED_CHILD_HIGH : 1, final && loadKnown);
 }
 

@@ -37,7 +37,7 @@ function groupMB(heap: HeapEvidence): number {
   return seenMB + Math.min(seenMB, KEPT_SHARE_OF_ALLOCATION * heap.longestGapMB) / 2;
 }
 
-const shuffledMB = (run: RunProfile, flow: Flow): number =>
+export const shuffledMB = (run: RunProfile, flow: Flow): number =>
   (jobTotal(run, "map", shuffledRecords) * flow.shuffleRecordBytes) / MB;
 
 /** The largest group that could have come and gone between two collections, if every reducer's were logged. */

@@ -2,7 +2,7 @@
 // part of eden. That decides whether one more collection came, and with it a peak.
 import { RANGE_FLOOR_MB, REPRODUCED_WITHIN, STARTUP_SHIFTS_MB } from "../constants/judged.ts";
 import { describeDag, type VertexDescription } from "../kernel/describe.ts";
-import { changeVertex, type Dag, type Processor, type Vertex } from "../model/dag.ts";
+import { changeVertex, withVertex, type Dag, type Processor, type Vertex } from "../model/dag.ts";
 import { largestPeakMB } from "../profile/select.ts";
 import type { TaskProfile } from "../profile/types.ts";
 import { maxBy } from "../util/collections.ts";
@@ -20,8 +20,7 @@ const shifted = ({ startupMB, frameworkMB, sideLoadMB }: Processor, shift: numbe
 /** The vertex with the fixed allocation nearest to its own that reproduces its sample, if its own is far from that. */
 export function reproduceSample(dag: Dag, index: number, tasks: TaskProfile[]): Vertex {
   const vertex = dag.vertices[index]!;
-  const describe = (tried: Vertex): VertexDescription =>
-    describeDag({ ...dag, vertices: dag.vertices.with(index, tried) })[index]!;
+  const describe = (tried: Vertex): VertexDescription => describeDag(withVertex(dag, index, tried))[index]!;
   const error = (result: VertexDescription, figure: "rssMB" | "oldMB" | "youngMB"): number => {
     const seenMB = largestPeakMB(tasks, figure);
     return seenMB ? Math.abs(Math.log((result[figure] + BLUR_MB) / (seenMB + BLUR_MB))) : 0;

@@ -226,6 +226,11 @@ export function changeVertex<V extends Vertex>(vertex: V, change: VertexChange<V
   };
 }
 
+export const withVertex = (dag: Dag, index: number, vertex: Vertex): Dag => ({
+  ...dag,
+  vertices: dag.vertices.with(index, vertex),
+});
+
 export function valueAt({ value, atBytes, exponent }: PowerLaw, bytes: number): number {
   return value * (bytes / atBytes) ** exponent;
 }

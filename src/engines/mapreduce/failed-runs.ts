@@ -1,5 +1,5 @@
 // The runs among a profile in which a task ran out of memory, replayed as they ran.
-import { sum } from "simple-statistics";
+import { min, sum } from "simple-statistics";
 import { splitBytes } from "../../fit/dataflow.ts";
 import { explainFailure } from "../../fit/failures.ts";
 import { sampledBytes } from "../../fit/runs.ts";
@@ -36,9 +36,7 @@ export const checksShown = (failures: Evidence[]): Partial<Cluster> =>
 function failedSplitBytes(run: RunProfile): number | null {
   const maps = run.tasks.filter((task) => task.kind === "map");
   const failed = maps.flatMap(({ failure, inputBytes }) => (failure && inputBytes) || []);
-  return failed.length > 0
-    ? -largest(failed.map((bytes) => -bytes))!
-    : largest(finishedTasks(run, "map").map(splitBytes));
+  return failed.length > 0 ? min(failed) : largest(finishedTasks(run, "map").map(splitBytes));
 }
 
 const sideBytes = ({ sideFiles = [] }: RunProfile): number => sum(sideFiles.map(({ bytes }) => bytes ?? NaN));

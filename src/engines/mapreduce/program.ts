@@ -20,8 +20,8 @@ import {
   UNSEEN_ALLOCATION_SPREAD,
   YARN_CHILD_MB,
 } from "../../constants/judged.ts";
-import { jobTotal, shuffledRecords } from "../../fit/dataflow.ts";
 import { fitKeyCurve } from "../../fit/key-curve.ts";
+import { shuffledMB } from "../../fit/reducers.ts";
 import type { Sample } from "../../fit/sample.ts";
 import type { ChildFit, MemoryFit } from "../../fit/types.ts";
 import {
@@ -108,7 +108,7 @@ function fittedRetention(fit: MemoryFit): Partial<Processor> {
 /** A reducer's child may keep something of every key, which more reducers divide, or the hot key's values, which they do not. */
 function fittedChild({ fits, run }: Sample, child: ChildFit, kind: TaskKind): ChildProcess {
   if (kind === "map") return { ...child, hotKeyGrown: 0, hotKeyGrownHigh: 0 };
-  const shuffleMB = Math.max(1e-6, (jobTotal(run, "map", shuffledRecords) * fits.shuffleRecordBytes) / MB);
+  const shuffleMB = Math.max(1e-6, shuffledMB(run, fits));
   const groupShare = (law: PowerLaw, hotShare: number): number =>
     Math.min(law.value / shuffleMB, CHILD_EXPANSION * hotShare);
   const hotKeyGrown = groupShare(child.grown, fits.hotKeyShare);
